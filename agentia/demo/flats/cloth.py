@@ -17,22 +17,22 @@ def _slubs() -> str:
     chance = Random(3)
 
     def threads(direction: str) -> str:
-        starts = [(chance.randint(0, 44), chance.randint(0, 60)) for _ in range(20)]
+        starts = [(chance.randint(-30, 50), at + chance.randint(0, 1)) for at in range(1, 60, 3)]
         return "".join(
             (f"M{along} {at}" if direction == "h" else f"M{at} {along}")
-            + f"{direction}{chance.randint(8, 26)}"
+            + f"{direction}{chance.randint(30, 70)}"
             for along, at in starts
         )
 
     return (
         'width="61" height="61"><g stroke-width=".7">'
-        f'<path d="{threads("h")}{threads("v")}" stroke="{{light}}" opacity=".2"/>'
-        f'<path d="{threads("h")}{threads("v")}" stroke="{{shade}}" opacity=".08"/></g>'
+        f'<path d="{threads("h")}{threads("v")}" stroke="{{light}}" opacity=".13"/>'
+        f'<path d="{threads("h")}{threads("v")}" stroke="{{shade}}" opacity=".06"/></g>'
     )
 
 
 SILK = Cloth(1)
-JERSEY = Cloth(0.42)
+JERSEY = Cloth(0.58)
 LINEN = Cloth(0.55, _slubs())
 KNIT = Cloth(
     0.45,
@@ -63,7 +63,7 @@ class Tones:
             self._hue = self._hue if level < 0.9 else 0.11
             self.shade = self._tone(level * 0.6, saturation)
             self.light = "#fff"
-            self.line = self._tone(level * 0.68, saturation)
+            self.line = self._tone(level * 0.64, saturation)
         else:
             self.shade = self._tone(level * (0.16 + level * 0.55), saturation * (1.15 - level / 2))
             self.light = self._tone(level + 0.27, saturation * 0.92)
@@ -71,7 +71,6 @@ class Tones:
         # Thread has to be lighter than dark cloth to be seen at all.
         self.thread = self._tone(level + 0.15, saturation * 0.8) if level < 0.42 else self.line
         self.button = self._tone(min(level + 0.08, 0.97), saturation * 0.9)
-        self.dark = level < 0.3
 
     def _tone(self, level: float, saturation: float) -> str:
         rgb = hls_to_rgb(self._hue, min(level, 1), min(saturation, 1))

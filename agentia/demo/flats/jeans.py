@@ -27,7 +27,8 @@ def _front(sheet: Sheet, waist: int, rise: int) -> None:
     sheet.drape(f"4,10 3,{rise} 7 -.7; 14,20 14,{fly} 10 .6")
     sheet.stitch(
         f"{pair(move(mouth, -2, 2.5))};{pair(move(mouth, -5, 5))};"
-        f"26,26! 26,{fly - 30} 19,{fly - 9} 2,{fly}!;22,26! 22,{fly - 31} 16,{fly - 12} 2,{fly - 4}!;"
+        f"26,26! 26,{fly - 30} 19,{fly - 9} 2,{fly}!;"
+        f"22,26! 22,{fly - 31} 16,{fly - 12} 2,{fly - 4}!;"
         f"2.5,26 2.5,{rise};{32 - waist},56! {34 - waist},36! {-waist},38!;"
         f"{33 - waist},41 {-waist},43",
         _thread(sheet),
@@ -90,7 +91,10 @@ def _jeans(
         f"{waist + 26},20 {waist + 30},380 24 -.8; 62,60 70,440 40 1; 4,{rise - 40} 22,440 20 -.9;"
     )
     if back:
-        hips += f"0,{rise - 14} 46,{rise + 8} 104,{rise} 8 .8; 10,{rise + 14} 44,{rise + 34} 90,{rise + 38} 6 .5;"
+        hips += (
+            f"0,{rise - 14} 46,{rise + 8} 104,{rise} 8 .8; "
+            f"10,{rise + 14} 44,{rise + 34} 90,{rise + 38} 6 .5;"
+        )
     else:
         hips += (
             f"4,{rise - 14} 44,{rise - 34} 104,{rise - 44} 5 .6;"

@@ -9,7 +9,7 @@ from .drape import Drape
 
 WIDTH, HEIGHT = 600, 800
 # The largest a garment may be drawn, which gives a listing even margins.
-ROOM = (500, 690)
+ROOM = (486, 680)
 GROUND_SHADOW = "#4a3f2e"
 
 
@@ -34,6 +34,10 @@ class Sheet:
 
     def define(self, name: str, markup: str) -> None:
         self._definitions[name] = markup
+
+    def include(self, curves: str) -> None:
+        """Count something that is not a panel, such as a strap, when centring the garment."""
+        self._outlines += f";{curves}"
 
     def panel(
         self, outline: str, drape: str = "", *, lift: int = 0, depth: float = 0, full: bool = False
