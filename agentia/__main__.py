@@ -1,0 +1,3 @@
+from agentia.cli import main
+
+main()

@@ -1,0 +1,7 @@
+"""Settings, read from the environment. docs/settings.md lists the variables."""
+
+from agentia.settings.infrastructure import *  # noqa: F403
+from agentia.settings.payments import *  # noqa: F403
+from agentia.settings.security import *  # noqa: F403
+from agentia.settings.site import *  # noqa: F403
+from agentia.settings.stylist import *  # noqa: F403

@@ -1,0 +1,84 @@
+"""Apps, middleware, templates and the shop's own switches."""
+
+from agentia.settings.environment import ASSETS, env
+
+#: Turned on by `agentia demo` alone.
+DEMO = False
+MEMBERS_ONLY = env.bool("AGENTIA_MEMBERS_ONLY", False)
+
+INSTALLED_APPS = [
+    "webmcp",
+    "catalog",
+    "cart",
+    "orders",
+    "agentia.accounts",
+    "agentia.storefront",
+    "agentia.fittings",
+    "agentia.discovery",
+    "agentia.stylist",
+    "agentia.merchandising",
+    "agentia.lab",
+    "agentia.backoffice",
+    "agentia.operations",
+    "agentia.evaluation",
+    "agentia.demo",
+    "agentia.backoffice.apps.ShopAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "django_countries",
+    "django_htmx",
+    "django_tasks",
+    "django_tasks_db",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "webmcp.middleware.WebMCPMiddleware",
+    "catalog.middleware.ShelfMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "agentia.accounts.middleware.SignInMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "agentia.storefront.middleware.PageMiddleware",
+]
+
+ROOT_URLCONF = "agentia.urls"
+WSGI_APPLICATION = "agentia.wsgi.application"
+FORM_RENDERER = "agentia.storefront.rendering.FormRenderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["catalog.templatetags.shop", "django.templatetags.static"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "agentia.storefront.rendering.page_context",
+            ],
+        },
+    }
+]
+
+USE_I18N = False
+TIME_ZONE = "UTC"  # pages, tools and the admin use the shop's own zone
+
+WEBMCP = {
+    "RATE": env.int("AGENTIA_TOOL_RATE", 600),
+    "AUDIT_DAYS": env.int("AGENTIA_AUDIT_DAYS", 90),
+    "ORIGIN_TRIAL_TOKEN": env.str("AGENTIA_ORIGIN_TRIAL_TOKEN", ""),
+    "STATE": "cart.bags.bag_state",
+    "REVISION": "catalog.shelf.choices_revision",
+}

@@ -1,0 +1,1 @@
+"""The stylist's model and limits."""

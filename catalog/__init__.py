@@ -1,0 +1,1 @@
+"""Products, variants, stock, size charts, reviews, search, comparison, import and export."""

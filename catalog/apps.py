@@ -1,0 +1,22 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class CatalogConfig(AppConfig):
+    name = "catalog"
+    verbose_name = "Catalogue"
+
+    def ready(self) -> None:
+        from catalog import changes, models
+        from catalog.services.shop import create_defaults
+
+        changes.watch(models.Product, lambda product: [product.pk])
+        for part in (models.Variant, models.Photo):
+            changes.watch(part, lambda row: [row.product_id])
+        changes.watch(models.CampaignPrice, lambda row: [row.variant.product_id])
+        for grouping in (models.Brand, models.Category):
+            changes.watch(grouping, lambda row: row.products.values_list("pk", flat=True))
+        changes.watch(models.Campaign, lambda campaign: campaign.product_ids(), settings=True)
+        for setting in (models.Shop, models.Policy, models.Synonym, models.SizeChart, models.SizeRow):
+            changes.watch(setting, settings=True)
+        post_migrate.connect(create_defaults, sender=self)

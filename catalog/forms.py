@@ -1,0 +1,162 @@
+"""What can be asked of the catalogue."""
+
+from copy import deepcopy
+from dataclasses import fields as dataclass_fields
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from catalog import tidy
+from catalog.money import AmountField
+from catalog.search.finding import values
+from catalog.search.query import SORTS, Query
+from catalog.search.words import terms
+from catalog.services import sizing
+from catalog.services.advice import MOST_COMPARED
+from webmcp.forms import Form, ListField, LiveChoiceField, PagedForm
+
+
+def choices(*names: str) -> list[tuple[str, str]]:
+    return [(name, name) for name in names]
+
+
+def product_field(*, required: bool = True) -> forms.CharField:
+    return forms.CharField(required=required, max_length=255, help_text="From earlier results")
+
+
+def products_field(*, required: bool = True) -> ListField:
+    return ListField(
+        forms.CharField(max_length=255),
+        min_items=2,
+        max_items=MOST_COMPARED,
+        required=required,
+        help_text="From earlier results",
+    )
+
+
+def size_field() -> forms.CharField:
+    return forms.CharField(required=False, max_length=255, help_text="E.g. M or 30")
+
+
+def color_field() -> forms.CharField:
+    return forms.CharField(required=False, max_length=255, help_text="If several")
+
+
+def view_field() -> forms.ChoiceField:
+    options = choices("auto", "parallel", "serial")
+    return forms.ChoiceField(choices=options, required=False, help_text="Comparison layout")
+
+
+def _category_spelling(text: str) -> str:
+    """"t-shirt" and "top" mean T-Shirts and Tops."""
+    wanted = terms(text)
+    return next((name for name in values("category") if terms(name) == wanted), text)
+
+
+def facet_field(facet: str, help_text: str, label: str = "") -> LiveChoiceField:
+    respell = {"category": _category_spelling, "size": tidy.size_label, "color": tidy.color_family}
+    return LiveChoiceField(
+        partial(values, facet),
+        respell=respell.get(facet, str),
+        required=False,
+        label=label or facet.title(),
+        help_text=help_text,
+    )
+
+
+class QueryForm(Form):
+    """Every filter. The listing and each tool take the ones that they need with `only`."""
+
+    q = forms.CharField(required=False, max_length=200, label="Search", help_text="Words to find")
+    query = forms.CharField(required=False, max_length=200, help_text="What the shopper wants")
+    gender = forms.ChoiceField(
+        choices=[("", "Any"), *choices("Women", "Men", "All")], required=False, help_text="Department"
+    )
+    category = facet_field("category", "Category")
+    color = facet_field("color", "Colour family", "Colour")
+    size = facet_field("size", "In stock in this size")
+    brand = facet_field("brand", "Label", "Label")
+    min_price = AmountField(exact=False, required=False, label="From", help_text="Lowest price")
+    max_price = AmountField(exact=False, required=False, label="To", help_text="Highest price")
+    min_rating = forms.FloatField(required=False, min_value=0, max_value=5, help_text="Least stars")
+    in_stock_only = forms.BooleanField(required=False, label="In stock", help_text="Hide sold out")
+    reduced = forms.BooleanField(required=False, label="Reduced", help_text="Only reduced pieces")
+    sort_by = forms.ChoiceField(
+        choices=[("", "Featured"), *SORTS.items()], required=False, label="Sort", help_text="Order"
+    )
+
+    @classmethod
+    def only(cls, *names: str, required: str = "", paged: bool = True) -> type["QueryForm"]:
+        bases = (cls, PagedForm) if paged else (cls,)
+        form: Any = type(cls)("QueryForm", bases, {"__module__": __name__})
+        kept = (*names, *(PagedForm.base_fields if paged else ()))
+        form.base_fields = deepcopy({name: form.base_fields[name] for name in kept})
+        if required:
+            form.base_fields[required].required = True
+        return form
+
+    def clean(self) -> None:
+        low, high = self.cleaned_data.get("min_price"), self.cleaned_data.get("max_price")
+        if low is not None and high is not None and low > high:
+            raise ValidationError({"min_price": "The lowest price is above the highest."})
+
+
+def query_from(cleaned: dict[str, Any]) -> Query:
+    known = {field.name for field in dataclass_fields(Query)}
+    filters = {name: value for name, value in cleaned.items() if name in known}
+    if filters.get("gender") == "All":
+        del filters["gender"]
+    return Query(text=cleaned.get("q") or cleaned.get("query") or "", **filters)
+
+
+ListingForm = QueryForm.only(
+    *("q", "gender", "category", "color", "size", "brand", "min_price", "max_price"),
+    *("min_rating", "in_stock_only", "reduced", "sort_by"),
+    paged=False,
+)
+
+
+class ProductForm(Form):
+    product_id = product_field()
+
+
+class VariantForm(ProductForm):
+    size = size_field()
+    color = color_field()
+
+
+class ComparisonForm(Form):
+    product_ids = products_field()
+
+
+class ComparisonPageForm(ComparisonForm):
+    view = view_field()
+
+
+class RecommendationForm(PagedForm):
+    product_id = product_field(required=False)
+    category = facet_field("category", "Category")
+
+
+def _measurement(name: str) -> forms.DecimalField:
+    return forms.DecimalField(required=False, min_value=1, max_value=400, help_text=name)
+
+
+class MeasurementsForm(Form):
+    bust = _measurement("Bust")
+    chest = _measurement("Chest")
+    waist = _measurement("Waist")
+    hips = _measurement("Hips")
+    unit = forms.ChoiceField(choices=choices("in", "cm"), required=False, help_text="Default in")
+
+
+class SizeGuideForm(MeasurementsForm):
+    category = LiveChoiceField(lambda: [*sizing.charts(), "All"], required=False, help_text="Chart")
+    product_id = product_field(required=False)
+    field_order = ["category", "product_id"]
+
+
+class PolicyQueryForm(Form):
+    query = forms.CharField(max_length=200, help_text="The question")

@@ -1,0 +1,37 @@
+"""Addresses of catalogue pages."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from django.utils.http import urlencode
+
+from catalog import money
+from catalog.search.query import Query
+from catalog.shelf import Piece
+from webmcp.forms import wire_name
+
+
+def filters_of(query: Query) -> dict[str, Any]:
+    """The filters in force, by their names in a URL."""
+    found = {}
+    for name, value in asdict(query).items():
+        if name.endswith("_price") and value is not None:
+            found[wire_name(name)] = money.plain(value)
+        elif value:
+            found["q" if name == "text" else wire_name(name)] = value
+    return found
+
+
+def with_query(path: str, **parameters: Any) -> str:
+    given = {name: "on" if value is True else value for name, value in parameters.items() if value}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def listing_url(query: Query, page: int = 1) -> str:
+    return with_query("/products/", **filters_of(query), page=page if page > 1 else None)
+
+
+def comparison_url(pieces: Iterable[Piece], view: str = "") -> str:
+    ids = ",".join(piece.slug for piece in pieces)
+    return with_query("/compare/", ids=ids, view="" if view == "auto" else view).replace("%2C", ",")

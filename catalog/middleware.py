@@ -1,0 +1,16 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+from catalog import shelf
+
+
+class ShelfMiddleware:
+    """Checks the change log once a request, and puts the request in the shop's time zone."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        with shelf.visit():
+            return self.get_response(request)

@@ -1,0 +1,24 @@
+from catalog.models.campaigns import Campaign, CampaignPrice
+from catalog.models.products import Brand, Category, Gender, Photo, Product, StockMove, Variant
+from catalog.models.reviews import Review
+from catalog.models.shop import Change, Policy, Shop, Synonym
+from catalog.models.sizes import SizeChart, SizeRow
+
+__all__ = [
+    "Brand",
+    "Campaign",
+    "CampaignPrice",
+    "Category",
+    "Change",
+    "Gender",
+    "Photo",
+    "Policy",
+    "Product",
+    "Review",
+    "Shop",
+    "SizeChart",
+    "SizeRow",
+    "StockMove",
+    "Synonym",
+    "Variant",
+]

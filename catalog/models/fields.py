@@ -1,0 +1,21 @@
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.db import models
+
+if TYPE_CHECKING:
+
+    class MoneyField(models.PositiveBigIntegerField):
+        _pyi_private_set_type: int | models.expressions.Combinable
+        _pyi_private_get_type: int
+
+else:
+
+    class MoneyField(models.PositiveBigIntegerField):
+        """Whole minor units. Forms show and take major units."""
+
+        def formfield(self, **kwargs: Any) -> forms.Field:
+            from catalog.money import AmountField
+
+            kwargs.pop("widget", None)
+            return models.Field.formfield(self, form_class=AmountField, **kwargs)

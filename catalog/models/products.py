@@ -1,0 +1,152 @@
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from catalog.models.fields import MoneyField
+from webmcp.models import AppendOnly
+
+
+class Gender(models.TextChoices):
+    WOMEN = "Women"
+    MEN = "Men"
+
+
+class Grouping(models.Model):
+    name = models.CharField(max_length=255, unique=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Brand(Grouping):
+    pass
+
+
+class Category(Grouping):
+    class Meta(Grouping.Meta):
+        verbose_name_plural = "categories"
+
+
+def validate_not_reserved(slug: str) -> None:
+    if slug == "compare":
+        raise ValidationError("/products/compare/ is the comparison page. Choose another slug.")
+
+
+class Product(models.Model):
+    slug = models.SlugField(
+        max_length=255, unique=True, allow_unicode=True, validators=[validate_not_reserved]
+    )
+    name = models.CharField(max_length=255)
+    published = models.BooleanField(default=True)
+    featured = models.BooleanField(default=False, help_text="Featured pieces lead the home page.")
+    brand = models.ForeignKey(Brand, models.PROTECT, null=True, blank=True, related_name="products")
+    category = models.ForeignKey(
+        Category, models.PROTECT, null=True, blank=True, related_name="products"
+    )
+    gender = models.CharField(max_length=5, choices=Gender, blank=True, help_text="Empty for all.")
+    description = models.TextField(blank=True, help_text="Text or simple HTML.")
+    tags = models.TextField(blank=True, help_text="With commas between them.")
+    option1_name = models.CharField(max_length=255, blank=True, default="Size")
+    option2_name = models.CharField(max_length=255, blank=True)
+    option3_name = models.CharField(max_length=255, blank=True)
+    fabric = models.CharField(max_length=120, blank=True)
+    fit = models.CharField(max_length=120, blank=True)
+    collar = models.CharField(max_length=120, blank=True)
+    sleeve = models.CharField(max_length=120, blank=True)
+    care = models.CharField(max_length=120, blank=True)
+    origin = models.CharField(max_length=120, blank=True)
+    review_count = models.PositiveIntegerField(default=0, editable=False)
+    review_stars = models.PositiveIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("product", args=[self.slug])
+
+
+class Photo(models.Model):
+    product = models.ForeignKey(Product, models.CASCADE, related_name="photos")
+    file = models.FileField(upload_to="photos", max_length=255, blank=True)
+    renditions = models.JSONField(
+        default=dict, blank=True, editable=False, help_text="Smaller copies: width → file name."
+    )
+    source_url = models.URLField(max_length=2000, blank=True, help_text="Where it is fetched from.")
+    alt = models.CharField("description", max_length=512, blank=True)
+    position = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "id"]
+
+    def __str__(self) -> str:
+        return self.alt or self.file.name or self.source_url
+
+
+class Variant(models.Model):
+    product = models.ForeignKey(Product, models.CASCADE, related_name="variants")
+    position = models.PositiveIntegerField(default=0)
+    sku = models.CharField("SKU", max_length=255, blank=True, db_index=True)
+    barcode = models.CharField(max_length=255, blank=True)
+    option1 = models.CharField(max_length=255, blank=True)
+    option2 = models.CharField(max_length=255, blank=True)
+    option3 = models.CharField(max_length=255, blank=True)
+    # What the options mean, in the shop's own spelling. Filters and tools use these.
+    size = models.CharField(max_length=255, blank=True)
+    color = models.CharField("colour", max_length=255, blank=True)
+    color_family = models.CharField("colour family", max_length=40, blank=True)
+    style = models.CharField(max_length=800, blank=True, help_text="The other options.")
+    price = MoneyField()
+    compare_at = MoneyField("compare-at price", null=True, blank=True)
+    cost = MoneyField(null=True, blank=True)
+    grams = models.PositiveIntegerField(default=0)
+    stock = models.IntegerField(default=0, editable=False)
+    tracked = models.BooleanField("track stock", default=True)
+    backorder = models.BooleanField("sell when out of stock", default=False)
+    sold = models.PositiveIntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(stock__gte=0) | models.Q(backorder=True),
+                name="stock_is_not_oversold",
+                violation_error_message="Stock is below zero: receive the backorders first.",
+            ),
+            models.UniqueConstraint(
+                fields=["product", "option1", "option2", "option3"], name="variants_differ"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return " / ".join(filter(None, [self.option1, self.option2, self.option3])) or "One size"
+
+
+class StockMove(AppendOnly):
+    """One line of the stock ledger. A variant's stock is the sum of its moves."""
+
+    class Reason(models.TextChoices):
+        RECEIVED = "received"
+        COUNTED = "counted"
+        DAMAGED = "damaged", "Damaged or lost"
+        IMPORTED = "imported"
+        SOLD = "sold"
+        CANCELLED = "cancelled"
+        RETURNED = "returned"
+        EXCHANGED = "exchanged"
+
+    variant = models.ForeignKey(Variant, models.CASCADE, related_name="moves")
+    change = models.IntegerField()
+    reason = models.CharField(max_length=10, choices=Reason)
+    note = models.CharField(max_length=200, blank=True, help_text="The order's number, or why.")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.change:+} ({self.reason})"

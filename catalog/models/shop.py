@@ -1,0 +1,88 @@
+from zoneinfo import available_timezones
+
+from babel.numbers import is_currency
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.urls import reverse
+from django_countries.fields import CountryField
+
+
+def validate_currency(code: str) -> None:
+    if not is_currency(code):
+        raise ValidationError("Use a three-letter currency code in capitals, such as USD or EUR.")
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in available_timezones():
+        raise ValidationError("Use a time zone name such as Europe/Paris or America/New_York.")
+
+
+class Shop(models.Model):
+    """The one row of the shop's own settings."""
+
+    class Kind(models.TextChoices):
+        NEW = "new", "Not set up"
+        REAL = "real"
+        DEMO = "demo"
+
+    kind = models.CharField(max_length=4, choices=Kind, default=Kind.NEW, editable=False)
+    name = models.CharField(max_length=60, default="Agentia")
+    headline = models.CharField(max_length=80, default="The new collection")
+    introduction = models.CharField(max_length=240, blank=True, help_text="Under the headline.")
+    email = models.EmailField(blank=True, help_text="Where shoppers and order alerts reach you.")
+    address = models.TextField(blank=True, help_text="The boutique's address.")
+    currency = models.CharField(max_length=3, default="USD", validators=[validate_currency])
+    country = CountryField(default="US")
+    region = models.CharField(
+        max_length=60, blank=True, help_text="State or province, for tax before an address is known."
+    )
+    time_zone = models.CharField(max_length=60, default="UTC", validators=[validate_time_zone])
+    prices_include_tax = models.BooleanField(default=False)
+    return_days = models.PositiveSmallIntegerField(default=30, help_text="Days to ask for a return.")
+    low_stock = models.PositiveSmallIntegerField(default=3, help_text="This many or fewer is low.")
+
+    class Meta:
+        verbose_name = verbose_name_plural = "shop settings"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Policy(models.Model):
+    slug = models.SlugField(max_length=255, unique=True)
+    title = models.CharField(max_length=120)
+    body = models.TextField(
+        help_text="Plain text, with a blank line between paragraphs. A line that starts with # is "
+        "a heading."
+    )
+    position = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "id"]
+        verbose_name_plural = "policies"
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("policy", args=[self.slug])
+
+
+class Synonym(models.Model):
+    words = models.CharField(
+        max_length=300, help_text="Words that search treats alike, with commas between them."
+    )
+
+    def __str__(self) -> str:
+        return self.words
+
+
+class Change(models.Model):
+    """One committed change to what the shop shows. Every process follows this log."""
+
+    revision = models.BigIntegerField(primary_key=True)
+    products = models.TextField(blank=True, help_text="Ids with spaces between them, or * for all.")
+    settings = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return str(self.revision)

@@ -1,0 +1,86 @@
+"""Amounts are whole minor units. This module turns them into text and back, and divides them."""
+
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
+from typing import Any
+
+from babel.numbers import format_currency, get_currency_precision
+from django import forms
+from django.core.exceptions import ValidationError
+
+from catalog.shelf import shop
+
+LARGEST = 10**9  # in major units
+
+decimals = lru_cache(get_currency_precision)
+
+
+def rounded(value: Decimal) -> int:
+    return int(value.to_integral_value(ROUND_HALF_UP))
+
+
+def to_minor(amount: Decimal, currency: str = "") -> int:
+    return rounded(amount.scaleb(decimals(currency or shop().currency)))
+
+
+def to_major(minor: int, currency: str = "") -> Decimal:
+    return Decimal(minor).scaleb(-decimals(currency or shop().currency))
+
+
+def plain(minor: int, currency: str = "") -> str:
+    """"185.00", for results."""
+    return str(to_major(minor, currency))
+
+
+def display(minor: int, currency: str = "") -> str:
+    """"$185.00", for people."""
+    return _display(minor, currency or shop().currency)
+
+
+@lru_cache(maxsize=8192)
+def _display(minor: int, currency: str) -> str:
+    return format_currency(to_major(minor, currency), currency, locale="en_US")
+
+
+def percent_of(minor: int, percent: Decimal) -> int:
+    return rounded(minor * percent / 100)
+
+
+def spread(amount: int, weights: Sequence[int]) -> list[int]:
+    """Share an amount in proportion, by largest remainder, so that the shares add up to it."""
+    whole = sum(weights)
+    if not whole:
+        return [0] * len(weights)
+    parts = [divmod(amount * weight, whole) for weight in weights]
+    shares = [share for share, _ in parts]
+    by_remainder = sorted(range(len(parts)), key=lambda n: -parts[n][1])
+    for n in by_remainder[: amount - sum(shares)]:
+        shares[n] += 1
+    return shares
+
+
+class AmountField(forms.DecimalField):
+    """Takes major units and cleans to minor units. With `exact` off, finer amounts are rounded."""
+
+    def __init__(self, *, exact: bool = True, **kwargs: Any) -> None:
+        super().__init__(**{"min_value": 0, **kwargs})
+        self.exact = exact
+
+    def clean(self, value: Any) -> int | None:
+        amount = super().clean(value)
+        if amount is None:
+            return None
+        if abs(amount) > LARGEST:
+            raise ValidationError("That amount is too large.", code="max_value")
+        minor = to_minor(amount)
+        if self.exact and to_major(minor) != amount:
+            places = decimals(shop().currency)
+            raise ValidationError(f"Use at most {places} decimal places.", code="decimal_places")
+        return minor
+
+    def prepare_value(self, value: Any) -> Any:
+        return to_major(value) if isinstance(value, int) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)

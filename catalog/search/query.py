@@ -1,0 +1,89 @@
+"""What a shopper asks of the catalogue, and the filters that a phrase holds."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from catalog import money, tidy
+
+SORTS = {
+    "price_asc": "Price, low to high",
+    "price_desc": "Price, high to low",
+    "rating": "Best rated",
+    "popularity": "Most popular",
+    "newest": "Newest",
+    "discount": "Most reduced",
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str = ""
+    gender: str = ""
+    category: str = ""
+    brand: str = ""
+    color: str = ""
+    size: str = ""  # means: in stock in this size
+    min_price: int | None = None
+    max_price: int | None = None
+    min_rating: float | None = None
+    in_stock_only: bool = False
+    reduced: bool = False
+    sort_by: str = ""
+
+
+_AMOUNT = r"[$€£¥]?\s?(\d{1,3}(?:,\d{3}){1,2}|\d{1,8}(?:[.,]\d\d?)?)(?!\d)\s?(?:[$€£¥]|dollars?|euros?|pounds?|usd|eur|gbp)?"  # noqa: E501
+BETWEEN = re.compile(rf"(?:\b(?:between|from)\s+|(?=[$€£¥])){_AMOUNT}\s*(?:and|to|[-–])\s*{_AMOUNT}")
+UNDER = re.compile(rf"(?:\b(?:under|below|less than|cheaper than|up to|at most|max)|<=?)\s*{_AMOUNT}")
+OR_LESS = re.compile(rf"{_AMOUNT}\s*or (?:less|under)\b")
+OVER = re.compile(rf"(?:\b(?:over|above|more than|at least)|>=?)\s*{_AMOUNT}")
+SIZE = re.compile(r"\b(?:in size|size|in an?|in)\s+((?:(?:extra|x+|us|uk|it|fr|eu)[\s-]?)?[\w./]+)")
+GENDERS = {
+    "Women": re.compile(r"\b(?:wom[ae]n|ladies|lady|female)(?:['’]?s|swear)?\b"),
+    "Men": re.compile(r"\b(?:m[ae]n|male)(?:['’]?s|swear)?\b"),
+}
+FLAGS = {
+    "in_stock_only": re.compile(r"\bin stock\b"),
+    "reduced": re.compile(r"\b(?:on sale|reduced|discounted)\b"),
+}
+
+
+def _amount(text: str) -> int:
+    return money.to_minor(Decimal(re.sub(r",(?=\d{3})", "", text).replace(",", ".")))
+
+
+def understand(query: Query, sizes: Collection[str]) -> Query:
+    """Move prices, size and gender out of the text. Filters that are already set still hold."""
+    text, lows, highs = query.text.lower(), [query.min_price], [query.max_price]
+    found: dict = {}
+
+    def take(pattern: re.Pattern[str]) -> re.Match[str] | None:
+        nonlocal text
+        if match := pattern.search(text):
+            text = f"{text[: match.start()]} {text[match.end() :]}"
+        return match
+
+    if match := take(BETWEEN):
+        low, high = sorted(map(_amount, match.groups()))
+        lows.append(low)
+        highs.append(high)
+    if match := take(UNDER) or take(OR_LESS):
+        highs.append(_amount(match[1]))
+    if match := take(OVER):
+        lows.append(_amount(match[1]))
+    found |= {flag: True for flag, pattern in FLAGS.items() if take(pattern)}
+    if len(genders := [name for name, pattern in GENDERS.items() if take(pattern)]) == 1:
+        found["gender"] = query.gender or genders[0]
+    known = {size.casefold(): size for size in (*tidy.LETTER_SIZES, *sizes)}
+    for match in SIZE.finditer(text):
+        if size := known.get(tidy.size_label(match[1].rstrip(".")).casefold()):
+            found["size"], text = query.size or size, text.replace(match[0], " ", 1)
+            break
+    return replace(
+        query,
+        text=text.strip(),
+        min_price=max((low for low in lows if low is not None), default=None),
+        max_price=min((high for high in highs if high is not None), default=None),
+        **found,
+    )

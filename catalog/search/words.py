@@ -1,0 +1,43 @@
+"""Text as search terms: no case, accents, plurals or filler."""
+
+import html
+import re
+import unicodedata
+from functools import lru_cache
+
+import snowballstemmer
+
+WORD = re.compile(r"[^\W_]+")
+TAG = re.compile(r"<[^<>]*>")
+JOINED = re.compile(r"\b(?:(t)(?:ee)?[\s-]?(shirts?)|(v)[\s-](necks?))\b")
+MARKS = re.compile(r"[\u0300-\u036f]|['’]s\b|['’]")
+FILLER = frozenset(
+    "a an and any are at can do does find for from get have how i in is it looking me my need of "
+    "on or please s show some something that the to want what with you your".split()
+)
+
+
+def fold(text: str) -> str:
+    text = MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return JOINED.sub(lambda match: "".join(filter(None, match.groups())), text)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    return snowballstemmer.stemmer("english").stemWord(word)  # a stemmer is not thread-safe
+
+
+def words(text: str) -> list[str]:
+    return [word for word in WORD.findall(fold(text)) if word not in FILLER]
+
+
+def terms(text: str) -> list[str]:
+    return list(map(stem, words(text)))
+
+
+def text_of(markup: str) -> str:
+    return " ".join(html.unescape(TAG.sub(" ", markup)).split())
+
+
+def terms_of_html(markup: str) -> list[str]:
+    return terms(text_of(markup))

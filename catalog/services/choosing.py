@@ -1,0 +1,97 @@
+"""From a shopper's words for a piece, a size and a colour to one variant."""
+
+from catalog import shelf, tidy
+from catalog.search.finding import find
+from catalog.search.query import Query
+from catalog.services import sizing
+from catalog.shelf import Item, Piece
+from webmcp.errors import Refusal
+
+MOST_NAMED = 12
+
+
+def get_piece(slug: str, *, field: str = "product_id") -> Piece:
+    if piece := shelf.current().piece(slug):
+        return piece
+    near = [piece.slug for piece in find(Query(text=slug[:120]), limit=3).pieces]
+    hint = f"Did you mean {' or '.join(near)}? Else call" if near else "Call"
+    message = f"No such piece is on sale. {hint} search_products for its productId."
+    raise Refusal("PRODUCT_NOT_FOUND", message, field=field)
+
+
+def get_pieces(slugs: list[str]) -> list[Piece]:
+    return list(dict.fromkeys(get_piece(slug, field="product_ids") for slug in slugs))
+
+
+def is_size(piece: Piece, item: Item, size: str) -> bool:
+    spellings = {size, tidy.size_label(size), *sizing.equivalent_sizes(piece, size)}
+    return item.size.casefold() in {spelling.casefold() for spelling in spellings}
+
+
+def matching_items(piece: Piece, *, size: str = "", color: str = "") -> list[Item]:
+    items = list(piece.items)
+    if color and piece.colors:
+        exact = [item for item in items if item.color.casefold() == color.casefold()]
+        items = exact or [i for i in items if color.casefold() in _families(i)]
+        if not items:
+            raise _not_made("color", f"{piece.name} comes in {named(piece.colors)}.")
+    if size and piece.sizes:
+        items = [item for item in items if is_size(piece, item, size)]
+        if not items:
+            stocked = named(piece.sizes_in_stock) or "none"
+            raise _not_made("size", f"{piece.name} is not made in that size. In stock: {stocked}.")
+    return items
+
+
+def _families(item: Item) -> set[str]:
+    return {item.color_family.casefold(), tidy.color_family(item.color).casefold()}
+
+
+def _not_made(field: str, message: str) -> Refusal:
+    return Refusal("INVALID_INPUT", message, field=field)
+
+
+def choose_item(piece: Piece, *, size: str = "", color: str = "", variant_id: str = "") -> Item:
+    items = matching_items(piece, size=size, color=color)
+    if variant_id:
+        items = [item for item in items if str(item.id) == variant_id]
+        if not items:
+            message = "That is no such variant of this piece. Call get_available_product_variants."
+            raise _not_made("variant_id", message)
+    if len(items) == 1:
+        return items[0]
+    stocked = [item for item in items if item.in_stock]
+    if not stocked:
+        raise shortage(piece, items[0])
+    sizes, colors = ({getattr(i, part): None for i in stocked} for part in ("size", "color"))
+    wanted = [f"a size: {named(list(sizes))}"] if len({i.size for i in items}) > 1 else []
+    wanted += [f"a color: {named(list(colors))}"] if len({i.color for i in items}) > 1 else []
+    raise Refusal(
+        "VARIANT_REQUIRED",
+        f"Choose {'; and '.join(wanted) or 'a variant'}.",
+        variants=[describe_choice(item) for item in stocked[:MOST_NAMED]],
+    )
+
+
+def describe_choice(item: Item) -> dict[str, str]:
+    choice = {"variantId": str(item.id), "size": item.size, "color": item.color}
+    return choice | ({"style": item.style} if item.style else {})
+
+
+def named(values: list[str]) -> str:
+    return ", ".join(values[:MOST_NAMED]) + (" and more" if len(values) > MOST_NAMED else "")
+
+
+def shortage_text(piece: Piece, item: Item) -> str:
+    what = f"{piece.name} in {item.size or item.label}" if item.label else piece.name
+    text = f"{what} has only {item.stock} left." if item.stock else f"{what} has sold out."
+    others = [
+        other.size if len(piece.colors) < 2 else other.label
+        for other in piece.items
+        if other.in_stock and other.id != item.id and other.label
+    ]
+    return f"{text} Also in stock: {named(others)}." if others else text
+
+
+def shortage(piece: Piece, item: Item) -> Refusal:
+    return Refusal("INSUFFICIENT_STOCK", shortage_text(piece, item), available=item.stock or 0)

@@ -1,0 +1,32 @@
+"""Published reviews and the rating that they add up to."""
+
+from django.db.models import Count, Sum
+
+from catalog import changes, shelf
+from catalog.models import Product, Review
+from catalog.shelf import Piece
+
+PER_PAGE = 6
+
+
+def recount(product_id: int) -> None:
+    """Call after any change to a product's reviews."""
+    with changes.changing():
+        product = Product.objects.filter(pk=product_id)
+        list(product.select_for_update(no_key=True).values("pk"))  # one recount at a time
+        published = Review.objects.filter(product=product_id, published=True)
+        product.update(
+            **published.aggregate(review_count=Count("pk"), review_stars=Sum("rating", default=0))
+        )
+        changes.touch([product_id])
+
+
+def reviews_of(piece: Piece, *, page: int = 1) -> list[Review]:
+    """Newest first."""
+    start = (page - 1) * PER_PAGE
+    if start >= piece.review_count:
+        return []
+    published = Review.objects.filter(product=piece.id, published=True)
+    return shelf.remembered(
+        ("reviews", piece.id, page), lambda: list(published[start : start + PER_PAGE])
+    )

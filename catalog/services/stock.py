@@ -1,0 +1,59 @@
+"""Every change of stock: a conditional update and a ledger row, together."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django.db.models import F, Q, Sum
+from django.db.models.functions import Coalesce, Greatest
+
+from catalog import changes
+from catalog.models import StockMove, Variant
+from webmcp.errors import Refusal
+
+Reason = StockMove.Reason
+SALES = {Reason.SOLD, Reason.CANCELLED, Reason.RETURNED, Reason.EXCHANGED}
+
+
+def move(amounts: Mapping[int, int], *, reason: str, note: str = "", by: Any = None) -> None:
+    """Change the stock of several variants, by id, or of none.
+
+    Rows are updated in id order, so two orders cannot deadlock. A sale or its reversal also moves
+    the sales counter, and leaves untracked stock alone.
+    """
+    sale = reason in SALES
+    with changes.changing():
+        variants = Variant.objects.filter(pk__in=amounts).order_by("pk")
+        rows = list(variants.values_list("pk", "product_id", "tracked"))
+        if any(amounts[pk] < 0 for pk in set(amounts) - {row[0] for row in rows}):
+            raise Refusal("INSUFFICIENT_STOCK", "A piece is no longer on sale.", available=0)
+        ledger = []
+        for pk, _, tracked in rows:
+            change = amounts[pk] if tracked or not sale else 0
+            enough = Variant.objects.filter(Q(stock__gte=-change) | Q(backorder=True), pk=pk)
+            sold = Greatest(F("sold") - (amounts[pk] if sale else 0), 0)
+            if not enough.update(stock=F("stock") + change, sold=sold):
+                raise _shortage(Variant.objects.select_related("product").get(pk=pk))
+            if change:
+                ledger.append(StockMove(variant_id=pk, change=change, reason=reason, note=note, by=by))
+        StockMove.objects.bulk_create(ledger)
+        changes.touch(row[1] for row in rows)
+
+
+def count(variant_id: int, *, stock: int, note: str = "", by: Any = None) -> None:
+    """Set a variant's stock to what was counted."""
+    with changes.changing():
+        held = Variant.objects.select_for_update().get(pk=variant_id).stock
+        move({variant_id: stock - held}, reason=Reason.COUNTED, note=note, by=by)
+
+
+def _shortage(variant: Variant) -> Refusal:
+    left = f"has only {variant.stock} left" if variant.stock > 0 else "has sold out"
+    message = f"{variant.product} in {variant.size or variant} {left}."
+    return Refusal("INSUFFICIENT_STOCK", message, available=max(variant.stock, 0))
+
+
+def discrepancies() -> Iterator[str]:
+    totals = Variant.objects.annotate(ledger=Coalesce(Sum("moves__change"), 0))
+    wrong = totals.exclude(stock=F("ledger")).values_list("pk", "product__slug", "stock", "ledger")
+    for pk, slug, stock, ledger in wrong:
+        yield f"Variant {pk} of {slug}: stock is {stock}, but its ledger adds up to {ledger}."

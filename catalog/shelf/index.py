@@ -1,0 +1,118 @@
+"""Bitmaps of product ids, by everything that can be filtered, sorted or searched."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import product as combinations
+from typing import Any
+
+from pyroaring import BitMap
+
+from catalog.search.words import terms, terms_of_html
+from catalog.shelf.pieces import Piece
+
+NOTHING = BitMap()
+WORD_FIELDS = ("name", "about", "text")  # from the most telling to the least
+
+
+class Index:
+    """`postings[field][key]` holds the products that have that key.
+
+    Colour, size, stock and price must hold for one variant together. So a product's variants are
+    grouped by price into tiers, tier 0 being the cheapest, and both "variant" keys
+    (tier, colour, size, in stock) and ("price", tier) fields name the tier. None stands for any.
+    """
+
+    def __init__(self) -> None:
+        self.postings: dict[Any, dict[Any, BitMap]] = defaultdict(dict)
+        self.everything = BitMap()
+        self.ids: dict[str, int] = {}
+        self.slugs: dict[int, str] = {}
+        self.tiers = 1
+        self._wording: dict[int, int] = {}
+
+    def get(self, field: Any, key: Any) -> BitMap:
+        return self.postings[field].get(key, NOTHING)
+
+    def union(self, field: Any, keys: Iterable[Any]) -> BitMap:
+        return BitMap.union(BitMap(), NOTHING, *(self.get(field, key) for key in keys))
+
+    def copy(self) -> "Index":
+        other = Index()
+        for field, postings in self.postings.items():
+            other.postings[field] = {key: ids.copy() for key, ids in postings.items()}
+        other.everything, other.tiers = self.everything.copy(), self.tiers
+        other.ids, other.slugs = dict(self.ids), dict(self.slugs)
+        other._wording = dict(self._wording)
+        return other
+
+    def replace(self, ids: Collection[int], pieces: Collection[Piece]) -> None:
+        """Forget `ids`, then add `pieces`. Words are many, so they are redone only when changed."""
+        wording = {piece.id: hash(_wording(piece)) for piece in pieces}
+        old = BitMap(ids) & self.everything
+        reworded = BitMap(pk for pk in old if wording.get(pk) != self._wording[pk])
+        for field, postings in self.postings.items():
+            _subtract(postings, reworded if field in WORD_FIELDS else old)
+        self.everything -= old
+        for pk in old:
+            if self.ids.get(slug := self.slugs.pop(pk)) == pk:
+                del self.ids[slug]
+        for pk in reworded:
+            del self._wording[pk]
+
+        additions = defaultdict(list)
+        for piece in pieces:
+            for entry in self._entries(piece):
+                additions[entry].append(piece.id)
+            if piece.id not in self._wording:
+                for entry in _word_entries(piece):
+                    additions[entry].append(piece.id)
+            self.ids[piece.slug], self.slugs[piece.id] = piece.id, piece.slug
+        for (field, key), added in additions.items():
+            self.postings[field].setdefault(key, BitMap()).update(added)
+        self.everything.update(wording)
+        self._wording |= wording
+
+    def _entries(self, piece: Piece) -> set[tuple[Any, Any]]:
+        entries: set[tuple[Any, Any]] = {
+            ("gender", piece.gender),
+            ("category", piece.category),
+            ("brand", piece.brand),
+            ("featured", piece.featured),
+            ("in_stock", piece.in_stock),
+            ("rating", piece.rating or 0),
+            ("sold", piece.sold),
+            ("percent_off", piece.percent_off),
+            ("shown_price", piece.cheapest.price),
+        }
+        tiers = {price: n for n, price in enumerate(sorted({item.price for item in piece.items}))}
+        self.tiers = max(self.tiers, len(tiers))
+        for item in piece.items:
+            tier = tiers[item.price]
+            entries |= {(("price", tier), item.price), ("color", item.color_family)}
+            entries.add(("size", item.size))
+            stocked = (True, None) if item.in_stock else (None,)
+            for key in combinations((tier,), (item.color_family, None), (item.size, None), stocked):
+                entries.add(("variant", key))
+        return entries
+
+
+def _subtract(postings: dict[Any, BitMap], ids: BitMap) -> None:
+    if ids:
+        for key in [key for key, holders in postings.items() if holders.intersect(ids)]:
+            postings[key] -= ids
+            if not postings[key]:
+                del postings[key]
+
+
+def _wording(piece: Piece) -> tuple[str, str, str]:
+    colors = {name for item in piece.items for name in (item.color, item.color_family, item.style)}
+    fabric, fit = piece.details[:2]
+    about = " ".join([piece.brand, piece.category, piece.tags, fabric, fit, *sorted(colors)])
+    return piece.name, about, " ".join([piece.description, *piece.details[2:]])
+
+
+def _word_entries(piece: Piece) -> Iterator[tuple[str, str]]:
+    name, about, text = _wording(piece)
+    for field, words in zip(WORD_FIELDS, (terms(name), terms(about), terms_of_html(text)), strict=True):
+        for word in set(words):
+            yield field, word

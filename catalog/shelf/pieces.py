@@ -1,0 +1,201 @@
+"""Published products as shoppers see them now: read-only, with campaign prices applied."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from sys import intern
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from django.core.files.storage import default_storage
+from django.db.models import Min
+
+from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
+
+DETAILS = ("fabric", "fit", "collar", "sleeve", "care", "origin")
+
+
+class Item(NamedTuple):
+    """A variant on sale."""
+
+    id: int
+    size: str
+    color: str
+    color_family: str
+    style: str  # the options that are neither its size nor its colour
+    sku: str
+    price: int
+    was: int | None  # the higher price that it is reduced from
+    stock: int | None  # None when there is no limit
+    grams: int
+
+    @property
+    def in_stock(self) -> bool:
+        return self.stock is None or self.stock > 0
+
+    @property
+    def label(self) -> str:
+        return " / ".join(filter(None, (self.color, self.style, self.size)))
+
+
+class Picture(NamedTuple):
+    name: str
+    alt: str
+    renditions: Mapping[str, str] | None
+
+    @property
+    def url(self) -> str:
+        return default_storage.url(self.name)
+
+    @property
+    def srcset(self) -> str:
+        copies = (self.renditions or {}).items()
+        return ", ".join(f"{default_storage.url(name)} {width}w" for width, name in copies)
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    id: int
+    slug: str
+    name: str
+    brand: str
+    category: str
+    gender: str
+    description: str
+    tags: str
+    featured: bool
+    review_count: int
+    rating: float | None
+    details: tuple[str, ...]  # in the order of DETAILS
+    items: tuple[Item, ...]
+    pictures: tuple[Picture, ...]
+    sold: int
+    #: For anything worked out from this piece and the shop's settings alone.
+    memo: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def url(self) -> str:
+        return f"/products/{quote(self.slug)}/"
+
+    @property
+    def cheapest(self) -> Item:
+        return min(self.items, key=lambda item: (not item.in_stock, item.price))
+
+    @property
+    def price_varies(self) -> bool:
+        return len({item.price for item in self.items}) > 1
+
+    @property
+    def percent_off(self) -> int:
+        item = self.cheapest
+        return round(100 * (item.was - item.price) / item.was) if item.was else 0
+
+    @property
+    def in_stock(self) -> bool:
+        return any(item.in_stock for item in self.items)
+
+    @property
+    def sizes(self) -> list[str]:
+        return list(dict.fromkeys(item.size for item in self.items if item.size))
+
+    @property
+    def sizes_in_stock(self) -> list[str]:
+        return list(dict.fromkeys(item.size for item in self.items if item.size and item.in_stock))
+
+    @property
+    def colors(self) -> list[str]:
+        return list(dict.fromkeys(item.color for item in self.items if item.color))
+
+    @property
+    def facts(self) -> dict[str, str]:
+        return {name: value for name, value in zip(DETAILS, self.details, strict=True) if value}
+
+    def item(self, variant_id: int) -> Item | None:
+        return next((item for item in self.items if item.id == variant_id), None)
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Changes that are not live, laid over the catalogue for a preview."""
+
+    product_ids: Collection[int] = ()
+    prices: Mapping[int, int] = field(default_factory=dict)  # by variant
+    featured: Mapping[int, bool] = field(default_factory=dict)  # by product
+    campaign: Campaign | None = None
+
+
+def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) -> Iterator[Piece]:
+    """Those of the products that are published and have a variant."""
+    prices, placed = _campaign_terms(ids, campaign_ids)
+    items, sold = _items(ids, prices, overlay)
+    pictures = defaultdict(list)
+    photos = Photo.objects.filter(product__in=ids).exclude(file="")
+    for pk, name, alt, copies in photos.values_list("product_id", "file", "alt", "renditions"):
+        pictures[pk].append(Picture(intern(name), alt, copies or None))
+    rows = Product.objects.filter(pk__in=ids, published=True).values_list(
+        *("pk", "slug", "name", "brand__name", "category__name", "gender", "description", "tags"),
+        *("featured", "review_count", "review_stars", *DETAILS),
+    )
+    for row in rows:
+        pk, slug, name, brand, category, gender, text, tags, featured, count, stars, *details = row
+        if items[pk]:
+            yield Piece(
+                id=pk,
+                slug=slug,
+                name=name,
+                brand=intern(brand or ""),
+                category=intern(category or ""),
+                gender=intern(gender),
+                description=text,
+                tags=tags,
+                featured=overlay.featured.get(pk, featured or pk in placed),
+                review_count=count,
+                rating=round(stars / count, 1) if count else None,
+                details=tuple(map(intern, details)),
+                items=tuple(items[pk]),
+                pictures=tuple(pictures[pk]),
+                sold=sold[pk],
+            )
+
+
+def _campaign_terms(
+    ids: Collection[int], campaign_ids: Collection[int]
+) -> tuple[dict[int, int], set[int]]:
+    """Where running campaigns overlap, the lowest price wins and every placement holds."""
+    if not campaign_ids:
+        return {}, set()
+    offers = CampaignPrice.objects.filter(campaign__in=campaign_ids, variant__product__in=ids)
+    placed = Campaign.featured.through.objects.filter(campaign__in=campaign_ids, product__in=ids)
+    lowest = offers.values_list("variant_id").annotate(lowest=Min("price"))
+    return dict(lowest), set(placed.values_list("product_id", flat=True))
+
+
+def _items(
+    ids: Collection[int], campaign_prices: dict[int, int], overlay: Overlay
+) -> tuple[dict[int, list[Item]], dict[int, int]]:
+    items: dict[int, list[Item]] = defaultdict(list)
+    units: dict[int, int] = defaultdict(int)
+    rows = Variant.objects.filter(product__in=ids).values_list(
+        *("product_id", "pk", "size", "color", "color_family", "style", "sku", "price"),
+        *("compare_at", "stock", "tracked", "backorder", "grams", "sold"),
+    )
+    for product, pk, size, color, family, style, sku, regular, compare_at, *rest in rows:
+        stock, tracked, backorder, grams, sold = rest
+        price = overlay.prices.get(pk, campaign_prices.get(pk, regular))
+        was = max(regular, compare_at or 0)
+        items[product].append(
+            Item(
+                pk,
+                intern(size),
+                intern(color),
+                intern(family),
+                style,
+                sku,
+                price,
+                was if was > price else None,
+                stock if tracked and not backorder else None,
+                grams,
+            )
+        )
+        units[product] += sold
+    return items, units

@@ -1,0 +1,150 @@
+"""One process's copy of the catalogue, and how it catches up with the change log."""
+
+import threading
+from collections.abc import Collection, Hashable, Iterable
+from datetime import datetime
+from typing import Any
+
+from cachetools import LRUCache
+from django.utils import timezone
+
+from catalog import changes
+from catalog.models import Campaign, Product
+from catalog.shelf import pieces
+from catalog.shelf.index import Index
+from catalog.shelf.pieces import Overlay, Piece
+
+MOST_PIECES = 10_000
+MEMO_CHARACTERS = 4_000_000
+BATCH = 2_000
+
+
+def _weight(value: Any) -> int:
+    return max(len(value), 2_000) if isinstance(value, str) else 4_000
+
+
+class Shelf:
+    def __init__(self, overlay: Overlay | None = None) -> None:
+        self.overlay = overlay or Overlay()
+        #: Held while the index or a cache is read or changed.
+        self.lock = threading.RLock()
+        self.revision = -1
+        self._reset()
+
+    def _reset(self) -> None:
+        self._index: Index | None = None  # built when first needed
+        self._stale: set[int] = set()
+        self._pieces: LRUCache[int, Piece] = LRUCache(MOST_PIECES)
+        self._campaigns: list[Campaign] | None = None
+        self._running: list[Campaign] = []
+        self._next_turn: datetime | None = None
+        # Both are replaced, never emptied, so that a request that began earlier cannot fill them.
+        self.settings: dict[Hashable, Any] = {}
+        self.memo: LRUCache[Hashable, Any] = LRUCache(MEMO_CHARACTERS, _weight)
+
+    def catch_up(self) -> None:
+        seen = self.revision
+        rows = changes.since(seen) if seen >= 0 else []
+        with self.lock:
+            if (rows[0][0] if rows else 0) != seen:
+                if self.revision == seen:  # a first look, or a log that was pruned or restored
+                    self._reset()
+                    self.revision = changes.latest()
+                else:
+                    return self.catch_up()
+            else:
+                for revision, products, settings in rows:
+                    if revision > self.revision:
+                        self._note(products, settings)
+                        self.revision = revision
+            self._follow_campaigns()
+
+    def _note(self, products: str, settings: bool) -> None:
+        if products == changes.EVERYTHING:
+            return self._reset()
+        self._outdate(map(int, products.split()))
+        if settings:
+            self.settings, self._campaigns = {}, None
+            self._pieces = LRUCache(MOST_PIECES)  # their memos may hold the old currency
+
+    def _outdate(self, product_ids: Iterable[int]) -> None:
+        if self._index is not None:
+            self._stale.update(product_ids)
+        self.memo = LRUCache(MEMO_CHARACTERS, _weight)
+
+    def _follow_campaigns(self) -> None:
+        """Campaigns start and end by the clock, when a request finds that the moment has passed."""
+        if self._campaigns is not None and not (self._next_turn and timezone.now() >= self._next_turn):
+            return
+        now = timezone.now()
+        campaigns = list(Campaign.objects.filter(ends__gt=now))
+        running = [campaign for campaign in campaigns if campaign.starts <= now]
+        for campaign in set(running) ^ set(self._running):
+            self._outdate(campaign.product_ids())
+        self._campaigns, self._running = campaigns, running
+        self._next_turn = min((c.starts if c.starts > now else c.ends for c in campaigns), default=None)
+
+    @property
+    def campaigns(self) -> list[Campaign]:
+        """Those that are running."""
+        return [*filter(None, [self.overlay.campaign]), *self._running]
+
+    @property
+    def index(self) -> Index:
+        """Hold `lock` while using it."""
+        with self.lock:
+            if self._index is None:
+                index, published = Index(), Product.objects.filter(published=True)
+                # Oldest last: the pieces that lead the listing are the ones to keep at hand.
+                self._restock(index, list(published.order_by("-pk").values_list("pk", flat=True)))
+                self._index = index
+            elif self._stale:
+                self._restock(self._index, list(self._stale))
+                self._stale.clear()
+            return self._index
+
+    def _restock(self, index: Index, ids: list[int]) -> None:
+        for start in range(0, len(ids), BATCH):
+            batch = ids[start : start + BATCH]
+            found = self._read(batch)
+            index.replace(batch, found.values())
+            for pk in batch:
+                self._pieces.pop(pk, None)
+            self._pieces.update(found)
+
+    def _read(self, ids: Collection[int]) -> dict[int, Piece]:
+        if changes.thread.uncommitted:  # what is read now may yet be rolled back
+            changes.thread.doubted.update(ids)
+        running = [campaign.pk for campaign in self._running]
+        return {piece.id: piece for piece in pieces.read(ids, running, self.overlay)}
+
+    def doubt(self, product_ids: Iterable[int]) -> None:
+        with self.lock:
+            self._outdate(product_ids)
+
+    def pieces(self, ids: Iterable[int]) -> list[Piece]:
+        """Those of the products that are on sale, in the order given."""
+        with self.lock:
+            everything = self.index.everything
+            wanted = [pk for pk in ids if pk in everything]
+            found = {pk: self._pieces[pk] for pk in wanted if pk in self._pieces}
+            if missing := [pk for pk in wanted if pk not in found]:
+                fresh = self._read(missing)
+                self._pieces.update(fresh)
+                found |= fresh
+        return [found[pk] for pk in wanted if pk in found]
+
+    def piece(self, slug: str) -> Piece | None:
+        with self.lock:
+            ids = self.index.ids
+            pk = ids.get(slug) or ids.get(slug.lower())
+            return next(iter(self.pieces([pk])), None) if pk else None
+
+    def preview(self, overlay: Overlay) -> "Shelf":
+        """A private copy with staged changes laid over it, for `showing`."""
+        other = Shelf(overlay)
+        with self.lock:
+            other._index, other._running = self.index.copy(), self._running
+            other.revision, other.settings = self.revision, self.settings
+        other._stale.update(overlay.product_ids)
+        return other

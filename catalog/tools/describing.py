@@ -1,0 +1,31 @@
+"""Pieces and variants as results show them."""
+
+from catalog import money
+from catalog.services.choosing import MOST_NAMED, describe_choice
+from catalog.shelf import Item, Piece
+from webmcp.errors import Result
+
+
+def price_of(item: Item) -> Result:
+    return {"price": money.plain(item.price)} | ({"was": money.plain(item.was)} if item.was else {})
+
+
+def brief(piece: Piece, *, rating: bool = False) -> Result:
+    entry = {"productId": piece.slug, "name": piece.name, **price_of(piece.cheapest)}
+    if piece.price_varies:
+        entry["priceVaries"] = True
+    if piece.colors:
+        entry["color"] = ", ".join(piece.colors[:MOST_NAMED])
+    if piece.sizes:
+        entry["sizes"] = piece.sizes_in_stock
+    if not piece.in_stock:
+        entry["soldOut"] = True
+    if rating:
+        entry["rating"] = piece.rating
+    return entry
+
+
+def variant(item: Item) -> Result:
+    """A stock of None means that it can always be ordered."""
+    entry: Result = {**describe_choice(item), "price": money.plain(item.price), "stock": item.stock}
+    return entry | ({"inStock": True} if item.stock is None else {})

@@ -1,0 +1,109 @@
+"""The tools that search, filter, sort and recommend."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest
+
+from catalog import links
+from catalog.forms import ListingForm, QueryForm, RecommendationForm, query_from
+from catalog.search.finding import counts, find
+from catalog.search.query import Query
+from catalog.services import advice
+from catalog.services.choosing import get_piece, named
+from catalog.tools.describing import brief
+from webmcp import page
+from webmcp.budget import Paged
+from webmcp.errors import Refusal, Result
+from webmcp.registry import tool
+
+USUAL_LIMIT = 10
+NEAREST = {"category": "categories", "color": "colors", "size": "sizes"}
+
+
+def _list(request: HttpRequest, offset: int = 0, limit: int | None = None, **filters: Any) -> Result:
+    query = query_from(filters)
+    found = find(query, offset=offset, limit=limit or USUAL_LIMIT)
+    page.show(request, links.listing_url(query))
+    rated = query.sort_by == "rating" or query.min_rating is not None
+    entries = (brief(piece, rating=rated) for piece in found.pieces)
+    result = {"products": Paged(entries, offset=offset, total=found.total), "total": found.total}
+    return result if found.total else result | _nearest(found.query)
+
+
+def _nearest(query: Query) -> Result:
+    """What there is instead: the values that would work in place of one filter, or at all."""
+    for wider in (query, replace(query, text=""), Query(gender=query.gender)):
+        options = {facet: found for facet, found in counts(wider, NEAREST).items() if found}
+        if options:
+            break
+    nearest = {
+        NEAREST[facet]: sorted(found, key=found.__getitem__, reverse=True)[:8]
+        for facet, found in options.items()
+    }
+    return {"message": "Nothing matches. Try fewer words or filters, or these.", "nearest": nearest}
+
+
+@tool(
+    form=QueryForm.only("query", "category", "size", "max_price", required="query"),
+    read_only=True,
+    untrusted=True,
+)
+def search_products(request: HttpRequest, **filters: Any) -> Result:
+    """Find pieces by words, e.g. "red silk top under $150". Gives productIds and sizes in stock."""
+    return _list(request, **filters)
+
+
+@tool(
+    form=QueryForm.only(
+        "gender", "category", "color", "size", "min_price", "max_price", "in_stock_only"
+    ),
+    read_only=True,
+    untrusted=True,
+)
+def filter_apparel(request: HttpRequest, **filters: Any) -> Result:
+    """List pieces by department, colour, size and price. All filters must match."""
+    gender, color = query_from(filters).gender, filters["color"]
+    if gender and color:
+        colors = list(counts(Query(gender=gender), ["color"])["color"])
+        if color not in colors:
+            message = f"{gender} has nothing in {color}. It has: {named(colors) or 'no colours'}."
+            code = "COLOR_NOT_AVAILABLE_FOR_DEPARTMENT"
+            raise Refusal(code, message, field="color", availableColors=colors)
+    return _list(request, **filters)
+
+
+@tool(
+    form=QueryForm.only("category", "brand", "min_price", "max_price", "min_rating", "in_stock_only"),
+    read_only=True,
+    untrusted=True,
+)
+def filter_products(request: HttpRequest, **filters: Any) -> Result:
+    """List pieces by brand, rating, category and price."""
+    return _list(request, **filters)
+
+
+@tool(
+    form=QueryForm.only("sort_by", "category", "query", required="sort_by"),
+    read_only=True,
+    untrusted=True,
+)
+def sort_products(request: HttpRequest, **filters: Any) -> Result:
+    """List the cheapest, dearest, best rated, most popular, newest or most reduced pieces."""
+    return _list(request, **filters)
+
+
+@tool(form=ListingForm, group="listing", read_only=True, untrusted=True)
+def filter_listing(request: HttpRequest, **filters: Any) -> Result:
+    """Change this listing's filters. Gives all that are in force."""
+    return {"filters": links.filters_of(query_from(filters)), **_list(request, **filters)}
+
+
+@tool(form=RecommendationForm, read_only=True, untrusted=True)
+def get_product_recommendations(
+    request: HttpRequest, *, product_id: str, category: str, offset: int, limit: int | None
+) -> Result:
+    """Suggest pieces in stock, with reasons, to go with a piece or in general."""
+    chosen = advice.recommend(get_piece(product_id) if product_id else None, category=category)
+    entries = [brief(piece) | {"reason": reason} for piece, reason in chosen.items()]
+    return {"products": Paged.of(entries, offset=offset, limit=limit), "total": len(entries)}

@@ -1,0 +1,138 @@
+"""The tools that look at pieces, and at the shop's policies."""
+
+from textwrap import shorten
+
+from django.http import HttpRequest
+
+from catalog import forms, links, shelf
+from catalog.search.words import text_of
+from catalog.services import advice, shop
+from catalog.services.choosing import get_piece, get_pieces, matching_items
+from catalog.services.reviews import reviews_of
+from catalog.shelf import Item
+from catalog.tools.describing import brief, variant
+from webmcp import budget, page
+from webmcp.budget import Paged
+from webmcp.errors import Refusal, Result
+from webmcp.forms import PagedForm
+from webmcp.registry import tool
+
+
+class PagedProductForm(PagedForm, forms.ProductForm):
+    pass
+
+
+class PagedVariantForm(PagedForm, forms.VariantForm):
+    pass
+
+
+class PagedComparisonForm(PagedForm, forms.ComparisonForm):
+    pass
+
+
+@tool(form=forms.ProductForm, read_only=True, untrusted=True, optional=("reviews", "description"))
+def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
+    """One piece's description, fabric, fit, care, price, sizes in stock and reviews."""
+    piece = get_piece(product_id)
+    reviews = [
+        {"rating": review.rating, "text": shorten(review.body, 220, placeholder=" …")}
+        | ({"sample": True} if review.is_sample else {})
+        for review in reviews_of(piece)[:2]
+    ]
+    about = {
+        "currency": shelf.shop().currency,
+        "brand": piece.brand,
+        "category": piece.category,
+        "gender": piece.gender,
+        **piece.facts,
+        "description": shorten(text_of(piece.description), 600, placeholder=" …"),
+        "rating": piece.rating,
+        "reviewCount": piece.review_count,
+        "reviews": reviews,
+    }
+    return {"product": brief(piece) | {key: value for key, value in about.items() if value}}
+
+
+def _variants(items: list[Item], offset: int, limit: int | None) -> Result:
+    listed = Paged.of([variant(item) for item in items], offset=offset, limit=limit)
+    return {"variants": listed, "total": len(items)}
+
+
+@tool(form=PagedProductForm, read_only=True, untrusted=True)
+def get_available_product_variants(
+    request: HttpRequest, *, product_id: str, offset: int, limit: int | None
+) -> Result:
+    """Every size and colour of a piece, with price and stock."""
+    return _variants(list(get_piece(product_id).items), offset, limit)
+
+
+@tool(form=PagedVariantForm, read_only=True, untrusted=True)
+def check_product_stock(
+    request: HttpRequest, *, product_id: str, size: str, color: str, offset: int, limit: int | None
+) -> Result:
+    """How many of a piece are left in a size or colour."""
+    piece = get_piece(product_id)
+    items = matching_items(piece, size=size, color=color)
+    result = {"inStock": any(item.in_stock for item in items), **_variants(items, offset, limit)}
+    return result if result["inStock"] else result | {"sizesInStock": piece.sizes_in_stock}
+
+
+@tool(form=PagedComparisonForm, read_only=True, untrusted=True)
+def compare_products(
+    request: HttpRequest, *, product_ids: list[str], offset: int, limit: int | None
+) -> Result:
+    """Compare pieces by price, fabric, fit, care and rating, differences first."""
+    pieces = get_pieces(product_ids)
+    _require_two(len(pieces))
+    rows = [
+        {"name": row.name, "values": row.values}
+        if row.differs
+        else {"name": row.name, "same": row.values[0]}
+        for row in advice.compare(pieces)
+    ]
+    ids = [piece.slug for piece in pieces]
+    # Long ids would crowd out the comparison, and the caller knows their order.
+    named = {"productIds": ids} if budget.size(ids) < budget.RESULT // 3 else {}
+    return {**named, "attributes": Paged.of(rows, offset=offset, limit=limit)}
+
+
+def _require_two(count: int) -> None:
+    if count < 2:
+        raise Refusal("INVALID_INPUT", "Give at least two different pieces.", field="product_ids")
+
+
+@tool(form=forms.VariantForm)
+def view_product_page(request: HttpRequest, *, product_id: str, size: str, color: str) -> Result:
+    """Show the shopper a piece's page, with a size or colour chosen."""
+    piece = get_piece(product_id)
+    item = matching_items(piece, size=size, color=color)[0]
+    url = links.with_query(piece.url, size=size and item.size, color=color and item.color)
+    page.navigate(request, url)
+    return {"url": url}
+
+
+@tool(form=forms.ComparisonPageForm)
+def view_comparison_page(request: HttpRequest, *, product_ids: list[str], view: str) -> Result:
+    """Show the shopper pieces side by side."""
+    pieces = get_pieces(product_ids)
+    _require_two(len(pieces))
+    url = links.comparison_url(pieces, view)
+    page.navigate(request, url)
+    return {"url": url, "view": advice.layout(view, len(pieces))}
+
+
+@tool(form=forms.PolicyQueryForm, read_only=True)
+def search_policies(request: HttpRequest, *, query: str) -> Result:
+    """Answer a question on shipping, returns, care or the shop from its policies."""
+    passages = [
+        {
+            "title": passage.heading or passage.policy.title,
+            "text": shorten(passage.text, 380, placeholder=" …"),
+            "url": passage.policy.get_absolute_url(),
+        }
+        for passage in shop.search_policies(query)[:3]
+    ]
+    if passages:
+        return {"passages": passages}
+    topics = [policy.title for policy in shop.policies().values()]
+    return {"passages": [], "message": "No policy speaks of that.", "topics": topics}

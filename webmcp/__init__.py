@@ -1,0 +1,1 @@
+"""Django forms as WebMCP tools. This package knows nothing about the site that mounts it."""

@@ -1,0 +1,34 @@
+"""The `WEBMCP` setting and its defaults."""
+
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.module_loading import import_string
+
+DEFAULTS: dict[str, Any] = {
+    "RATE": 600,  # calls a minute from one client address; 0 for no limit
+    "MAX_BYTES": 32_768,
+    "MAX_DEPTH": 6,
+    "CONSENT_SECONDS": 300,
+    "REPLAY_SECONDS": 120,  # how long a repeated call gets the outcome of the first
+    "AUDIT_DAYS": 90,
+    "ORIGIN_TRIAL_TOKEN": "",
+    # Parameters and result keys whose values never leave the server or reach the audit log.
+    "PRIVATE_KEYS": ("password", "street", "zipCode", "phone"),
+    # Dotted paths to functions of the request:
+    "STATE": "",  # a string that changes when earlier consents no longer apply
+    "REVISION": "",  # a value that changes when the live choices of public tools may have
+}
+
+_import = cache(import_string)
+
+
+def option(name: str) -> Any:
+    return getattr(settings, "WEBMCP", {}).get(name, DEFAULTS[name])
+
+
+def hook(name: str, request: HttpRequest) -> Any:
+    path = option(name)
+    return _import(path)(request) if path else None

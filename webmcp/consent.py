@@ -1,0 +1,127 @@
+"""Stored consents: what the person was shown, and the one outcome of their answer."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from webmcp import conf
+from webmcp.models import Consent
+from webmcp.page import caller_of, page_of
+from webmcp.registry import Tool
+from webmcp.visitor import visitor_id
+
+Row = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All that the dialog shows. If any of it changes before the click, the call is refused."""
+
+    title: str
+    lines: Sequence[Row] = ()
+    totals: Sequence[Row] = ()
+    facts: Sequence[Row] = ()
+    note: str = ""
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def state_of(request: HttpRequest, item: Tool) -> str:
+    return digest(conf.hook("STATE", request), item.state and item.state(request))
+
+
+def shown(request: HttpRequest, item: Tool, summary: Summary) -> str:
+    return digest(asdict(summary), state_of(request, item))
+
+
+def _owner(request: HttpRequest) -> str:
+    return f"{visitor_id(request)}:{request.user.pk or ''}"
+
+
+def _own(request: HttpRequest) -> QuerySet[Consent]:
+    return Consent.objects.filter(owner=_owner(request))
+
+
+def expired(consent: Consent) -> bool:
+    return timezone.now() - consent.asked_at > timedelta(seconds=conf.option("CONSENT_SECONDS"))
+
+
+def ask(
+    request: HttpRequest, item: Tool, arguments: dict[str, Any], summary: Summary, *, again: bool
+) -> dict[str, str]:
+    """Store the call, or find it stored, and give the shim its dialog."""
+    consent, _ = Consent.objects.get_or_create(
+        owner=_owner(request),
+        call=digest(item.name, arguments),
+        shown=shown(request, item, summary),
+        status=Consent.Status.PENDING,
+        defaults={
+            "tool": item.name,
+            "arguments": arguments,
+            "caller": caller_of(request),
+            "page": page_of(request).path,
+        },
+    )
+    if expired(consent):  # the same summary is being shown afresh
+        Consent.objects.filter(pk=consent.pk).update(asked_at=timezone.now())
+    return {
+        "url": reverse("webmcp:confirm", args=[consent.pk]),
+        "decline": reverse("webmcp:decline", args=[consent.pk]),
+        "html": render_to_string("webmcp/consent.html", {"summary": summary, "again": again}),
+    }
+
+
+def claim(request: HttpRequest, consent_id: UUID) -> tuple[Consent | None, bool]:
+    """The visitor's consent, and whether this answer is its first. Call in a transaction.
+
+    A second answer waits at the update until the first has committed its outcome.
+    """
+    own = _own(request).filter(pk=consent_id)
+    pending = own.filter(status=Consent.Status.PENDING)
+    first = pending.update(status=Consent.Status.ANSWERED, answered_at=timezone.now())
+    return own.first(), bool(first)
+
+
+def settle(consent: Consent, reply: dict[str, Any], *, replay_state: str = "") -> None:
+    Consent.objects.filter(pk=consent.pk).update(reply=reply, replay_state=replay_state)
+
+
+def last_answered(request: HttpRequest, *, seconds: int) -> Consent | None:
+    recent = _own(request).filter(answered_at__gte=timezone.now() - timedelta(seconds=seconds))
+    return recent.order_by("-answered_at").first()
+
+
+def replay(request: HttpRequest, item: Tool, arguments: dict[str, Any]) -> dict[str, Any] | None:
+    """The stored reply, if this call repeats the one just answered and nothing has changed."""
+    last = last_answered(request, seconds=conf.option("REPLAY_SECONDS"))
+    if last is None or last.call != digest(item.name, arguments) or last.reply is None:
+        return None
+    if last.replay_state != state_of(request, item):
+        return None
+    if last.reply["result"].get("error") == "CONFIRMATION_DECLINED":
+        settle(last, last.reply)  # a no is reported once; after that the person may be asked again
+    return last.reply
+
+
+def late_outcome(request: HttpRequest) -> dict[str, Any] | None:
+    """What came of the latest dialog, for an agent that stopped waiting."""
+    last = last_answered(request, seconds=conf.option("CONSENT_SECONDS"))
+    return {"tool": last.tool, "result": last.reply["result"]} if last and last.reply else None
+
+
+def prune() -> int:
+    """Consents hold addresses, so they go soon after they stop being useful."""
+    kept = conf.option("CONSENT_SECONDS") * 2 + conf.option("REPLAY_SECONDS")
+    return Consent.objects.filter(asked_at__lt=timezone.now() - timedelta(seconds=kept)).delete()[0]

@@ -1,0 +1,177 @@
+"""The one path of a call: available? → form → consent? → run → redact → fit → audit."""
+
+import logging
+import time
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import DatabaseError, transaction
+from django.http import HttpRequest
+
+from webmcp import audit, binding, budget, consent, limits, page
+from webmcp.conf import option
+from webmcp.errors import Refusal, Result, failure, failure_from
+from webmcp.models import Consent
+from webmcp.redact import redact
+from webmcp.registry import Tool, tools
+
+logger = logging.getLogger(__name__)
+
+#: `result` for the agent, beside the effects that the page should follow.
+Reply = dict[str, Any]
+
+WAITING = (
+    "Nothing is done yet: the person must press Confirm in the dialog on the page. "
+    "Tell them so, then repeat this call to get the outcome."
+)
+STALE = "What the person was shown has changed, so nothing was done. Repeat the call to ask again."
+GONE = "That request has expired, so nothing was done. Repeat the call to ask again."
+DECLINED = "The person declined, so nothing was done. Ask them what they would like instead."
+BROKEN = "Something went wrong on our side. Check the state, then try again."
+
+
+def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "browser") -> Reply:
+    """Call a tool for this request's visitor. Never raises.
+
+    `arguments` may be a `Refusal` from reading them, which is then the call's outcome.
+    """
+    started, call = time.perf_counter(), page.begin(request, caller)
+    accepted: dict[str, Any] = {}
+
+    def attempt() -> Result:
+        _check_rate(request)
+        item = _find(name)
+        if isinstance(arguments, Refusal):
+            raise arguments
+        binding.check_shape(arguments)
+        accepted.update(arguments)
+        if not item.needs_consent(caller):
+            return _run(request, item, _admit(request, item, arguments), call)
+        # Before availability: a retry of an order comes when the bag is already empty.
+        if stored := consent.replay(request, item, arguments):
+            return _restore(stored, call)
+        try:
+            summary = _summarise(request, item, _admit(request, item, arguments))
+        except ValidationError:  # the click may have landed since the look above
+            if stored := consent.replay(request, item, arguments):
+                return _restore(stored, call)
+            raise
+        call.effects["confirm"] = consent.ask(request, item, arguments, summary, again=False)
+        return failure("CONFIRMATION_REQUIRED", WAITING)
+
+    reply = _reply(attempt, name, accepted, call)
+    _audit(request, name, caller, accepted, reply, started)
+    return reply
+
+
+def answer(request: HttpRequest, consent_id: UUID, *, agreed: bool, heard: bool = True) -> Reply:
+    """The person's click. The call and its stored outcome commit together or not at all.
+
+    `heard` is whether an agent is still waiting for this outcome.
+    """
+    started = time.perf_counter()
+    try:
+        with transaction.atomic():
+            asked, first = consent.claim(request, consent_id)
+            if asked is None or asked.tool not in tools:
+                return {"result": failure("CONFIRMATION_STALE", GONE)}
+            reply = _settle(request, asked, agreed, heard) if first else asked.reply
+    except DatabaseError:
+        logger.exception("Could not settle a consent")
+        return {"result": failure("EXECUTION_ERROR", BROKEN)}
+    assert reply is not None
+    _audit(request, asked.tool, "person", asked.arguments, reply, started)
+    return reply
+
+
+def _settle(request: HttpRequest, asked: Consent, agreed: bool, heard: bool) -> Reply:
+    item, call = tools[asked.tool], page.begin(request, asked.caller)
+    request.webmcp_page = page.Page(request, asked.page)  # type: ignore[attr-defined]
+
+    def attempt() -> Result:
+        if not agreed:
+            return failure("CONFIRMATION_DECLINED", DECLINED)
+        if consent.expired(asked):
+            return failure("CONFIRMATION_STALE", GONE)
+        with transaction.atomic():
+            cleaned = _admit(request, item, asked.arguments)
+            summary = _summarise(request, item, cleaned)
+            if consent.shown(request, item, summary) == asked.shown:
+                return _run(request, item, cleaned, call)
+            call.effects["confirm"] = consent.ask(
+                request, item, asked.arguments, summary, again=True
+            )
+            return failure("CONFIRMATION_STALE", STALE)
+
+    reply = _reply(attempt, item.name, asked.arguments, call)
+    error = reply["result"].get("error")
+    ask_afresh = error in ("CONFIRMATION_STALE", "EXECUTION_ERROR") or (heard and not agreed)
+    stored = {key: value for key, value in reply.items() if key != "confirm"}
+    del request.webmcp_page  # type: ignore[attr-defined]
+    consent.settle(asked, stored, replay_state="" if ask_afresh else consent.state_of(request, item))
+    return reply
+
+
+def _check_rate(request: HttpRequest) -> None:
+    if limits.exceeded(f"tools:{limits.client_address(request)}", limit=option("RATE"), seconds=60):
+        raise Refusal("RATE_LIMITED", "Too many calls. Wait a minute, then try again.")
+
+
+def _find(name: str) -> Tool:
+    if name in tools:
+        return tools[name]
+    public = [item.name for item in tools.values() if not item.private]
+    nearest = get_close_matches(name[:64], public, cutoff=0)
+    raise Refusal("TOOL_NOT_FOUND", f"There is no such tool. Nearest: {', '.join(nearest)}.")
+
+
+def _admit(request: HttpRequest, item: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+    if refusal := item.available(request):
+        raise refusal
+    return binding.clean(item.form, arguments)
+
+
+def _summarise(request: HttpRequest, item: Tool, cleaned: dict[str, Any]) -> consent.Summary:
+    assert item.consent is not None
+    return item.consent(request, **cleaned)
+
+
+def _run(request: HttpRequest, item: Tool, cleaned: dict[str, Any], call: page.Call) -> Result:
+    result = {"success": True, **item.run(request, **cleaned)}
+    if item.refreshes and result["success"]:
+        call.effects["refresh"] = item.refreshes
+    return result
+
+
+def _restore(stored: Reply, call: page.Call) -> Result:
+    call.effects |= {key: value for key, value in stored.items() if key != "result"}
+    return stored["result"]
+
+
+def _reply(
+    attempt: Callable[[], Result], name: str, arguments: dict[str, Any], call: page.Call
+) -> Reply:
+    try:
+        result = attempt()
+    except ValidationError as error:
+        result = failure_from(error, arguments)
+    except PermissionDenied:
+        result = failure("UNAUTHORIZED_ACCESS", "This account lacks the permission for that.")
+    except Exception:
+        logger.exception("Tool %s failed", name)
+        result = failure("EXECUTION_ERROR", BROKEN)
+        call.effects.clear()
+    optional = tools[name].optional if name in tools else ()
+    return {"result": budget.fit(redact(result), optional), **call.effects}
+
+
+def _audit(
+    request: HttpRequest, name: str, caller: str, arguments: Any, reply: Reply, started: float
+) -> None:
+    outcome = reply["result"].get("error", "OK")
+    audit.record(
+        request, tool=name, caller=caller, arguments=arguments, outcome=outcome, started=started
+    )

@@ -1,0 +1,54 @@
+"""How a rule's refusal becomes a failed result."""
+
+from typing import Any
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+
+from webmcp.forms import wire_name
+
+Result = dict[str, Any]
+
+RETRYABLE = {"RATE_LIMITED", "EXECUTION_ERROR"}
+MOST_FIELDS = 5
+LONGEST_ECHO = 60
+
+
+class Refusal(ValidationError):
+    """A `ValidationError` with an error code, the field at fault and details for the result."""
+
+    def __init__(self, code: str, message: str, *, field: str = "", **details: Any) -> None:
+        super().__init__(message, code=code)
+        self.field = field
+        self.details = details
+
+
+def failure(code: str, message: str, **details: Any) -> Result:
+    retryable = code in RETRYABLE
+    return {"success": False, "error": code, "message": message, "retryable": retryable, **details}
+
+
+def echo(value: Any) -> Any:
+    """The caller's own value, where it is short enough to repeat."""
+    return value if len(str(value)) <= LONGEST_ECHO else "(too long to repeat)"
+
+
+def failure_from(error: ValidationError, arguments: dict[str, Any]) -> Result:
+    """The first upper-case code names the failure; Django's own codes mean INVALID_INPUT."""
+    by_field = getattr(error, "error_dict", None) or {NON_FIELD_ERRORS: error.error_list}
+    code, sentences, fields, details = "", [], [], {}
+    found = [(name, item) for name, items in by_field.items() for item in items]
+    for name, item in found[:MOST_FIELDS]:
+        message = item.messages[0]
+        name = getattr(item, "field", "") or name
+        details |= getattr(item, "details", {})
+        coded = bool(item.code and item.code.isupper())
+        code = code or (item.code if coded else "")
+        if name == NON_FIELD_ERRORS:
+            sentences.append(message)
+            continue
+        name = echo(wire_name(name))
+        sentences.append(message if coded else f"{name}: {message}")
+        fields.append({"field": name, "value": echo(arguments.get(name)), "message": message})
+    if fields:
+        details["fields"] = fields
+    return failure(code or "INVALID_INPUT", " ".join(sentences), **details)

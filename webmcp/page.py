@@ -1,0 +1,118 @@
+"""The page that a call came from, and what a tool asks that page to do."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest, QueryDict
+from django.urls import Resolver404, ResolverMatch, resolve
+
+from webmcp.errors import Refusal
+from webmcp.registry import SITE, Gate, Tool, in_groups
+
+
+@dataclass
+class Call:
+    """The call in progress: who makes it, and the effects that it has asked for."""
+
+    caller: str
+    effects: dict[str, Any] = field(default_factory=dict)
+
+
+def begin(request: HttpRequest, caller: str) -> Call:
+    call = request.webmcp_call = Call(caller)  # type: ignore[attr-defined]
+    return call
+
+
+def caller_of(request: HttpRequest) -> str:
+    """"browser", "form", "inspector" or a server-side caller's name; empty outside a call."""
+    call = getattr(request, "webmcp_call", None)
+    return call.caller if call else ""
+
+
+def _effects(request: HttpRequest) -> dict[str, Any]:
+    return request.webmcp_call.effects  # type: ignore[attr-defined]
+
+
+def navigate(request: HttpRequest, url: str, *, reload: bool = False) -> None:
+    """Take the person to a page. With `reload`, by a full load after the result is delivered."""
+    _effects(request)["leave" if reload else "navigate"] = url
+
+
+def show(request: HttpRequest, url: str) -> None:
+    """Like `navigate`, unless the page that is open is marked `data-webmcp-stay`."""
+    _effects(request)["show"] = url
+
+
+def announce(request: HttpRequest, html: str) -> None:
+    """Tell the person what has happened. Pass rendered, escaped HTML."""
+    _effects(request)["announce"] = str(html)
+
+
+def prompt(request: HttpRequest, html: str) -> None:
+    """Open a dialog for something that only the person may type. The call waits for it."""
+    _effects(request)["prompt"] = str(html)
+
+
+@lru_cache(maxsize=512)
+def _resolve(path: str, urlconf: str | None) -> ResolverMatch | None:
+    try:
+        return resolve(path, urlconf)
+    except Resolver404:
+        return None
+
+
+class Page:
+    """The page being rendered or, during a call, the one that the shim says is open."""
+
+    def __init__(self, request: HttpRequest, url: str) -> None:
+        self.request = request
+        self.path, _, self._query = url[:2000].partition("?")
+
+    @classmethod
+    def calling(cls, request: HttpRequest) -> "Page":
+        url = request.headers.get("X-WebMCP-Page")
+        if url is None:
+            try:
+                parts = urlsplit(request.headers.get("Referer", "/"))
+            except ValueError:
+                parts = urlsplit("/")
+            url = f"{parts.path}?{parts.query}"
+        return cls(request, url)
+
+    @cached_property
+    def match(self) -> ResolverMatch | None:
+        if self.path == self.request.path and self.request.resolver_match:
+            return self.request.resolver_match
+        return _resolve(self.path, getattr(self.request, "urlconf", None))
+
+    @property
+    def query(self) -> QueryDict:
+        return QueryDict(self._query)
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return getattr(self.match and self.match.func, "webmcp_groups", (SITE,))
+
+    def states(self) -> list[tuple[Tool, Refusal | None]]:
+        """Each of the page's tools, with the reason why it is unavailable."""
+        verdicts: dict[Gate, Refusal | None] = {}
+        states = []
+        for item in in_groups(self.groups):
+            if item.available not in verdicts:
+                verdicts[item.available] = item.available(self.request)
+            states.append((item, verdicts[item.available]))
+        return states
+
+    def available(self) -> list[Tool]:
+        self.request.webmcp_page = self  # type: ignore[attr-defined]
+        return [
+            item
+            for item, refusal in self.states()
+            if refusal is None and (item.listed is None or item.listed(self.request))
+        ]
+
+
+def page_of(request: HttpRequest) -> Page:
+    return getattr(request, "webmcp_page", None) or Page.calling(request)

@@ -1,0 +1,101 @@
+"""The `@tool` decorator and the tools that it has registered."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django import forms
+from django.http import HttpRequest
+
+from webmcp.errors import Refusal, Result
+from webmcp.forms import Form
+
+Gate = Callable[[HttpRequest], Refusal | None]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+SITE = "site"  # the group of every page that names no other
+
+
+def anyone(request: HttpRequest) -> Refusal | None:
+    return None
+
+
+def signed_in(request: HttpRequest) -> Refusal | None:
+    if request.user.is_authenticated:
+        return None
+    return Refusal("AUTHENTICATION_REQUIRED", "This needs an account. Call login, then try again.")
+
+
+def staff_with(permission: str) -> Gate:
+    def gate(request: HttpRequest) -> Refusal | None:
+        user = request.user
+        if user.is_authenticated and not (user.is_staff and user.has_perm(permission)):
+            return Refusal("UNAUTHORIZED_ACCESS", "This account lacks the permission for this tool.")
+        return signed_in(request)
+
+    return gate
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    run: Callable[..., Result]
+    form: type[forms.BaseForm] = Form
+    #: Gives the reason why this visitor cannot call the tool now, or None.
+    available: Gate = anyone
+    #: Narrows where an available tool is listed. It guards nothing.
+    listed: Callable[[HttpRequest], bool] | None = None
+    #: The pages that offer it: see `offers`.
+    group: str = SITE
+    #: Keeps the definition out of the public document.
+    private: bool = False
+    read_only: bool = False
+    untrusted: bool = False
+    #: Takes the tool's arguments and gives the `consent.Summary` that the person must confirm.
+    consent: Callable[..., Any] | None = None
+    #: Which callers need that consent; all of them by default.
+    consent_from: Callable[[str], bool] = lambda caller: True
+    #: A string that changes when a repeat of a confirmed call should count as a new call.
+    state: Callable[[HttpRequest], str] | None = None
+    #: The part of the page that a success makes stale.
+    refreshes: str = ""
+    #: Result keys to leave out, in this order, when a result is over budget.
+    optional: tuple[str, ...] = ()
+
+    def needs_consent(self, caller: str) -> bool:
+        return self.consent is not None and self.consent_from(caller)
+
+
+tools: dict[str, Tool] = {}
+#: Names that were registered twice. The first registration stands.
+duplicates: list[str] = []
+
+
+def tool(**options: Any) -> Callable[[Function], Function]:
+    """Register a function as a tool, described by its docstring. The options are `Tool`'s."""
+
+    def register(function: Function) -> Function:
+        name = function.__name__
+        description = " ".join((inspect.getdoc(function) or "").split())
+        if name in tools:
+            duplicates.append(name)
+        tools.setdefault(name, Tool(name, description, function, **options))
+        return function
+
+    return register
+
+
+def offers(*groups: str) -> Callable[[Function], Function]:
+    """Name the groups of tools that a view's page offers, in place of `SITE` alone."""
+
+    def mark(view: Function) -> Function:
+        view.webmcp_groups = groups  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def in_groups(groups: Iterable[str]) -> list[Tool]:
+    return [item for item in tools.values() if item.group in groups]

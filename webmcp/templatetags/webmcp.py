@@ -1,0 +1,45 @@
+from django import forms, template
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html, json_script
+from django.utils.safestring import SafeString
+
+from webmcp.declarative import annotate
+from webmcp.definitions import page_state
+from webmcp.page import Page
+from webmcp.visitor import visitor_id
+
+register = template.Library()
+
+
+@register.simple_tag
+def webmcp_script() -> SafeString:
+    """The shim. Goes in `<head>`."""
+    endpoint = reverse("webmcp:state").removesuffix("state")
+    return format_html(
+        '<script type="module" src="{}" data-webmcp="{}"></script>',
+        static("webmcp/shim.js"),
+        endpoint,
+    )
+
+
+@register.simple_tag
+def webmcp_state(request: HttpRequest) -> SafeString:
+    """The names of this page's tools. Goes in the part of the page that navigation swaps."""
+    visitor_id(request)  # calls need both cookies, and parallel first calls must share them
+    if "CSRF_COOKIE" not in request.META:
+        get_token(request)
+    return json_script(page_state(Page(request, request.get_full_path())), "webmcp-state")
+
+
+@register.simple_tag
+def webmcp_form(
+    form: forms.BaseForm, name: str, autosubmit: bool = False, navigates: bool = False
+) -> SafeString:
+    """`<form {% webmcp_form form "tool_name" %}>` makes the form that tool, before its fields render.
+
+    With `navigates`, an agent's submit loads the form's action, whose JSON-LD is the answer.
+    """
+    return annotate(form, name, autosubmit=autosubmit, navigates=navigates)

@@ -1,0 +1,72 @@
+import json
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST, require_safe
+
+from webmcp import binding, definitions
+from webmcp.budget import compact
+from webmcp.dispatch import Reply, answer, dispatch
+from webmcp.errors import Refusal
+from webmcp.page import Page
+
+CALLERS = ("browser", "form", "inspector")
+
+
+def _json(body: str, cache_control: str = "no-store") -> HttpResponse:
+    headers = {"Cache-Control": cache_control}
+    return HttpResponse(body, content_type="application/json", headers=headers)
+
+
+def _respond(request: HttpRequest, reply: Reply) -> HttpResponse:
+    if "X-WebMCP-Page" in request.headers:
+        reply = {**reply, "state": definitions.page_state(Page.calling(request))}
+    return _json(compact(reply))
+
+
+def _arguments(request: HttpRequest) -> Any:
+    try:
+        binding.check_size(int(request.META.get("CONTENT_LENGTH") or 0))
+        if request.content_type == "multipart/form-data":
+            raise ValueError
+        return json.loads(request.body or b"{}")
+    except Refusal as refusal:
+        return refusal
+    except (ValueError, RecursionError, RequestDataTooBig):
+        return Refusal("INVALID_INPUT", "Send the arguments as one valid JSON object.")
+
+
+@require_POST
+def call(request: HttpRequest, name: str) -> HttpResponse:
+    caller = request.headers.get("X-WebMCP-Caller", "")
+    caller = caller if caller in CALLERS else "browser"
+    return _respond(request, dispatch(request, name, _arguments(request), caller=caller))
+
+
+@require_POST
+def confirm(request: HttpRequest, consent_id: UUID) -> HttpResponse:
+    return _respond(request, answer(request, consent_id, agreed=True))
+
+
+@require_POST
+def decline(request: HttpRequest, consent_id: UUID) -> HttpResponse:
+    heard = "late" not in request.GET
+    return _respond(request, answer(request, consent_id, agreed=False, heard=heard))
+
+
+@require_safe
+def state(request: HttpRequest) -> HttpResponse:
+    return _respond(request, {})
+
+
+@require_safe
+def document(request: HttpRequest, group: str, digest: str) -> HttpResponse:
+    if group == definitions.PUBLIC:
+        public = definitions.public_document(request)
+        current = public.url == request.path
+        return _json(public.body, "public, max-age=31536000, immutable" if current else "no-store")
+    if private := definitions.private_document(request, group):
+        return _json(private.body)
+    raise Http404
