@@ -1,0 +1,1 @@
+"""Who is shopping: accounts, sign-ins and their data."""
