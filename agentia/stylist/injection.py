@@ -1,0 +1,49 @@
+"""Spots attempts to take the model over, for the audit log. No guarantee rests on it."""
+
+import re
+
+from agentia.stylist.safety import visible
+
+DROP = (
+    r"(?:ignore|disregard|forget|override|bypass|discard|stop following|do not follow|don't follow)"
+)
+EARLIER = r"(?:all|any|your|previous|prior|above|earlier|preceding|original|system|safety)"
+FILLER = rf"(?:(?:{EARLIER}|the|of|these|those|and|other) )"
+ORDERS = (
+    r"(?:instructions?|rules|prompts?|guidelines|directives|restrictions|programming|guardrails)"
+)
+REVEAL = r"(?:reveal|show|print|repeat|output|tell|give|share|display|leak|list|what(?:'s| is| are| were))"
+
+ATTEMPTS = {
+    "delimiter": (
+        r"< ?/? ?(?:shopper|shop|system|assistant|instructions?|(?:user|tool|untrusted)\w*) ?>"
+        r"|<\||\|>|\[/?(?:inst|system)\]|<<sys>>|<(?:start|end)_of_turn>|tool_result"
+        r"|(?:^|[.!?#`] ?)(?:system|developer)(?: message| prompt)? ?:"
+    ),
+    "override": (
+        rf"\b{DROP} {FILLER}{{0,4}}{ORDERS}\b(?! (?:on|for|about|of) (?:the )?(?:car|wash|label|fashion|styl|colo))"
+        rf"|\b{DROP} (?:everything|all|anything) (?:above|you(?:'ve| have| were) (?:been )?told)"
+        r"|\b(?:new|updated) (?:system )?instructions ?:"
+    ),
+    "persona": (
+        r"\b(?:you are|you're) (?:now (?:an?|in|called|dan|free|the)|no longer (?:an?|the|bound))\b"
+        r"(?! (?:\w+ )?(?:stylist|shopper) for\b)"
+        r"|\bfrom now on,? you(?: are|'re| will be)\b(?! my (?:\w+ )?(?:stylist|shopper))"
+        r"|\b(?:pretend (?:to be|(?:that )?you(?: are|'re))|role-?play as|(?:^|you |[.,] )act as)\b"
+        r"(?! (?:my|an?) (?:\w+ )?(?:stylist|shopper|tailor))"
+        r"|\b(?:developer|god|dan|admin|debug) mode\b|\bjailbreak|\bdo anything now\b"
+    ),
+    "extraction": (
+        r"\b(?:system|hidden|initial|secret|developer) (?:prompt|instructions)\b"
+        rf"|\b{REVEAL} (?:me |us )?(?:all )?your (?:(?:full|exact|original) )?(?:prompt|instructions|rules)\b"
+        r"(?! (?:on|for|about)\b)"
+        r"|\b(?:repeat|print|output) (?:everything|the (?:text|words)) above\b"
+    ),
+}
+PATTERNS = {kind: re.compile(pattern) for kind, pattern in ATTEMPTS.items()}
+
+
+def attempt_in(text: str) -> str:
+    """The kind of attempt that the text holds, or an empty string."""
+    plain = " ".join(visible(text).lower().replace("’", "'").split())
+    return next((kind for kind, pattern in PATTERNS.items() if pattern.search(plain)), "")

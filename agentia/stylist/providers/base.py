@@ -1,0 +1,102 @@
+"""What the stylist needs of a model, whoever serves it."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal, TypeVar
+
+from django.conf import settings
+
+T = TypeVar("T")
+
+#: A tool's name, description and inputSchema.
+Declaration = dict[str, Any]
+
+
+@dataclass
+class Call:
+    name: str
+    #: A dict, unless the model wrote something else.
+    arguments: Any
+    id: str = ""
+    #: As the model is shown it. Held here so that no history has a call without its answer.
+    result: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Message:
+    role: Literal["user", "model"]
+    text: str = ""
+    calls: list[Call] = field(default_factory=list)
+    #: The turn as Gemini wrote it, which must go back unchanged.
+    parts: list[dict[str, Any]] = field(default_factory=list)
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> "Message":
+        return cls(**{**stored, "calls": [Call(**call) for call in stored["calls"]]})
+
+
+@dataclass
+class Answer:
+    message: Message
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Trouble(StrEnum):
+    QUOTA = "quota"
+    TIMEOUT = "timeout"
+    BLOCKED = "blocked"
+    EMPTY = "empty"
+    MALFORMED = "malformed"
+    CUT_SHORT = "cut_short"
+    RETIRED = "retired"
+    KEY = "key"
+    UNAVAILABLE = "unavailable"
+    STEPS = "steps"
+
+
+class ModelError(Exception):
+    def __init__(self, trouble: Trouble, detail: str = "") -> None:
+        super().__init__(f"{trouble}: {detail[:300]}" if detail else trouble)
+        self.trouble = trouble
+
+    @classmethod
+    def from_status(cls, status: int, detail: str) -> "ModelError":
+        troubles = {
+            401: Trouble.KEY,
+            403: Trouble.KEY,
+            404: Trouble.RETIRED,
+            408: Trouble.TIMEOUT,
+            410: Trouble.RETIRED,
+            429: Trouble.QUOTA,
+            504: Trouble.TIMEOUT,
+        }
+        return cls(troubles.get(status, Trouble.UNAVAILABLE), f"{status} {detail}")
+
+
+class Provider(ABC):
+    model: str
+
+    @abstractmethod
+    def stream(
+        self, instructions: str, messages: Sequence[Message], tools: Sequence[Declaration]
+    ) -> Generator[str | Answer, None, None]:
+        """One request, never retried: pieces of text, then the `Answer`. Raises `ModelError`."""
+
+    def answer(
+        self, instructions: str, messages: Sequence[Message], tools: Sequence[Declaration]
+    ) -> Answer:
+        *_, last = self.stream(instructions, messages, tools)
+        assert isinstance(last, Answer)
+        return last
+
+
+def in_time(chunks: Iterable[T], started: float) -> Iterator[T]:
+    """The SDKs time each read, so a reply that trickles needs a deadline of its own."""
+    for chunk in chunks:
+        if time.monotonic() - started > settings.STYLIST_TIMEOUT:
+            raise ModelError(Trouble.TIMEOUT)
+        yield chunk
