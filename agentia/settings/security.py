@@ -5,8 +5,12 @@ import secrets
 import tempfile
 from contextlib import suppress
 from datetime import timedelta
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
 
 from agentia.settings.environment import DATA_DIR, env
+from agentia.settings.infrastructure import PICTURES_URL
 
 
 def _generated_key() -> str:
@@ -19,23 +23,50 @@ def _generated_key() -> str:
     return path.read_text().strip()
 
 
+def _origin(url: str) -> str:
+    return "{0.scheme}://{0.netloc}".format(urlsplit(url))
+
+
 DEBUG = False
 SECRET_KEY = env.str("AGENTIA_SECRET_KEY", "") or _generated_key()
 #: The shop's public address, for links in mail and canonical URLs.
 SITE_URL = env.str("AGENTIA_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+#: Stands in for it until it is set. The server replaces this with the address that it listens on.
+LOCAL_URL = "http://127.0.0.1:8000"
+_site = urlsplit(SITE_URL)
+if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
+    raise ImproperlyConfigured("AGENTIA_URL must look like https://shop.example.com, with no path.")
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *filter(None, [_site.hostname, *map(str.strip, env.list("AGENTIA_HOSTS", default=[]))]),
+]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+
+_https = _site.scheme == "https"
+#: How many proxies stand in front. The server speaks no TLS, so https means at least one.
+PROXIES = env.int("AGENTIA_PROXIES", int(_https))
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("AGENTIA_HSTS_PRELOAD", False)
 
 CSRF_FAILURE_VIEW = "agentia.storefront.errors.csrf_failure"
 SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
+_STRIPE = "https://checkout.stripe.com"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
         "base-uri": ["'none'"],
         "object-src": ["'none'"],
         "frame-ancestors": ["'none'"],
-        "form-action": ["'self'"],
+        "img-src": ["'self'", *([_origin(PICTURES_URL)] if PICTURES_URL else [])],
+        # Browsers apply this to the redirect that answers the checkout form, too.
+        "form-action": ["'self'", _origin(env.str("AGENTIA_PAYMENT_ORIGIN", "") or _STRIPE)],
     }
 }
 
@@ -60,5 +91,10 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_SENSITIVE_PARAMETERS = ["username", "email", "ip_address"]
-# The sign-in form reports a lockout itself, in the page or the dialog, so no middleware does.
-SILENCED_SYSTEM_CHECKS = ["axes.W002"]
+
+SILENCED_SYSTEM_CHECKS = [
+    "axes.W002",  # the sign-in form reports a lockout itself, so no middleware does
+    # HSTS for subdomains binds sites that are not the shop's, so it is the merchant's choice.
+    "security.W005",
+    "security.W021",
+]

@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from agentia.operations import preparing, server
+from catalog import changes
+from catalog.models import Product, Shop
+
+REFUSAL = (
+    "This database holds a real shop, which `agentia serve` runs. To see the demo, point "
+    "AGENTIA_DATA_DIR at a new directory and leave DATABASE_URL unset."
+)
+
+
+class Command(BaseCommand):
+    help = "Serve the demo shop on this machine."
+    requires_system_checks = []  # they would load the URLs before DEMO is on
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        server.add_arguments(parser)
+        parser.add_argument(
+            "--products",
+            type=server.between(0, 1_000_000),
+            default=0,
+            help="pad the catalogue to this many with generated pieces",
+        )
+
+    def handle(self, *, port: int, workers: int, products: int, **options: Any) -> None:
+        settings.DEMO = True
+        settings.EMAIL_BACKEND = settings.MAIL_TO_FILES
+        with server.reserve("127.0.0.1", port) as listener:
+            with preparing.alone():
+                self.fill(products)
+                preparing.collect_static()
+            server.Server(listener, workers=workers, ready=self.announce).run()
+
+    def fill(self, products: int) -> None:
+        if preparing.kind() == Shop.Kind.REAL:
+            raise CommandError(REFUSAL)
+        preparing.migrate()
+        if preparing.kind() == Shop.Kind.NEW:
+            if get_user_model().objects.exists():
+                raise CommandError(REFUSAL)
+            with changes.changing():
+                if not Product.objects.exists():
+                    from agentia.demo.loading import load
+
+                    load()
+                preparing.mark(Shop.Kind.DEMO)
+        if products:
+            from agentia.demo.padding import pad
+
+            pad(products)
+
+    def announce(self) -> None:
+        self.stdout.write(f"The demo shop is at {settings.LOCAL_URL}/ (Ctrl+C stops it).")
+        self.stdout.write("Sign in as demo@example.com or staff@example.com, with password123.")
+        self.stdout.flush()

@@ -1,0 +1,23 @@
+"""Django's PostgreSQL backend, made to recover at once from a restart of the server."""
+
+from typing import Any
+
+import psycopg
+from django.db.backends.postgresql import base
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    pool: Any
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        # CONN_HEALTH_CHECKS pauses for longer after each dead connection, and so times out on a
+        # full pool of them. One that is dead means that they all are.
+        connection = super().get_new_connection(conn_params)
+        if self.pool:
+            try:
+                self.pool.check_connection(connection)
+            except psycopg.OperationalError:
+                self.pool.putconn(connection)
+                self.pool.check()
+                return super().get_new_connection(conn_params)
+        return connection

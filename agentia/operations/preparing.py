@@ -1,0 +1,81 @@
+"""What must be true before a shop is served: tables, static files, and the right kind of shop."""
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from catalog import changes
+from catalog.models import Shop
+
+LOCK = 0xA6E7
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Nodes that start together take turns."""
+    with open(settings.DATA_DIR / "starting.lock", "w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        try:
+            connection.ensure_connection()
+        except OperationalError as error:
+            raise CommandError(f"Cannot open the database. Check DATABASE_URL. ({error})") from error
+        _advisory("pg_advisory_lock")
+        try:
+            yield
+        finally:
+            _advisory("pg_advisory_unlock")
+
+
+def _advisory(function: str) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s)", [LOCK])
+
+
+def kind() -> str:
+    """Works before migrating, so that a database which is refused is left untouched."""
+    if Shop._meta.db_table not in connection.introspection.table_names():
+        return Shop.Kind.NEW
+    return Shop.objects.values_list("kind", flat=True).first() or Shop.Kind.NEW
+
+
+def mark(new_kind: Shop.Kind) -> None:
+    with changes.changing():
+        if Shop.objects.exclude(kind=new_kind).update(kind=new_kind):
+            changes.touch(settings=True)
+
+
+def refuse_demo() -> None:
+    if kind() == Shop.Kind.DEMO:
+        raise CommandError(
+            "This database holds the demo shop. To start a real one, point AGENTIA_DATA_DIR at a "
+            "new directory (or DATABASE_URL at a new database) and run `agentia setup`."
+        )
+
+
+def migrate() -> None:
+    executor = MigrationExecutor(connection)
+    # The shop's row is made last, so without it an earlier run was cut short.
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()) or not Shop.objects.exists():
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+def collect_static() -> None:
+    digest = hashlib.sha256()
+    for finder in get_finders():
+        for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
+            status = os.stat(storage.path(name))
+            digest.update(f"{name} {status.st_size} {status.st_mtime_ns}".encode())
+    stamp = Path(settings.STATIC_ROOT) / ".sources"
+    if not stamp.exists() or stamp.read_text() != digest.hexdigest():
+        call_command("collectstatic", interactive=False, clear=stamp.exists(), verbosity=0)
+        stamp.write_text(digest.hexdigest())

@@ -1,0 +1,89 @@
+"""Plain-text mail, queued in the database and retried until the mail server takes it."""
+
+import logging
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from datetime import timedelta
+from email.utils import formataddr, make_msgid
+from smtplib import SMTPRecipientsRefused
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.utils import timezone
+from django_tasks import task
+
+from catalog.shelf import shop
+
+logger = logging.getLogger(__name__)
+
+#: File name, content and media type.
+Attachment = tuple[str, str | bytes, str]
+
+# Seconds before each new try: quick for a hiccup, then hourly for three days.
+WAITS = (5, 30, 120, 600, 1800, *[3600] * 72)
+
+
+def absolute(path: str) -> str:
+    return urljoin(settings.SITE_URL or settings.LOCAL_URL, path)
+
+
+def send(*, to: str, subject: str, body: str, attachments: Iterable[Attachment] = ()) -> None:
+    """The queue's row is part of the open transaction, so a rollback sends nothing."""
+    if not to:
+        return
+    files = [
+        [name, b64encode(data.encode() if isinstance(data, str) else data).decode(), media_type]
+        for name, data, media_type in attachments
+    ]
+    deliver.enqueue(
+        {
+            "to": _line(to),
+            "subject": _line(subject),
+            "body": body.replace("\0", ""),
+            "files": files,
+            # The same on every try, so that a mailbox can drop a second copy.
+            "id": make_msgid(domain=_domain()),
+        }
+    )
+
+
+@task(priority=50)
+def deliver(letter: dict[str, Any], tries: int = 0) -> None:
+    try:
+        _message(letter).send()
+    except OSError as error:  # SMTP's own errors are among these
+        if tries >= len(WAITS) or _no_such_mailbox(error):
+            raise
+        logger.warning("Mail not sent (%s); next try in %d s", type(error).__name__, WAITS[tries])
+        later = timezone.now() + timedelta(seconds=WAITS[tries])
+        deliver.using(run_after=later).enqueue(letter, tries + 1)
+
+
+def _message(letter: dict[str, Any]) -> EmailMessage:
+    house = shop()
+    sender = settings.MAIL_FROM or house.email or f"shop@{_domain()}"
+    return EmailMessage(
+        letter["subject"],
+        letter["body"],
+        formataddr((_line(house.name), sender)),
+        [letter["to"]],
+        reply_to=[house.email] if house.email else None,
+        headers={"Message-ID": letter["id"]},
+        attachments=[(name, b64decode(data), kind) for name, data, kind in letter["files"]],
+    )
+
+
+def _no_such_mailbox(error: OSError) -> bool:
+    return isinstance(error, SMTPRecipientsRefused) and all(
+        code >= 500 for code, _ in error.recipients.values()
+    )
+
+
+def _domain() -> str:
+    return urlsplit(settings.SITE_URL).hostname or "localhost"
+
+
+def _line(text: str) -> str:
+    return " ".join(text.replace("\0", "").split())
