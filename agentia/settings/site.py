@@ -17,7 +17,8 @@ INSTALLED_APPS = [
     "agentia.discovery",
     "agentia.stylist",
     "agentia.merchandising",
-    "agentia.lab",
+    "agentia.inspector",
+    "agentia.redirects",
     "agentia.backoffice",
     "agentia.operations",
     "agentia.evaluation",
@@ -50,6 +51,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "agentia.storefront.middleware.PageMiddleware",
+    "agentia.merchandising.middleware.PreviewMiddleware",
 ]
 
 ROOT_URLCONF = "agentia.urls"

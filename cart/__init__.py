@@ -1,0 +1,1 @@
+"""Bag, wishlist, coupons, shipping and tax: everything that makes a quote."""

@@ -1,0 +1,1 @@
+"""Checkout, addresses, orders and payments."""

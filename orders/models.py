@@ -1,0 +1,138 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django_countries.fields import CountryField
+
+from cart.models import Coupon
+from catalog.models import Product, Variant
+from catalog.models.fields import MoneyField
+
+ADDRESS_FIELDS = ("full_name", "street", "city", "state", "zip_code", "country", "phone")
+
+
+class Addressed(models.Model):
+    full_name = models.CharField(max_length=120)
+    street = models.CharField(max_length=200)
+    city = models.CharField(max_length=100, blank=True)
+    state = models.CharField(max_length=60, blank=True)
+    zip_code = models.CharField("postcode", max_length=20, blank=True)
+    country = CountryField()
+    phone = models.CharField(max_length=30, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def address_lines(self) -> list[str]:
+        town = " ".join(filter(None, [self.city, self.state, self.zip_code]))
+        return list(filter(None, [self.full_name, self.street, town, str(self.country.name)]))
+
+
+class Address(Addressed):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="addresses")
+    label = models.CharField(max_length=40, default="Home")
+    is_default = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-is_default", "id"]
+        verbose_name_plural = "addresses"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["user"], condition=models.Q(is_default=True), name="one_default_address"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+def new_number() -> str:
+    """Fifty random bits, in characters that cannot be misread."""
+    code = "".join(secrets.choice("23456789ABCDEFGHJKLMNPQRSTUVWXYZ") for _ in range(10))
+    return f"{code[:5]}-{code[5:]}"
+
+
+class Order(Addressed):
+    """Keeps its own copy of names, prices, tax and address."""
+
+    class Status(models.TextChoices):
+        PENDING = "PENDING"
+        PROCESSING = "PROCESSING"
+        SHIPPED = "SHIPPED"
+        DELIVERED = "DELIVERED"
+        CANCELLED = "CANCELLED"
+
+    number = models.CharField(max_length=20, unique=True, default=new_number)
+    checkout = models.UUIDField(unique=True, null=True, help_text="The state of the bag it came from.")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="orders"
+    )
+    visitor = models.CharField(max_length=32, blank=True)
+    email = models.EmailField(db_index=True)
+    address_label = models.CharField(max_length=40, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING, db_index=True)
+    channel = models.CharField(max_length=20, default="page", help_text="Page, or a tool's caller.")
+    is_sample = models.BooleanField(default=False)
+    placed_at = models.DateTimeField(default=timezone.now, db_index=True)
+    currency = models.CharField(max_length=3)
+    subtotal = MoneyField()
+    discount = MoneyField(default=0)
+    shipping = MoneyField(default=0)
+    tax = MoneyField(default=0)
+    tax_included = models.BooleanField(default=False)
+    total = MoneyField()
+    coupon = models.ForeignKey(Coupon, models.PROTECT, null=True, blank=True)
+    coupon_code = models.CharField(max_length=40, blank=True)
+    shipping_name = models.CharField(max_length=60, blank=True)
+    payment_method = models.CharField(max_length=20)
+    cancel_reason = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        ordering = ["-placed_at", "-id"]
+        indexes = [models.Index(fields=["user", "-placed_at"])]
+
+    def __str__(self) -> str:
+        return self.number
+
+    def get_absolute_url(self) -> str:
+        return reverse("order", args=[self.number])
+
+
+class OrderLine(models.Model):
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+    product = models.ForeignKey(Product, models.SET_NULL, null=True, related_name="order_lines")
+    variant = models.ForeignKey(Variant, models.SET_NULL, null=True, related_name="order_lines")
+    slug = models.CharField(max_length=255)
+    name = models.CharField(max_length=255)
+    label = models.CharField(max_length=800, blank=True)
+    size = models.CharField(max_length=255, blank=True)
+    color = models.CharField(max_length=255, blank=True)
+    sku = models.CharField(max_length=255, blank=True)
+    quantity = models.PositiveIntegerField()
+    unit_price = MoneyField()
+    discount = MoneyField(default=0)
+    tax = MoneyField(default=0)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.quantity} × {self.name}"
+
+    @property
+    def amount(self) -> int:
+        return self.unit_price * self.quantity
+
+
+class Payment(models.Model):
+    order = models.ForeignKey(Order, models.PROTECT, related_name="payments")
+    method = models.CharField(max_length=20)
+    amount = MoneyField()
+    reference = models.CharField(max_length=255, unique=True)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.reference

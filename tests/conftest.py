@@ -1,0 +1,92 @@
+import os
+import shutil
+
+import pytest
+from django.core.cache import cache
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
+
+from agentia.demo import loading
+from tests.helpers import Agent
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache():
+    cache.clear()
+
+
+@pytest.fixture
+def demo(db):
+    loading.load()
+
+
+@pytest.fixture
+def agent(demo):
+    return Agent()
+
+
+@pytest.fixture
+def member(demo):
+    return Agent().sign_in("demo@example.com")
+
+
+@pytest.fixture
+def staff(demo):
+    return Agent().sign_in("staff@example.com")
+
+
+@pytest.fixture(scope="session")
+def launch():
+    """Starts Chromium with the given flags, once for each set of them."""
+    path = os.environ.get("AGENTIA_CHROMIUM") or shutil.which("chromium")
+    browsers = {}
+    with sync_playwright() as playwright:
+
+        def launch(*flags):
+            if flags not in browsers:
+                browsers[flags] = playwright.chromium.launch(
+                    executable_path=path, args=[*QUIET, *flags]
+                )
+            return browsers[flags]
+
+        yield launch
+
+
+@pytest.fixture
+def open_page(launch, live_server, demo):
+    """Opens the demo shop in a new browser profile. Script errors and CSP reports fail the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        if message.type == "error" and "status of 4" not in message.text:
+            errors.append(message.text)
+
+    def open_page(*, webmcp=True, **options):
+        browser = launch("--enable-features=WebMCP") if webmcp else launch()
+        context = browser.new_context(base_url=live_server.url, **options)
+        context.on("console", note)
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        contexts.append(context)
+        page = context.new_page()
+        page.errors = errors
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()
