@@ -4,7 +4,9 @@ from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 
-_ours = [app for app in settings.INSTALLED_APPS if app.startswith("agentia.") and ".apps." not in app]
+_ours = [
+    app for app in settings.INSTALLED_APPS if app.startswith("agentia.") and ".apps." not in app
+]
 _modules = [f"{app}.urls" for app in ("catalog", "cart", "orders", *_ours)]
 
 urlpatterns = [

@@ -141,10 +141,14 @@ class TaxRate(models.Model):
     percent = models.DecimalField(max_digits=6, decimal_places=3, validators=PERCENT)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["country", "region"], name="one_tax_a_place")]
+        constraints = [
+            models.UniqueConstraint(fields=["country", "region"], name="one_tax_a_place")
+        ]
 
     def __str__(self) -> str:
-        return f"{self.region} {self.country or 'Everywhere'}: {self.percent.normalize():f}%".strip()
+        return (
+            f"{self.region} {self.country or 'Everywhere'}: {self.percent.normalize():f}%".strip()
+        )
 
     def clean(self) -> None:
         from cart.places import region_code

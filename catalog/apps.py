@@ -17,6 +17,12 @@ class CatalogConfig(AppConfig):
         for grouping in (models.Brand, models.Category):
             changes.watch(grouping, lambda row: row.products.values_list("pk", flat=True))
         changes.watch(models.Campaign, lambda campaign: campaign.product_ids(), settings=True)
-        for setting in (models.Shop, models.Policy, models.Synonym, models.SizeChart, models.SizeRow):
+        for setting in (
+            models.Shop,
+            models.Policy,
+            models.Synonym,
+            models.SizeChart,
+            models.SizeRow,
+        ):
             changes.watch(setting, settings=True)
         post_migrate.connect(create_defaults, sender=self)

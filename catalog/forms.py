@@ -50,7 +50,7 @@ def view_field() -> forms.ChoiceField:
 
 
 def _category_spelling(text: str) -> str:
-    """"t-shirt" and "top" mean T-Shirts and Tops."""
+    """ "t-shirt" and "top" mean T-Shirts and Tops."""
     wanted = terms(text)
     return next((name for name in values("category") if terms(name) == wanted), text)
 
@@ -72,7 +72,9 @@ class QueryForm(Form):
     q = forms.CharField(required=False, max_length=200, label="Search", help_text="Words to find")
     query = forms.CharField(required=False, max_length=200, help_text="What the shopper wants")
     gender = forms.ChoiceField(
-        choices=[("", "Any"), *choices("Women", "Men", "All")], required=False, help_text="Department"
+        choices=[("", "Any"), *choices("Women", "Men", "All")],
+        required=False,
+        help_text="Department",
     )
     category = facet_field("category", "Category")
     color = facet_field("color", "Colour family", "Colour")

@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from catalog.shelf import shop
 
 LARGEST = 10**9  # in major units
+NOTHING = Decimal(0)
 
 decimals = lru_cache(get_currency_precision)
 
@@ -29,12 +30,12 @@ def to_major(minor: int, currency: str = "") -> Decimal:
 
 
 def plain(minor: int, currency: str = "") -> str:
-    """"185.00", for results."""
+    """ "185.00", for results."""
     return str(to_major(minor, currency))
 
 
 def display(minor: int, currency: str = "") -> str:
-    """"$185.00", for people."""
+    """ "$185.00", for people."""
     return _display(minor, currency or shop().currency)
 
 

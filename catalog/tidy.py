@@ -22,7 +22,7 @@ _FAMILY_OF = {word: name for name, words in COLOR_FAMILIES.items() for word in w
 
 
 def size_label(text: str) -> str:
-    """"Extra Large" and "x-large" are both "XL"."""
+    """ "Extra Large" and "x-large" are both "XL"."""
     letters = "".join(SIZE_WORDS.get(word, word) for word in re.split(r"[\s-]+", text.upper()))
     return letters if letters in LETTER_SIZES else text.strip()
 

@@ -66,7 +66,9 @@ class Order(Addressed):
         CANCELLED = "CANCELLED"
 
     number = models.CharField(max_length=20, unique=True, default=new_number)
-    checkout = models.UUIDField(unique=True, null=True, help_text="The state of the bag it came from.")
+    checkout = models.UUIDField(
+        unique=True, null=True, help_text="The state of the bag it came from."
+    )
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="orders"
     )

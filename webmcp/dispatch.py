@@ -111,7 +111,9 @@ def _settle(request: HttpRequest, asked: Consent, agreed: bool, heard: bool) -> 
     ask_afresh = error in ("CONFIRMATION_STALE", "EXECUTION_ERROR") or (heard and not agreed)
     stored = {key: value for key, value in reply.items() if key != "confirm"}
     del request.webmcp_page  # type: ignore[attr-defined]
-    consent.settle(asked, stored, replay_state="" if ask_afresh else consent.state_of(request, item))
+    consent.settle(
+        asked, stored, replay_state="" if ask_afresh else consent.state_of(request, item)
+    )
     return reply
 
 

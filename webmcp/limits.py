@@ -10,11 +10,20 @@ def client_address(request: HttpRequest) -> str:
     return request.META.get("REMOTE_ADDR", "")
 
 
+def _window(key: str, seconds: int) -> str:
+    return f"rate:{key}:{int(time.time() // seconds)}"
+
+
+def count(key: str, *, seconds: int) -> int:
+    """The events that `exceeded` has counted in this window."""
+    return cache.get(_window(key, seconds), 0)
+
+
 def exceeded(key: str, *, limit: int, seconds: int) -> bool:
     """Count one event, and tell whether it is past the limit. A limit of 0 is no limit."""
     if not limit:
         return False
-    key = f"rate:{key}:{int(time.time() // seconds)}"
+    key = _window(key, seconds)
     try:
         return cache.incr(key) > limit
     except ValueError:  # the window's first event, unless another request has just counted one

@@ -72,7 +72,9 @@ class Consent(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     reply = models.JSONField(null=True, blank=True)
     replay_state = models.CharField(
-        max_length=64, blank=True, help_text="While the state has this digest, a retry gets `reply`."
+        max_length=64,
+        blank=True,
+        help_text="While the state has this digest, a retry gets `reply`.",
     )
     asked_at = models.DateTimeField(default=timezone.now, db_index=True)
     answered_at = models.DateTimeField(null=True, blank=True)

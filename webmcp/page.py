@@ -26,7 +26,7 @@ def begin(request: HttpRequest, caller: str) -> Call:
 
 
 def caller_of(request: HttpRequest) -> str:
-    """"browser", "form", "inspector" or a server-side caller's name; empty outside a call."""
+    """ "browser", "form", "inspector" or a server-side caller's name; empty outside a call."""
     call = getattr(request, "webmcp_call", None)
     return call.caller if call else ""
 

@@ -31,7 +31,9 @@ def staff_with(permission: str) -> Gate:
     def gate(request: HttpRequest) -> Refusal | None:
         user = request.user
         if user.is_authenticated and not (user.is_staff and user.has_perm(permission)):
-            return Refusal("UNAUTHORIZED_ACCESS", "This account lacks the permission for this tool.")
+            return Refusal(
+                "UNAUTHORIZED_ACCESS", "This account lacks the permission for this tool."
+            )
         return signed_in(request)
 
     return gate

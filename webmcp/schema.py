@@ -42,7 +42,9 @@ def description_of(field: forms.Field) -> str:
 def choices_of(field: forms.Field) -> list[str]:
     if isinstance(field, LiveChoiceField):
         return list(field.values())
-    return [str(value) for value, _ in flatten_choices(getattr(field, "choices", ())) if value != ""]
+    return [
+        str(value) for value, _ in flatten_choices(getattr(field, "choices", ())) if value != ""
+    ]
 
 
 def form_schema(form: type[forms.BaseForm], *, enums: bool = True) -> Schema:

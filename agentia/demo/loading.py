@@ -90,7 +90,9 @@ def _drawing(root: str, cut: str, color: str, view: str) -> str:
 
 
 def _prices(spec: Spec) -> dict[str, int | None]:
-    return {key: spec[key] * 100 if key in spec else None for key in ("price", "compare_at", "cost")}
+    return {
+        key: spec[key] * 100 if key in spec else None for key in ("price", "compare_at", "cost")
+    }
 
 
 def add_pieces(specs: list[Spec]) -> list[Variant]:

@@ -34,11 +34,15 @@ class Shop(models.Model):
     currency = models.CharField(max_length=3, default="USD", validators=[validate_currency])
     country = CountryField(default="US")
     region = models.CharField(
-        max_length=60, blank=True, help_text="State or province, for tax before an address is known."
+        max_length=60,
+        blank=True,
+        help_text="State or province, for tax before an address is known.",
     )
     time_zone = models.CharField(max_length=60, default="UTC", validators=[validate_time_zone])
     prices_include_tax = models.BooleanField(default=False)
-    return_days = models.PositiveSmallIntegerField(default=30, help_text="Days to ask for a return.")
+    return_days = models.PositiveSmallIntegerField(
+        default=30, help_text="Days to ask for a return."
+    )
     low_stock = models.PositiveSmallIntegerField(default=3, help_text="This many or fewer is low.")
 
     class Meta:

@@ -38,7 +38,9 @@ def values(facet: str) -> list[str]:
             names = [name for name in current.index.postings[facet] if name]
         if facet == "gender":
             return sorted(names, reverse=True)
-        return sorted(names, key=tidy.size_order) if facet == "size" else sorted(names, key=str.lower)
+        return (
+            sorted(names, key=tidy.size_order) if facet == "size" else sorted(names, key=str.lower)
+        )
 
     return shelf.remembered(("values", facet), read)
 
@@ -130,7 +132,9 @@ class _Search:
             numbers = [len(self._variants(ids, query.color, name)) for name in names]
         else:
             ids = self._variants(ids, query.color, query.size)
-            holders = (self._gender(n) if facet == "gender" else self.index.get(facet, n) for n in names)
+            holders = (
+                self._gender(n) if facet == "gender" else self.index.get(facet, n) for n in names
+            )
             numbers = [ids.intersection_cardinality(holder) for holder in holders]
         return {name: number for name, number in zip(names, numbers, strict=True) if number}
 

@@ -52,7 +52,12 @@ def _vocabulary(index: Index) -> dict[str, list[str]]:
 
 def _readings(index: Index, word: str, *, last: bool) -> set[str]:
     term = stem(word)
-    if term in NOT_TYPOS or term in _synonyms() or index.get("name", term) or index.get("about", term):
+    if (
+        term in NOT_TYPOS
+        or term in _synonyms()
+        or index.get("name", term)
+        or index.get("about", term)
+    ):
         return {term}
     candidates = _vocabulary(index).get(word[0], [])
     if last and (longer := {other for other in candidates if other.startswith(word)}):

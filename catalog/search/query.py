@@ -34,8 +34,12 @@ class Query:
 
 
 _AMOUNT = r"[$€£¥]?\s?(\d{1,3}(?:,\d{3}){1,2}|\d{1,8}(?:[.,]\d\d?)?)(?!\d)\s?(?:[$€£¥]|dollars?|euros?|pounds?|usd|eur|gbp)?"  # noqa: E501
-BETWEEN = re.compile(rf"(?:\b(?:between|from)\s+|(?=[$€£¥])){_AMOUNT}\s*(?:and|to|[-–])\s*{_AMOUNT}")
-UNDER = re.compile(rf"(?:\b(?:under|below|less than|cheaper than|up to|at most|max)|<=?)\s*{_AMOUNT}")
+BETWEEN = re.compile(
+    rf"(?:\b(?:between|from)\s+|(?=[$€£¥])){_AMOUNT}\s*(?:and|to|[-–])\s*{_AMOUNT}"
+)
+UNDER = re.compile(
+    rf"(?:\b(?:under|below|less than|cheaper than|up to|at most|max)|<=?)\s*{_AMOUNT}"
+)
 OR_LESS = re.compile(rf"{_AMOUNT}\s*or (?:less|under)\b")
 OVER = re.compile(rf"(?:\b(?:over|above|more than|at least)|>=?)\s*{_AMOUNT}")
 SIZE = re.compile(r"\b(?:in size|size|in an?|in)\s+((?:(?:extra|x+|us|uk|it|fr|eu)[\s-]?)?[\w./]+)")

@@ -29,7 +29,9 @@ def recommend(piece: Piece | None, *, category: str = "", limit: int = 8) -> dic
     if color:
         sources.append(best(f"Also in {color.lower()}", "rating", category=own, color=color))
     if piece.brand:
-        sources.append(best(f"Also by {piece.brand}", "popularity", category=category, brand=piece.brand))
+        sources.append(
+            best(f"Also by {piece.brand}", "popularity", category=category, brand=piece.brand)
+        )
     if not category:
         others = counts(Query(gender=gender, in_stock_only=True), ["category"])["category"]
         others.pop(piece.category, None)

@@ -34,7 +34,9 @@ def move(amounts: Mapping[int, int], *, reason: str, note: str = "", by: Any = N
             if not enough.update(stock=F("stock") + change, sold=sold):
                 raise _shortage(Variant.objects.select_related("product").get(pk=pk))
             if change:
-                ledger.append(StockMove(variant_id=pk, change=change, reason=reason, note=note, by=by))
+                ledger.append(
+                    StockMove(variant_id=pk, change=change, reason=reason, note=note, by=by)
+                )
         StockMove.objects.bulk_create(ledger)
         changes.touch(row[1] for row in rows)
 

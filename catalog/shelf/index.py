@@ -113,6 +113,8 @@ def _wording(piece: Piece) -> tuple[str, str, str]:
 
 def _word_entries(piece: Piece) -> Iterator[tuple[str, str]]:
     name, about, text = _wording(piece)
-    for field, words in zip(WORD_FIELDS, (terms(name), terms(about), terms_of_html(text)), strict=True):
+    for field, words in zip(
+        WORD_FIELDS, (terms(name), terms(about), terms_of_html(text)), strict=True
+    ):
         for word in set(words):
             yield field, word

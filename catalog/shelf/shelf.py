@@ -74,7 +74,9 @@ class Shelf:
 
     def _follow_campaigns(self) -> None:
         """Campaigns start and end by the clock, when a request finds that the moment has passed."""
-        if self._campaigns is not None and not (self._next_turn and timezone.now() >= self._next_turn):
+        if self._campaigns is not None and not (
+            self._next_turn and timezone.now() >= self._next_turn
+        ):
             return
         now = timezone.now()
         campaigns = list(Campaign.objects.filter(ends__gt=now))
@@ -82,7 +84,9 @@ class Shelf:
         for campaign in set(running) ^ set(self._running):
             self._outdate(campaign.product_ids())
         self._campaigns, self._running = campaigns, running
-        self._next_turn = min((c.starts if c.starts > now else c.ends for c in campaigns), default=None)
+        self._next_turn = min(
+            (c.starts if c.starts > now else c.ends for c in campaigns), default=None
+        )
 
     @property
     def campaigns(self) -> list[Campaign]:

@@ -21,7 +21,9 @@ USUAL_LIMIT = 10
 NEAREST = {"category": "categories", "color": "colors", "size": "sizes"}
 
 
-def _list(request: HttpRequest, offset: int = 0, limit: int | None = None, **filters: Any) -> Result:
+def _list(
+    request: HttpRequest, offset: int = 0, limit: int | None = None, **filters: Any
+) -> Result:
     query = query_from(filters)
     found = find(query, offset=offset, limit=limit or USUAL_LIMIT)
     page.show(request, links.listing_url(query))
@@ -74,7 +76,9 @@ def filter_apparel(request: HttpRequest, **filters: Any) -> Result:
 
 
 @tool(
-    form=QueryForm.only("category", "brand", "min_price", "max_price", "min_rating", "in_stock_only"),
+    form=QueryForm.only(
+        "category", "brand", "min_price", "max_price", "min_rating", "in_stock_only"
+    ),
     read_only=True,
     untrusted=True,
 )

@@ -62,7 +62,9 @@ def guide(piece: Piece | None, category: str, cleaned: dict[str, Any]) -> Result
     if given := set(measured(cleaned)):
         charts = [chart for chart in charts if given <= set(chart.columns)] or charts
     if len(charts) == 1:
-        return fit_advice(charts[0], piece, cleaned) | {"chart": _describe(charts[0], cleaned["unit"])}
+        return fit_advice(charts[0], piece, cleaned) | {
+            "chart": _describe(charts[0], cleaned["unit"])
+        }
     listed = [_describe(c, cleaned["unit"]) | fit_advice(c, None, cleaned) for c in charts]
     paged = Paged.of(listed, offset=cleaned.get("offset", 0), limit=cleaned.get("limit"))
     return {"charts": paged} | ({} if charts else {"message": "This shop has no size charts."})

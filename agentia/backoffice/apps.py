@@ -1,0 +1,5 @@
+from django.contrib.admin import apps
+
+
+class ShopAdminConfig(apps.AdminConfig):
+    default = False

@@ -1,0 +1,7 @@
+from django.forms.renderers import TemplatesSetting
+
+FormRenderer = TemplatesSetting
+
+
+def page_context(request):
+    return {}

@@ -1,0 +1,110 @@
+"""When a coupon applies, what it takes off, and the count of its uses."""
+
+import hashlib
+from collections.abc import Iterator
+
+from django.db.models import Count, F, Q
+from django.utils import timezone
+
+from cart.models import Coupon, CouponUse
+from catalog import money
+from webmcp.errors import Refusal
+
+
+def find(code: str) -> Coupon:
+    if coupon := next(iter(Coupon.objects.filter(code__iexact=code.strip(), active=True)), None):
+        return coupon
+    raise _refusal("INVALID_COUPON", "That is not a coupon code of ours.")
+
+
+def _refusal(code: str, message: str) -> Refusal:
+    return Refusal(code, message, field="code")
+
+
+def _shopper(email: str) -> str:
+    return hashlib.sha256(email.lower().encode()).hexdigest()
+
+
+def _used_up(coupon: Coupon) -> Refusal:
+    return _refusal("COUPON_EXPIRED", f"{coupon.code} has been used up.")
+
+
+def check(coupon: Coupon, *, subtotal: int | None = None, email: str = "") -> None:
+    now = timezone.now()
+    if coupon.starts and now < coupon.starts:
+        raise _refusal("INVALID_COUPON", f"{coupon.code} is not valid yet.")
+    if coupon.ends and now >= coupon.ends:
+        raise _refusal("COUPON_EXPIRED", f"{coupon.code} has expired.")
+    if coupon.max_uses is not None and coupon.uses >= coupon.max_uses:
+        raise _used_up(coupon)
+    if subtotal is not None and subtotal < coupon.minimum:
+        least, short = money.display(coupon.minimum), money.display(coupon.minimum - subtotal)
+        raise _refusal(
+            "INVALID_COUPON", f"{coupon.code} needs a subtotal of {least}: {short} more."
+        )
+    _check_shopper(coupon, email)
+
+
+def _check_shopper(coupon: Coupon, email: str) -> None:
+    most = coupon.max_uses_each
+    if (
+        email
+        and most is not None
+        and coupon.redemptions.filter(shopper=_shopper(email)).count() >= most
+    ):
+        raise _refusal("COUPON_EXPIRED", f"You have used {coupon.code} as often as it allows.")
+
+
+def discount(coupon: Coupon, subtotal: int) -> int:
+    """Off the goods, rounded once for the whole order."""
+    if coupon.kind == Coupon.Kind.SHIPPING:
+        return 0
+    if coupon.kind == Coupon.Kind.PERCENT:
+        off = money.percent_of(subtotal, coupon.percent or money.NOTHING)
+    else:
+        off = coupon.amount or 0
+    return min(off, subtotal, subtotal if coupon.cap is None else coupon.cap)
+
+
+def describe(coupon: Coupon) -> str:
+    if coupon.kind == Coupon.Kind.SHIPPING:
+        text = "Free shipping"
+    elif coupon.kind == Coupon.Kind.PERCENT:
+        text = f"{(coupon.percent or money.NOTHING).normalize():f}% off"
+    else:
+        text = f"{money.display(coupon.amount or 0)} off"
+    text += f", at most {money.display(coupon.cap)}" if coupon.cap else ""
+    text += f", from {money.display(coupon.minimum)}" if coupon.minimum else ""
+    return text + (
+        f", until {timezone.localtime(coupon.ends):%Y-%m-%d %H:%M}" if coupon.ends else ""
+    )
+
+
+def public() -> Iterator[Coupon]:
+    for coupon in Coupon.objects.filter(active=True, public=True):
+        try:
+            check(coupon)
+        except Refusal:
+            continue
+        yield coupon
+
+
+def take(coupon: Coupon, *, order_number: str, email: str) -> None:
+    """In the order's transaction. The update locks the coupon, so the count after it is true."""
+    left = Coupon.objects.filter(Q(max_uses=None) | Q(uses__lt=F("max_uses")), pk=coupon.pk)
+    if not left.update(uses=F("uses") + 1):
+        raise _used_up(coupon)
+    _check_shopper(coupon, email)
+    CouponUse.objects.create(coupon=coupon, order_number=order_number, shopper=_shopper(email))
+
+
+def give_back(coupon_id: int, *, order_number: str) -> None:
+    if CouponUse.objects.filter(order_number=order_number).delete()[0]:
+        Coupon.objects.filter(pk=coupon_id).update(uses=F("uses") - 1)
+
+
+def discrepancies() -> Iterator[str]:
+    for coupon in Coupon.objects.annotate(recorded=Count("redemptions")).exclude(
+        uses=F("recorded")
+    ):
+        yield f"Coupon {coupon}: counted {coupon.uses} uses, but {coupon.recorded} are recorded."

@@ -1,0 +1,46 @@
+from django import forms
+
+from cart.services import MOST_OF_ONE
+from catalog.forms import ProductForm, VariantForm, size_field
+from webmcp.forms import Form, FormsetField
+
+
+def line_field(*, required: bool = False) -> forms.CharField:
+    return forms.CharField(required=required, max_length=20, help_text="From earlier results")
+
+
+def quantity_field() -> forms.IntegerField:
+    return forms.IntegerField(min_value=0, max_value=MOST_OF_ONE, help_text="0 removes")
+
+
+class AddForm(VariantForm):
+    variant_id = forms.CharField(required=False, max_length=20, help_text="From earlier results")
+    quantity = forms.IntegerField(
+        required=False, min_value=1, max_value=MOST_OF_ONE, help_text="Default 1"
+    )
+
+
+AddFormSet = forms.formset_factory(AddForm, min_num=1, max_num=10, extra=0)
+
+
+class AddManyForm(Form):
+    items = FormsetField(AddFormSet, help_text="Pieces to add")
+
+
+class RemoveForm(ProductForm):
+    size = size_field()
+    line_id = line_field()
+
+
+class QuantityForm(RemoveForm):
+    quantity = quantity_field()
+    field_order = ["product_id", "quantity"]
+
+
+class LineQuantityForm(Form):
+    line_id = line_field(required=True)
+    quantity = quantity_field()
+
+
+class CouponForm(Form):
+    code = forms.CharField(max_length=40, help_text="Coupon code")

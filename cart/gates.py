@@ -1,0 +1,20 @@
+"""Who may use the bag."""
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from cart.bags import bag_of
+from webmcp.errors import Refusal
+from webmcp.registry import signed_in
+
+
+def may_shop(request: HttpRequest) -> Refusal | None:
+    return signed_in(request) if settings.MEMBERS_ONLY else None
+
+
+def empty_bag() -> Refusal:
+    return Refusal("CART_EMPTY", "The bag is empty. Call add_to_cart first.")
+
+
+def has_filled_bag(request: HttpRequest) -> Refusal | None:
+    return may_shop(request) or (None if bag_of(request).lines else empty_bag())

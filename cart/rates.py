@@ -1,0 +1,59 @@
+"""The shipping rate and the tax rate for a destination."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+
+from django.utils import timezone
+
+from cart.models import ShippingRate, ShippingZone, TaxRate
+from cart.places import Place
+from catalog import money, shelf
+
+ELSEWHERE = ""
+
+
+@shelf.setting
+def _rates_by_country() -> dict[str, list[ShippingRate]]:
+    rates: dict[str, list[ShippingRate]] = {}
+    for zone in ShippingZone.objects.prefetch_related("rates"):
+        for code in [country.code for country in zone.countries] or [ELSEWHERE]:
+            rates.setdefault(code, []).extend(zone.rates.all())
+    return rates
+
+
+def shipping_price(rate: ShippingRate, goods: int) -> int:
+    return 0 if rate.free_above is not None and goods > rate.free_above else rate.price
+
+
+def shipping_rate(place: Place, *, goods: int, grams: int) -> ShippingRate | None:
+    """None when the shop does not send such a parcel there."""
+    rates = _rates_by_country()
+    fitting = [
+        rate
+        for rate in rates.get(place.country, rates.get(ELSEWHERE, []))
+        if rate.max_grams is None or grams <= rate.max_grams
+    ]
+    return min(fitting, key=lambda rate: (shipping_price(rate, goods), rate.max_days), default=None)
+
+
+def arrival(rate: ShippingRate) -> tuple[date, date]:
+    return _after_working_days(rate.min_days), _after_working_days(rate.max_days)
+
+
+def _after_working_days(count: int) -> date:
+    day = timezone.localdate()
+    while count:
+        day += timedelta(days=1)
+        count -= day.weekday() < 5
+    return day
+
+
+@shelf.setting
+def _tax_rates() -> dict[tuple[str, str], Decimal]:
+    return {(str(r.country), r.region.casefold()): r.percent for r in TaxRate.objects.all()}
+
+
+def tax_percent(place: Place) -> Decimal:
+    rates = _tax_rates()
+    keys = ((place.country, place.region.casefold()), (place.country, ""), (ELSEWHERE, ""))
+    return next((rates[key] for key in keys if key in rates), money.NOTHING)

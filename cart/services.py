@@ -1,0 +1,159 @@
+"""What a shopper can do to a bag and a wishlist."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.http import HttpRequest
+
+from cart.bags import bag_of, editing
+from cart.gates import empty_bag
+from cart.models import Bag, WishlistItem
+from cart.quotes import Line, Quote, quote
+from catalog import shelf
+from catalog.services import choosing
+from catalog.shelf import Item, Piece
+from webmcp import limits
+from webmcp.errors import Refusal
+
+MOST_OF_ONE = 99
+MOST_LINES = 100
+MOST_WISHES = 200
+COUPON_TRIES = 60  # in ten minutes from one address, so that private codes cannot be guessed
+
+
+def email_of(request: HttpRequest) -> str:
+    return getattr(request.user, "email", "")
+
+
+def quote_for(request: HttpRequest) -> Quote:
+    return quote(bag_of(request), email=email_of(request))
+
+
+def choose(wanted: Mapping[str, Any]) -> tuple[Piece, Item, int]:
+    """From a cleaned `AddForm`."""
+    piece = choosing.get_piece(wanted["product_id"])
+    options = {key: wanted[key] for key in ("size", "color", "variant_id")}
+    return piece, choosing.choose_item(piece, **options), wanted["quantity"] or 1
+
+
+def put(bag: Bag, piece: Piece, item: Item, quantity: int) -> None:
+    """Add to a bag that is being edited, or to one that will never be saved."""
+    row = next((row for row in bag.lines if row["variant"] == item.id), None)
+    if row is None:
+        if len(bag.lines) >= MOST_LINES:
+            raise Refusal("INVALID_INPUT", f"A bag holds {MOST_LINES} lines. Order or remove some.")
+        names = {"slug": piece.slug, "name": piece.name, "label": item.label}
+        bag.lines.append(row := {"variant": item.id, "product": piece.id, "quantity": 0, **names})
+    _check_quantity(piece, item, row["quantity"] + quantity, held=row["quantity"])
+    row["quantity"] += quantity
+
+
+def _check_quantity(piece: Piece, item: Item, quantity: int, *, held: int) -> None:
+    if item.stock is not None and quantity > item.stock:
+        note = f" The bag has {held}." if held else ""
+        message = choosing.shortage_text(piece, item) + note
+        raise Refusal("INSUFFICIENT_STOCK", message, available=item.stock)
+    if quantity > MOST_OF_ONE:
+        message = f"A bag holds at most {MOST_OF_ONE} of one piece, and has {held}."
+        raise Refusal("INVALID_INPUT", message, field="quantity")
+
+
+def add(request: HttpRequest, wanted: Iterable[Mapping[str, Any]]) -> list[tuple[Piece, Item, int]]:
+    """All of them or none."""
+    chosen = [choose(one) for one in wanted]
+    with editing(request) as bag:
+        for piece, item, quantity in chosen:
+            put(bag, piece, item, quantity)
+        bag.removed = None
+    return chosen
+
+
+def find_line(bag: Bag, *, product_id: str = "", size: str = "", line_id: str = "") -> Line:
+    lines = [
+        line
+        for line in quote(Bag(lines=bag.lines)).lines
+        if product_id.lower() in ("", line.slug.lower())
+        and line_id in ("", str(line.id))
+        and (not size or _has_size(line, size))
+    ]
+    if not lines:
+        raise Refusal("ITEM_NOT_IN_CART", "That is not in the bag. Call get_cart to see what is.")
+    if len(lines) > 1:
+        choices = [{"lineId": str(line.id), "label": line.label} for line in lines[:12]]
+        raise Refusal(
+            "VARIANT_REQUIRED", "The bag has several: give size or lineId.", lines=choices
+        )
+    return lines[0]
+
+
+def _has_size(line: Line, size: str) -> bool:
+    if line.piece and line.item:
+        return choosing.is_size(line.piece, line.item, size)
+    return size.casefold() in line.label.casefold().split(" / ")
+
+
+def set_quantity(request: HttpRequest, quantity: int, **which: str) -> Line:
+    """0 removes the line. Lowering is always allowed, so a flagged line can be put right."""
+    with editing(request) as bag:
+        line = find_line(bag, **which)
+        row = next(row for row in bag.lines if row["variant"] == line.id)
+        if quantity > line.quantity:
+            if not (line.piece and line.item):
+                raise Refusal("INSUFFICIENT_STOCK", line.problem, available=0)
+            _check_quantity(line.piece, line.item, quantity, held=line.quantity)
+        bag.removed = None if quantity else row
+        if quantity:
+            row["quantity"] = quantity
+        else:
+            bag.lines.remove(row)
+    return line
+
+
+def undo_removal(request: HttpRequest) -> None:
+    with editing(request) as bag:
+        row, bag.removed = bag.removed, None
+        if row and all(other["variant"] != row["variant"] for other in bag.lines):
+            bag.lines.append(row)
+
+
+def empty(bag: Bag) -> None:
+    bag.lines, bag.coupon_code, bag.removed = [], "", None
+
+
+def clear(request: HttpRequest) -> None:
+    with editing(request) as bag:
+        empty(bag)
+
+
+def apply_coupon(request: HttpRequest, code: str) -> None:
+    """An empty code takes the coupon off. A refused one leaves the last in place."""
+    with editing(request) as bag:
+        if code and not bag.lines:
+            raise empty_bag()
+        bag.coupon_code = code and try_coupon(request, bag, code).coupon_code
+
+
+def try_coupon(request: HttpRequest, bag: Bag, code: str, **options: Any) -> Quote:
+    """The quote with a code that the shopper has typed. Wrong guesses are limited."""
+    key = f"coupons:{limits.client_address(request)}"
+    if limits.count(key, seconds=600) >= COUPON_TRIES:
+        raise Refusal("RATE_LIMITED", "Too many wrong codes. Wait ten minutes, then try again.")
+    priced = quote(bag, coupon_code=code, **{"email": email_of(request), **options})
+    if priced.coupon_refusal:
+        limits.exceeded(key, limit=COUPON_TRIES, seconds=600)
+        raise priced.coupon_refusal
+    return priced
+
+
+def wishlist(user: Any) -> list[Piece]:
+    return shelf.current().pieces(list(user.wishlist.values_list("product_id", flat=True)))
+
+
+def wish(user: Any, piece: Piece) -> None:
+    if user.wishlist.exclude(product=piece.id).count() >= MOST_WISHES:
+        raise Refusal("INVALID_INPUT", f"A wishlist holds {MOST_WISHES} pieces. Remove one first.")
+    WishlistItem.objects.get_or_create(user=user, product_id=piece.id)
+
+
+def unwish(user: Any, slug: str) -> bool:
+    return bool(user.wishlist.filter(product__slug=slug).delete()[0])

@@ -1,0 +1,186 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from cart import coupons, forms, services
+from cart.bags import bag_of
+from cart.gates import may_shop
+from cart.quotes import Line, Quote
+from catalog import money, shelf
+from catalog.forms import ProductForm
+from catalog.search.finding import find
+from catalog.search.query import Query
+from catalog.services.choosing import get_piece
+from catalog.tools.describing import brief
+from webmcp import page
+from webmcp.budget import Paged
+from webmcp.consent import Summary
+from webmcp.errors import Result
+from webmcp.forms import PagedForm
+from webmcp.registry import signed_in, tool
+
+AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total")
+MOST_WARNINGS = 3
+
+
+def _line(line: Line) -> Result:
+    return {
+        "lineId": str(line.id),
+        "productId": line.slug,
+        "name": line.name,
+        "size": line.item.size if line.item else "",
+        "color": line.item.color if line.item else "",
+        "quantity": line.quantity,
+        "amount": money.plain(line.amount),
+    } | ({"unavailable": True} if line.problem else {})
+
+
+def describe(priced: Quote, *, offset: int = 0, limit: int | None = None) -> Result:
+    lines = Paged.of([_line(line) for line in priced.lines], offset=offset, limit=limit)
+    cart: Result = {
+        "lines": lines,
+        **{name: money.plain(getattr(priced, name)) for name in AMOUNTS},
+    }
+    if priced.coupon:
+        cart["coupon"] = priced.coupon_code
+    problems = [text[:200] for text in priced.problems]
+    if len(problems) > MOST_WARNINGS:
+        problems[MOST_WARNINGS - 1 :] = [f"In all, {len(problems)} lines are marked unavailable."]
+    warnings = [*problems, *priced.notes]
+    return {"cart": cart} | ({"warnings": warnings} if warnings else {})
+
+
+def summary_lines(lines: Any, currency: str = "") -> list[tuple[str, str]]:
+    """A quote's or an order's lines, for a consent dialog."""
+    return [
+        (
+            ", ".join(filter(None, [f"{line.quantity} × {line.name}", line.label])),
+            money.display(line.amount, currency),
+        )
+        for line in lines
+    ]
+
+
+def _bag(request: HttpRequest) -> Result:
+    return describe(services.quote_for(request))
+
+
+def _tell(request: HttpRequest, text: str, *, undo: bool = False) -> None:
+    if "X-WebMCP-Page" in request.headers or page.caller_of(request) != "browser":
+        context = {"text": text, "undo": undo}
+        page.announce(request, render_to_string("cart/announcement.html", context, request))
+
+
+def _add(request: HttpRequest, items: list[dict[str, Any]]) -> Result:
+    names = dict.fromkeys(piece.name for piece, _, _ in services.add(request, items))
+    _tell(request, f"Added to your bag: {', '.join(names)}.")
+    return _bag(request)
+
+
+@tool(form=forms.AddForm, available=may_shop, refreshes="bag", untrusted=True)
+def add_to_cart(request: HttpRequest, **wanted: Any) -> Result:
+    """Put a piece in the bag, in a size. Gives the bag's totals."""
+    return _add(request, [wanted])
+
+
+@tool(form=forms.AddManyForm, available=may_shop, refreshes="bag", untrusted=True)
+def add_items_to_cart(request: HttpRequest, *, items: list[dict[str, Any]]) -> Result:
+    """Put several pieces in the bag, all or none."""
+    return _add(request, items)
+
+
+@tool(form=PagedForm, available=may_shop, read_only=True, untrusted=True)
+def get_cart(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
+    """The bag's lines and totals."""
+    return describe(services.quote_for(request), offset=offset, limit=limit)
+
+
+@tool(form=forms.QuantityForm, available=may_shop, refreshes="bag", untrusted=True)
+def update_cart_quantity(request: HttpRequest, *, quantity: int, **which: str) -> Result:
+    """Set how many of a piece the bag holds."""
+    line = services.set_quantity(request, quantity, **which)
+    text = f"Your bag has {quantity} × {line.name}." if quantity else f"Removed {line.name}."
+    _tell(request, text, undo=not quantity)
+    return _bag(request)
+
+
+def _removal(request: HttpRequest, **which: str) -> Summary:
+    line = services.find_line(bag_of(request), **which)
+    return Summary("Remove this from your bag?", summary_lines([line]))
+
+
+@tool(
+    form=forms.RemoveForm,
+    available=may_shop,
+    consent=_removal,
+    consent_from=lambda caller: caller == "stylist",
+    refreshes="bag",
+    untrusted=True,
+)
+def remove_from_cart(request: HttpRequest, **which: str) -> Result:
+    """Take a piece out of the bag."""
+    return update_cart_quantity(request, quantity=0, **which)
+
+
+def _clearing(request: HttpRequest) -> Summary:
+    return Summary("Empty your bag?", summary_lines(services.quote_for(request).lines))
+
+
+@tool(available=may_shop, consent=_clearing, refreshes="bag")
+def clear_cart(request: HttpRequest) -> Result:
+    """Empty the bag, once the shopper confirms."""
+    services.clear(request)
+    _tell(request, "Your bag is empty.")
+    return _bag(request)
+
+
+@tool(form=forms.CouponForm, available=may_shop, refreshes="bag", untrusted=True)
+def apply_coupon(request: HttpRequest, *, code: str) -> Result:
+    """Apply a coupon code to the bag. Gives the new totals."""
+    services.apply_coupon(request, code)
+    _tell(request, f"{bag_of(request).coupon_code} is applied.")
+    return _bag(request)
+
+
+@tool(form=PagedForm, read_only=True, untrusted=True)
+def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
+    """Coupon codes, running campaigns and reduced pieces."""
+    found = find(Query(reduced=True, sort_by="discount"), offset=offset, limit=limit or 10)
+    campaigns = [
+        {"name": campaign.name, "ends": timezone.localtime(campaign.ends).isoformat(" ", "minutes")}
+        for campaign in shelf.current().campaigns
+    ]
+    return {
+        "coupons": [{"code": c.code, "offer": coupons.describe(c)} for c in coupons.public()][:8],
+        "campaigns": campaigns,
+        "products": Paged(map(brief, found.pieces), offset=offset, total=found.total),
+        "total": found.total,
+    }
+
+
+@tool(form=PagedForm, available=signed_in, read_only=True, untrusted=True)
+def get_wishlist(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
+    """The pieces that the shopper has saved."""
+    entries = [brief(piece) for piece in services.wishlist(request.user)]
+    return {"products": Paged.of(entries, offset=offset, limit=limit), "total": len(entries)}
+
+
+@tool(form=ProductForm, available=signed_in, refreshes="page")
+def add_to_wishlist(request: HttpRequest, *, product_id: str) -> Result:
+    """Save a piece for later."""
+    piece = get_piece(product_id)
+    services.wish(request.user, piece)
+    _tell(request, f"Saved {piece.name} to your wishlist.")
+    return {"productId": piece.slug, "saved": True}
+
+
+@tool(form=ProductForm, available=signed_in, refreshes="page")
+def remove_from_wishlist(request: HttpRequest, *, product_id: str) -> Result:
+    """Take a piece off the wishlist."""
+    if services.unwish(request.user, product_id) or services.unwish(
+        request.user, get_piece(product_id).slug
+    ):
+        _tell(request, "Removed from your wishlist.")
+    return {"productId": product_id, "saved": False}

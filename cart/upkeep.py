@@ -1,0 +1,5 @@
+from cart import bags
+
+
+def run() -> None:
+    bags.prune()

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from cart import views
+
+urlpatterns = [
+    path("cart/", views.bag, name="cart"),
+    path("cart/add/", views.add, name="cart_add"),
+    path("cart/update/", views.update, name="cart_update"),
+    path("cart/restore/", views.restore, name="cart_restore"),
+    path("cart/coupon/", views.coupon, name="cart_coupon"),
+    path("wishlist/", views.wishlist, name="wishlist"),
+    path("wishlist/toggle/", views.toggle_wish, name="wishlist_toggle"),
+]
