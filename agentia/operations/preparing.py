@@ -13,10 +13,18 @@ from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from agentia.accounts.models import User
 from catalog import changes
-from catalog.models import Shop
+from catalog.models import Product, Shop
 
 LOCK = 0xA6E7
+
+
+def connect() -> None:
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise CommandError(f"Cannot open the database. Check DATABASE_URL. ({error})") from error
 
 
 @contextmanager
@@ -24,10 +32,7 @@ def alone() -> Iterator[None]:
     """Nodes that start together take turns."""
     with open(settings.DATA_DIR / "starting.lock", "w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
-        try:
-            connection.ensure_connection()
-        except OperationalError as error:
-            raise CommandError(f"Cannot open the database. Check DATABASE_URL. ({error})") from error
+        connect()
         _advisory("pg_advisory_lock")
         try:
             yield
@@ -46,6 +51,12 @@ def kind() -> str:
     if Shop._meta.db_table not in connection.introspection.table_names():
         return Shop.Kind.NEW
     return Shop.objects.values_list("kind", flat=True).first() or Shop.Kind.NEW
+
+
+def unused() -> bool:
+    tables = connection.introspection.table_names()
+    present = [model for model in (User, Product) if model._meta.db_table in tables]
+    return not any(model._default_manager.exists() for model in present)
 
 
 def mark(new_kind: Shop.Kind) -> None:

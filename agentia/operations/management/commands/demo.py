@@ -1,9 +1,10 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import get_user_model
+
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from agentia.accounts.models import User
 from agentia.operations import preparing, server
 from catalog import changes
 from catalog.models import Product, Shop
@@ -41,7 +42,7 @@ class Command(BaseCommand):
             raise CommandError(REFUSAL)
         preparing.migrate()
         if preparing.kind() == Shop.Kind.NEW:
-            if get_user_model().objects.exists():
+            if User.objects.exists():
                 raise CommandError(REFUSAL)
             with changes.changing():
                 if not Product.objects.exists():

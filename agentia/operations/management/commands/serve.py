@@ -1,9 +1,10 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import get_user_model
+
 from django.core.management.base import BaseCommand, CommandParser
 
+from agentia.accounts.models import User
 from agentia.operations import preparing, server
 from catalog.models import Shop
 
@@ -22,7 +23,7 @@ class Command(BaseCommand):
                 preparing.migrate()
                 preparing.mark(Shop.Kind.REAL)
                 preparing.collect_static()
-            if not get_user_model().objects.filter(is_superuser=True).exists():
+            if not User.objects.filter(is_superuser=True).exists():
                 self.stdout.write("The shop has no owner yet. Run `agentia setup`.")
             if settings.EMAIL_BACKEND == settings.MAIL_TO_FILES:
                 self.stdout.write(f"Without EMAIL_URL, mail stays in {settings.EMAIL_FILE_PATH}.")

@@ -1,0 +1,31 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django_tasks import TaskResultStatus as Status
+from django_tasks_db import admin as their_admin
+from django_tasks_db.models import DBTaskResult
+
+from agentia.operations.models import Round
+from catalog.admin.base import ReadOnlyAdmin
+
+admin.site.register(Round, ReadOnlyAdmin)
+admin.site.unregister(DBTaskResult)
+
+
+@admin.register(DBTaskResult)
+class TaskAdmin(their_admin.DBTaskResultAdmin):
+    list_display = ("task_name", "status", "enqueued_at", "display_run_after", "finished_at")
+    list_filter = ("status",)  # type: ignore[assignment]
+    actions = ["try_again"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: DBTaskResult | None = None) -> list:
+        # The arguments of a letter may hold a link that resets a password.
+        return [name for name in super().get_readonly_fields(request, obj) if name != "args_kwargs"]
+
+    def has_retry_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("django_tasks_database.change_dbtaskresult")
+
+    @admin.action(description="Try the failed ones again", permissions=["retry"])
+    def try_again(self, request: HttpRequest, tasks: QuerySet[DBTaskResult]) -> None:
+        count = tasks.filter(status=Status.FAILED).update(status=Status.READY, worker_ids=[])
+        self.message_user(request, f"Queued again: {count}.")

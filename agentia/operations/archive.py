@@ -1,0 +1,163 @@
+"""A whole shop in one zip file, which fits either database and either picture storage.
+
+`dumpdata` is not used: it drops microseconds, and `loaddata` saves row by row, with signals.
+"""
+
+import json
+import os
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import CommandError
+from django.core.management.color import no_style
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+from tqdm import tqdm
+
+BATCH = 2_000
+MANIFEST, KEY, MEDIA = "shop.json", "secret_key", "media/"
+Migrations = list[tuple[str, str]]
+
+
+def write(path: Path) -> dict[str, int]:
+    """Safe while the shop is open. Returns the rows of each table."""
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        with (
+            open(draft, "wb", opener=_private) as file,
+            ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive,
+        ):
+            with _snapshot():
+                applied = _applied()
+                rows = {m._meta.db_table: _write_table(archive, m) for m in _models(applied)}
+            archive.writestr(MANIFEST, json.dumps({"migrations": applied, "rows": rows}))
+            archive.writestr(KEY, settings.SECRET_KEY)
+            for name in tqdm(list(_stored("")), "Pictures", disable=None):
+                with default_storage.open(name) as source:
+                    # Pictures are compressed already, so this entry is only stored.
+                    archive.writestr(ZipInfo(MEDIA + name), source.read())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return rows
+
+
+def read(path: Path) -> dict[str, int]:
+    """Fill an unused database. The rows go in last and together, so a failure can be retried."""
+    with ZipFile(path) as archive:
+        manifest = json.loads(archive.read(MANIFEST))
+        applied = [(app, name) for app, name in manifest["migrations"]]
+        _migrate_to(applied)
+        pictures = [name for name in archive.namelist() if name.startswith(MEDIA)]
+        for entry in tqdm(pictures, "Pictures", disable=None):
+            name = entry.removeprefix(MEDIA)
+            default_storage.delete(name)  # or it would be saved under another name
+            with archive.open(entry) as source:
+                default_storage.save(name, File(source))
+        models = _models(applied)
+        with transaction.atomic(), connection.cursor() as cursor:
+            for statement in connection.ops.sql_flush(no_style(), list(manifest["rows"])):
+                cursor.execute(statement)
+            for model in tqdm(models, "Tables", disable=None):
+                _read_table(archive, model)
+            for statement in connection.ops.sequence_reset_sql(no_style(), models):
+                cursor.execute(statement)
+        # Links in mail that was already sent are signed with the old key.
+        with open(settings.DATA_DIR / KEY, "wb", opener=_private) as key:
+            key.write(archive.read(KEY))
+    return manifest["rows"]
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Every table as of one moment, without holding up a writer."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                yield
+        else:
+            cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+
+
+def _applied() -> Migrations:
+    loader = MigrationExecutor(connection).loader
+    return sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
+
+
+def _models(applied: Migrations) -> list[type[Model]]:
+    """As they were at those migrations, so that a newer version reads an older backup."""
+    state = MigrationExecutor(connection).loader.project_state(applied)  # type: ignore[arg-type]
+    found = state.apps.get_models(include_auto_created=True)
+    return [model for model in found if model._meta.managed and not model._meta.proxy]
+
+
+def _migrate_to(applied: Migrations) -> None:
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    if any(key not in graph.nodes for key in applied):
+        raise CommandError("A newer version of Agentia made this backup. Upgrade, then restore.")
+    if set(_applied()) - set(applied):
+        raise CommandError("This backup is older than the database's tables. Use a new database.")
+    done = executor.loader.applied_migrations
+    steps = dict.fromkeys(step for key in applied for step in graph.forwards_plan(key))
+    executor.migrate(applied, [(graph.nodes[step], False) for step in steps if step not in done])
+
+
+def _plain(value: Any) -> str:
+    return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+def _write_table(archive: ZipFile, model: type[Model]) -> int:
+    names = [field.attname for field in model._meta.local_concrete_fields]
+    count = 0
+    with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as file:
+        for row in model._base_manager.order_by("pk").values(*names).iterator(BATCH):
+            file.write(json.dumps(row, default=_plain).encode() + b"\n")
+            count += 1
+    return count
+
+
+def _read_table(archive: ZipFile, model: type[Model]) -> None:
+    """Plain SQL, since `bulk_create` would stamp `auto_now` fields with today."""
+    table, fields = model._meta.db_table, model._meta.local_concrete_fields
+    quote = connection.ops.quote_name
+    columns = ", ".join(quote(field.column) for field in fields)
+    insert = f"INSERT INTO {quote(table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+    with archive.open(f"tables/{table}.jsonl") as file, connection.cursor() as cursor:
+        while rows := [json.loads(line) for line in islice(file, BATCH)]:
+            values = [
+                [f.get_db_prep_save(f.to_python(row[f.attname]), connection) for f in fields]
+                for row in rows
+            ]
+            try:
+                cursor.executemany(insert, values)
+            except DatabaseError as error:
+                raise CommandError(f"Nothing was restored: {table} refused: {error}") from error
+
+
+def _stored(folder: str) -> Iterator[str]:
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:  # nothing has been uploaded yet
+        return
+    yield from (folder + name for name in files)
+    for name in folders:
+        yield from _stored(f"{folder}{name}/")

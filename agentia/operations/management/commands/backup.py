@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from agentia.operations import archive, preparing
+
+
+class Command(BaseCommand):
+    help = "Write the database, the pictures and the secret key to one file."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        preparing.connect()
+        if preparing.unused():
+            raise CommandError("There is no shop here. Check AGENTIA_DATA_DIR and DATABASE_URL.")
+        try:
+            rows = archive.write(file)
+        except OSError as error:
+            raise CommandError(f"No backup was made: {error}") from error
+        self.stdout.write(f"Wrote {sum(rows.values()):,} rows and every picture to {file}.")

@@ -1,0 +1,34 @@
+import zlib
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from agentia.operations import archive, preparing
+
+
+class Command(BaseCommand):
+    help = "Fill a new database, SQLite or PostgreSQL, from a backup."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        with preparing.alone():
+            if not preparing.unused():
+                raise CommandError(
+                    "This database holds a shop, and a restore never overwrites one. Point "
+                    "AGENTIA_DATA_DIR or DATABASE_URL at a new one."
+                )
+            try:
+                rows = archive.read(file)
+            except (OSError, BadZipFile, KeyError, zlib.error) as error:
+                raise CommandError(f"Cannot restore from {file}: {error}") from error
+            preparing.migrate()
+        self.stdout.write(f"Restored {sum(rows.values()):,} rows and every picture.")
+        self.stdout.write(
+            "If you set AGENTIA_SECRET_KEY, give it the old shop's key, which is in "
+            f"{settings.DATA_DIR / archive.KEY}."
+        )
