@@ -1,0 +1,1 @@
+"""What every shop page shares: its frame, the home page, error pages and navigation tools."""

@@ -1,6 +1,51 @@
-from django.views.csrf import csrf_failure
-from django.views.defaults import bad_request, server_error
-from django.views.defaults import page_not_found as not_found
-from django.views.defaults import permission_denied as forbidden
+"""Error pages in the house style."""
 
-__all__ = ["bad_request", "csrf_failure", "forbidden", "not_found", "server_error"]
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from catalog.search.finding import find
+from catalog.search.query import Query
+from webmcp.errors import failure
+
+
+def _bare(status: int, title: str, advice: str) -> HttpResponse:
+    context = {"status": status, "title": title, "advice": advice}
+    return HttpResponse(render_to_string("storefront/bare_error.html", context), status=status)
+
+
+def _framed(
+    request: HttpRequest, status: int, title: str, advice: str, **more: object
+) -> HttpResponse:
+    if not hasattr(request, "user"):  # raised by middleware, before the visitor was known
+        return _bare(status, title, advice)
+    context = {"status": status, "title": title, "advice": advice, **more}
+    return render(request, "storefront/error.html", context, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _bare(400, "We could not read that", "The request was malformed or too large.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _framed(request, 403, "This page is private", "Your account may not open it.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    folder, _, slug = request.path.strip("/").partition("/")
+    near = find(Query(text=slug[:120]), limit=4).pieces if folder == "products" and slug else []
+    advice = "The address may be mistyped, or the piece may have left the collection."
+    return _framed(request, 404, "This page is not here", advice, pieces=near)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _bare(500, "Something went wrong", "The fault is ours. Please try again in a moment.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if request.path.startswith(reverse("webmcp:state").removesuffix("state")):
+        message = "The CSRF token is missing or stale. Reload the page, then call again."
+        return JsonResponse({"result": failure("UNAUTHORIZED_ACCESS", message)}, status=403)
+    advice = "Nothing was changed. Go back, reload the page and try again, with cookies allowed."
+    return _framed(request, 403, "That form has expired", advice)

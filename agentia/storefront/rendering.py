@@ -1,7 +1,56 @@
+"""What every template is given, and how forms are drawn."""
+
+from functools import cached_property
+from typing import Any
+
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
 
-FormRenderer = TemplatesSetting
+from catalog import shelf
+from catalog.models import Campaign, Policy
+from catalog.search.finding import counts, find, values
+from catalog.search.query import Query
+from catalog.services.shop import policies
+
+MOST_CATEGORIES = 12
 
 
-def page_context(request):
-    return {}
+class FormRenderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class Frame:
+    """What the masthead, menu and footer list. Nothing is worked out until a template asks."""
+
+    def departments(self) -> list[str]:
+        """None, unless there is a choice between them."""
+        names = values("gender")
+        return names if len(names) > 1 else []
+
+    @cached_property
+    def categories(self) -> list[str]:
+        """The largest, first."""
+        sizes = counts(Query(), ["category"])["category"]
+        return sorted(sizes, key=lambda name: -sizes[name])[:MOST_CATEGORIES]
+
+    def has_reductions(self) -> bool:
+        return find(Query(reduced=True), limit=1).total > 0
+
+    def campaigns(self) -> list[Campaign]:
+        return shelf.current().campaigns
+
+    def policies(self) -> list[Policy]:
+        return list(policies().values())
+
+
+def page_context(request: HttpRequest) -> dict[str, Any]:
+    return {"shop": shelf.shop(), "frame": Frame(), "bag_count": lambda: _count(request)}
+
+
+def _count(request: HttpRequest) -> int:
+    try:
+        from cart.bags import bag_of
+    except ImportError:
+        return 0
+    return bag_of(request).count

@@ -1,16 +1,20 @@
 """Tags and filters that every template has."""
 
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import nh3
 from django import template
 from django.template.base import FilterExpression, NodeList, Parser, Token
 from django.template.loader import render_to_string
-from django.utils.html import linebreaks
+from django.utils import timezone
+from django.utils.html import escape, json_script, linebreaks
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
 
 from catalog import money as amounts
 from catalog import shelf
+from catalog.search.words import text_of
 from catalog.shelf import Piece
 
 register = template.Library()
@@ -61,3 +65,36 @@ def remember(parser: Parser, token: Token) -> Remember:
     body = parser.parse(("endremember",))
     parser.delete_first_token()
     return Remember([parser.compile_filter(key) for key in token.split_contents()[1:]], body)
+
+
+@register.filter
+def titled(title: str) -> str:
+    """A page's rendered title, with the shop's name after it."""
+    name = escape(shelf.shop().name)
+    return mark_safe(f"{title.strip()} · {name}") if title.strip() else name
+
+
+@register.filter
+def last_day(end: datetime) -> date:
+    """What ends at midnight ends on the day before, as people speak."""
+    return timezone.localdate(end - timedelta(seconds=1))
+
+
+@register.simple_tag(takes_context=True)
+def optional(context: Any, name: str) -> str:
+    try:
+        return context.template.engine.get_template(name).render(context)
+    except template.TemplateDoesNotExist:
+        return ""
+
+
+@register.filter
+def summary(description: str) -> str:
+    """The start of a description as plain text, for search engines."""
+    return Truncator(" ".join(text_of(description).split())).chars(160)
+
+
+@register.filter
+def linked_data(data: dict[str, Any]) -> SafeString:
+    """A JSON-LD block that no text inside it can break out of."""
+    return mark_safe(json_script(data).replace("application/json", "application/ld+json", 1))

@@ -1,0 +1,57 @@
+"""The home page and the policy pages."""
+
+from functools import cached_property
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from agentia.storefront.rendering import Frame
+from catalog import shelf
+from catalog.search.finding import find
+from catalog.search.query import Query
+from catalog.services.shop import passages, policies
+from catalog.shelf import Piece
+
+FEATURED = 8
+IN_HERO = 3
+
+
+class Window:
+    """The pieces that the home page shows. Nothing is worked out until the template asks."""
+
+    @cached_property
+    def leading(self) -> list[Piece]:
+        """Those that a campaign places, then the featured, then the rest."""
+        placed = shelf.current().pieces([])
+        return list(dict.fromkeys([*placed, *find(Query(), limit=48).pieces]))
+
+    @cached_property
+    def featured(self) -> list[Piece]:
+        return self.leading[:FEATURED]
+
+    @cached_property
+    def hero(self) -> list[Piece]:
+        return [piece for piece in self.leading if piece.pictures][:IN_HERO]
+
+    def covers(self) -> list[tuple[str, Piece, int]]:
+        """The largest categories, each with its size and a piece that is not shown elsewhere."""
+        covers = []
+        for name in Frame().categories[:3]:
+            found = find(Query(category=name, sort_by="popularity"))
+            piece = min(found.pieces, key=lambda p: (not p.pictures, p in self.featured))
+            covers.append((name, piece, found.total))
+        return covers if len(covers) > 1 else []
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    return render(request, "storefront/home.html", {"window": Window()})
+
+
+@require_safe
+def policy(request: HttpRequest, slug: str) -> HttpResponse:
+    if not (found := policies().get(slug)):
+        raise Http404
+    context = {"policy": found, "passages": passages(found)}
+    return render(request, "storefront/policy.html", context)

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from catalog.views import comparison, listing, product, size_guide
+
+urlpatterns = [
+    path("products/", listing.listing, name="products"),
+    path("products/compare/", comparison.comparison),
+    path("products/<str:slug>/", product.product, name="product"),
+    path("compare/", comparison.comparison, name="compare"),
+    path("search/", listing.suggestions, name="suggestions"),
+    path("size-guide/", size_guide.size_guide, name="size_guide"),
+]

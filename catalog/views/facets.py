@@ -1,0 +1,86 @@
+"""A listing's filters as things to click: options with their counts, and chips that remove."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from catalog import money
+from catalog.links import listing_url
+from catalog.search.finding import counts, values
+from catalog.search.query import SORTS, Query
+
+LABELS = {
+    "gender": "Department",
+    "category": "Category",
+    "color": "Colour",
+    "size": "Size",
+    "brand": "Label",
+}
+WORDING = {
+    "text": "“{}”".format,
+    "gender": str,
+    "category": str,
+    "color": str,
+    "size": "Size {}".format,
+    "brand": str,
+    "min_price": lambda amount: f"From {money.display(amount)}",
+    "max_price": lambda amount: f"Up to {money.display(amount)}",
+    "min_rating": "Rated {:g} or more".format,
+    "in_stock_only": lambda _: "In stock",
+    "reduced": lambda _: "Reduced",
+}
+UNFILTERED = Query()
+
+
+class Option(NamedTuple):
+    name: str
+    url: str
+    chosen: bool
+    pieces: int | None = None
+
+
+class Facet(NamedTuple):
+    name: str
+    label: str
+    chosen: str
+    options: list[Option]
+
+
+class Chip(NamedTuple):
+    label: str
+    without: Query
+
+    @property
+    def url(self) -> str:
+        return listing_url(self.without)
+
+
+def _url(query: Query, name: str, value: Any) -> str:
+    return listing_url(replace(query, **{name: value}))
+
+
+def facets(query: Query) -> Iterator[Facet]:
+    """Those that offer a choice. Clicking the chosen option lets go of it."""
+    for name, sizes in counts(query).items():
+        chosen = getattr(query, name)
+        options = [
+            Option(value, _url(query, name, "" if value == chosen else value), value == chosen, n)
+            for value, n in sizes.items()
+        ]
+        if options and len(values(name)) > 1:
+            yield Facet(name, LABELS[name], chosen, options)
+
+
+def sorts(query: Query) -> list[Option]:
+    names = {"": "Best match" if query.text else "Featured", **SORTS}
+    return [
+        Option(name, _url(query, "sort_by", key), key == query.sort_by)
+        for key, name in names.items()
+    ]
+
+
+def chips(query: Query) -> Iterator[Chip]:
+    for name, word in WORDING.items():
+        value, unset = getattr(query, name), getattr(UNFILTERED, name)
+        if value != unset:
+            yield Chip(word(value), replace(query, **{name: unset}))  # type: ignore[operator]

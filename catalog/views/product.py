@@ -1,0 +1,154 @@
+"""A piece's page."""
+
+from functools import cached_property
+from math import ceil
+from typing import NamedTuple
+
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from catalog import shelf
+from catalog.links import with_query
+from catalog.models import Review
+from catalog.services import advice, reviews, sizing
+from catalog.services.choosing import matching_items
+from catalog.shelf import Item, Picture, Piece
+from catalog.views.listing import LONGEST_VALUE, page_number
+from webmcp.errors import Refusal
+from webmcp.registry import offers
+
+
+class Choice(NamedTuple):
+    name: str
+    item: Item
+    url: str
+    chosen: bool
+    in_stock: bool
+
+
+class Showing:
+    """A piece with the options that its address chooses. Nothing is worked out until asked for.
+
+    A colour and a style are always chosen, and narrow the sizes. The size is the shopper's to pick.
+    """
+
+    def __init__(self, piece: Piece, parameters: QueryDict) -> None:
+        self.piece = piece
+        self._size, self._color, self._style = (
+            parameters.get(name, "")[:LONGEST_VALUE] for name in ("size", "color", "style")
+        )
+        self.key = (piece.id, self._size, self._color, self._style)
+        last = max(ceil(piece.review_count / reviews.PER_PAGE), 1)
+        self.review_page = min(page_number(parameters.get("reviews", "")), last)
+        self.has_older_reviews = self.review_page < last
+
+    def _matching(self, **option: str) -> list[Item]:
+        try:
+            return matching_items(self.piece, **option)
+        except Refusal:
+            return []
+
+    @cached_property
+    def _sized(self) -> set[Item]:
+        return set(self._matching(size=self._size)) if self._size else set()
+
+    @cached_property
+    def item(self) -> Item:
+        """The variant nearest to what was asked for."""
+        colored = set(self._matching(color=self._color))
+        return max(
+            self.piece.items,
+            key=lambda i: (i in colored, i.style == self._style, i in self._sized, i.in_stock),
+        )
+
+    @cached_property
+    def size(self) -> str:
+        """The chosen size, if there is one."""
+        return self.item.size if self.item in self._sized or len(self._row) == 1 else ""
+
+    @cached_property
+    def _row(self) -> list[Item]:
+        look = (self.item.color, self.item.style)
+        return [item for item in self.piece.items if (item.color, item.style) == look]
+
+    @property
+    def in_stock(self) -> bool:
+        return any(item.in_stock for item in self._row)
+
+    @property
+    def price_varies(self) -> bool:
+        return len({item.price for item in self._row}) > 1
+
+    @property
+    def cheapest(self) -> Item:
+        return min(self._row, key=lambda item: (not item.in_stock, item.price))
+
+    def problem(self) -> str:
+        if self._color and not self._matching(color=self._color):
+            return "This piece is not made in that colour."
+        if self._size and self.item not in self._sized:
+            return "This piece is not made in that size."
+        if self.size and self.in_stock and not self.item.in_stock:
+            return f"Size {self.size} has sold out."
+        return ""
+
+    def _url(self, item: Item, size: str) -> str:
+        color = item.color if len(self.piece.colors) > 1 else ""
+        return with_query(self.piece.url, size=size, color=color, style=item.style)
+
+    def _choices(self, option: str, items: list[Item]) -> list[Choice]:
+        best: dict[str, Item] = {getattr(item, option): item for item in items}
+        for item in items:
+            name = getattr(item, option)
+            best[name] = max(best[name], item, key=self._likeness)
+        stocked = {getattr(item, option) for item in items if item.in_stock}
+        size, chosen = self.size if self._size else "", getattr(self.item, option)
+        return [
+            Choice(name, item, self._url(item, size), name == chosen, name in stocked)
+            for name, item in best.items()
+            if name
+        ]
+
+    def _likeness(self, item: Item) -> tuple[bool, bool]:
+        return item.style == self.item.style, item.in_stock
+
+    def colors(self) -> list[Choice]:
+        return self._choices("color", list(self.piece.items))
+
+    def styles(self) -> list[Choice]:
+        return self._choices("style", [i for i in self.piece.items if i.color == self.item.color])
+
+    def sizes(self) -> list[Choice]:
+        return [
+            Choice(
+                item.size, item, self._url(item, item.size), item.size == self.size, item.in_stock
+            )
+            for item in self._row
+            if item.size
+        ]
+
+    def pictures(self) -> list[Picture]:
+        """Those whose description names the chosen colour come first."""
+        color = self.item.color.casefold() if len(self.piece.colors) > 1 else ""
+        return sorted(self.piece.pictures, key=lambda picture: color not in picture.alt.casefold())
+
+    def has_chart(self) -> bool:
+        return sizing.chart_for(self.piece) is not None
+
+    def reviews(self) -> list[Review]:
+        return reviews.reviews_of(self.piece, page=self.review_page)
+
+    def recommended(self) -> list[tuple[Piece, str]]:
+        return list(advice.recommend(self.piece, limit=4).items())
+
+
+@offers("site", "product")
+@require_safe
+def product(request: HttpRequest, slug: str) -> HttpResponse:
+    if not (piece := shelf.current().piece(slug)):
+        raise Http404
+    if slug != piece.slug:
+        return redirect(f"{piece.url}?{request.GET.urlencode()}".rstrip("?"), permanent=True)
+    context = {"piece": piece, "showing": Showing(piece, request.GET)}
+    return render(request, "catalog/product.html", context)

@@ -1,0 +1,73 @@
+"""The size guide: charts, and advice for a body's measurements."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from catalog.forms import MeasurementsForm, SizeGuideForm
+from catalog.links import listing_url, with_query
+from catalog.search.query import Query
+from catalog.services import sizing
+from catalog.services.choosing import get_piece
+from catalog.shelf import Piece
+from catalog.tools.sizing import guide, measured
+from webmcp import budget
+from webmcp.errors import Refusal, Result, failure_from
+from webmcp.registry import offers
+
+
+def _piece(form: SizeGuideForm) -> Piece | None:
+    slug = form.cleaned_data.get("product_id")
+    try:
+        return get_piece(slug) if slug else None
+    except Refusal as refusal:
+        form.add_error("product_id", refusal)
+        return None
+
+
+def _shown(entry: Result, piece: Piece | None) -> dict[str, Any]:
+    """One chart of the guide's result, with its name and where to buy the advised size."""
+    record, size = sizing.charts()[entry["category"]].record, entry.get("recommendedSize", "")
+    brand, category = str(record.brand or ""), str(record.category or "")
+    query = Query(gender=record.gender, category=category, brand=brand, size=size)
+    url = with_query(piece.url, size=size) if piece else listing_url(query)
+    return {**entry, "name": record.name, "url": url}
+
+
+def _fresh_form(request: HttpRequest, cleaned: dict[str, Any]) -> SizeGuideForm:
+    """Measurements are not carried over, or one left out of an agent's next call would repeat."""
+    saved = {} if measured(cleaned) else getattr(request.user, "sizes", {})
+    initial = {name: saved.get(name) for name in MeasurementsForm.base_fields}
+    return SizeGuideForm(initial=initial | {n: cleaned[n] for n in ("category", "product_id")})
+
+
+@offers("site", "sizing")
+@require_safe
+def size_guide(request: HttpRequest) -> HttpResponse:
+    form = SizeGuideForm(request.GET)
+    form.full_clean()
+    piece = _piece(form)
+    cleaned = {"unit": "", **form.cleaned_data}
+    category = cleaned.get("category", "")
+    result = guide(piece, category, {"unit": cleaned["unit"]} if form.errors else cleaned)
+    entries = [result | result["chart"]] if "chart" in result else result.get("charts", [])
+    charts = [_shown(entry, piece) for entry in entries]
+    if form.errors:
+        answer = failure_from(ValidationError(form.errors.as_data()), request.GET.dict())
+    else:
+        given = {"measurements": {name: float(n) for name, n in measured(cleaned).items()}}
+        answer = budget.fit({"success": True, **result, **given}, ("chart",))
+        form = _fresh_form(request, cleaned)
+    context = {
+        "form": form,
+        "piece": piece,
+        "charts": charts,
+        "all_charts": [chart.record for chart in sizing.charts().values()],
+        "category": category,
+        "message": result.get("message"),
+        "answer": {"@context": "https://schema.org", "@type": "SizeSpecification", **answer},
+    }
+    return render(request, "catalog/size_guide.html", context)

@@ -1,0 +1,126 @@
+// What the shop's pages add to plain links and forms: the bag drawer, the toast, and soft
+// navigation's manners. Every page works without it.
+const find = (selector) => document.querySelector(selector);
+const on = (name, listener) => document.addEventListener(name, listener);
+const here = () => location.pathname + location.search;
+const OFFLINE = "The shop did not answer. Check your connection, then try again.";
+
+// The toast, which is also the live region
+
+let fading;
+function announce({ html, text }) {
+  const toast = find("#toast");
+  const note = find("#toast-note").content.firstElementChild.cloneNode(true);
+  Object.assign(note.firstElementChild, html ? { innerHTML: html } : { textContent: text });
+  toast.replaceChildren(note);
+  htmx.process(note);
+  const fade = () => (toast.matches(":hover, :focus-within") ? (fading = setTimeout(fade, 2000)) : note.remove());
+  clearTimeout(fading);
+  fading = setTimeout(fade, 8000);
+}
+on("webmcp:announce", ({ detail }) => announce(detail));
+on("htmx:sendError", () => announce({ text: OFFLINE }));
+
+// The bag
+
+function showCount() {
+  const count = find("#bag-contents [data-count]")?.dataset.count;
+  if (count) find("#bag-count").textContent = count;
+}
+
+async function loadBag() {
+  const response = await fetch("/cart/", { headers: { "HX-Request": "true", "HX-Target": "bag-contents" } });
+  if (!response.ok || response.redirected) return false;
+  const html = await response.text();
+  const contents = find("#bag-contents");
+  contents.innerHTML = html;
+  htmx.process(contents);
+  showCount();
+  return true;
+}
+
+function openBag() {
+  find("#toast").replaceChildren();
+  if (!find("#bag").open) find("#bag").showModal();
+}
+
+const refreshBag = () => (find("[data-shows-bag]") ? webmcp.go(here()) : loadBag());
+on("webmcp:refresh", ({ detail }) => ["bag", "elsewhere"].includes(detail.part) && detail.waitUntil(refreshBag()));
+
+async function signInDialog(link) {
+  const response = await fetch(link.href, { headers: { "X-Dialog": "1" } });
+  if (!response.ok || response.redirected) return false;
+  find("#menu").hidePopover();
+  webmcp.prompt(await response.text());
+  return true;
+}
+
+const openers = {
+  bag: async () => !find("[data-shows-bag]") && (await loadBag()) && (openBag(), true),
+  "sign-in": signInDialog,
+};
+
+on("click", async (event) => {
+  const { target } = event;
+  for (const facet of document.querySelectorAll(".facet[open]")) facet.open = facet.contains(target);
+  if (target.matches("#bag") || target.closest("#bag [data-close]")) find("#bag").close();
+  if (target.closest("#toast [data-close]")) find("#toast").replaceChildren();
+  const link = target.closest("a[data-opens]");
+  if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
+  event.preventDefault();
+  if (!(await openers[link.dataset.opens](link).catch(() => false))) webmcp.go(link.pathname);
+});
+
+on("keydown", ({ key, target }) => {
+  const search = target.closest(".search");
+  if (key === "Escape") {
+    if (search) target.blur();
+    const facet = find(".facet[open]");
+    if (facet) (facet.open = false), facet.firstElementChild.focus();
+  } else if (search && (key === "ArrowDown" || key === "ArrowUp")) {
+    const stops = [...search.querySelectorAll("input, a")];
+    stops[stops.indexOf(target) + (key === "ArrowDown" ? 1 : -1)]?.focus();
+  }
+});
+
+// Safari gives a clicked link no focus, which would close the suggestions before the click lands.
+on("mousedown", (event) => event.target.closest(".suggestions") && event.preventDefault());
+
+// The address follows the chosen size, so that a shared link and an agent both see it.
+on("change", ({ target }) => target.dataset.address && history.replaceState(history.state, "", target.dataset.address));
+
+// Soft navigation
+
+const scrolls = new Map();
+let shown = here();
+addEventListener("scroll", () => shown === here() && scrolls.set(shown, scrollY), { passive: true });
+on("htmx:historyRestore", () => scrollTo(0, scrolls.get((shown = here())) ?? 0));
+on("change", () => (shown = here()));
+
+on("htmx:beforeSwap", ({ detail }) => {
+  const { target, xhr } = detail;
+  if (!["page", "bag-contents"].includes(target.id) || !detail.shouldSwap) return;
+  const isPart = xhr.getResponseHeader("Content-Type")?.includes("html") && !/^\s*<(!doctype|html)/i.test(xhr.response);
+  if (isPart) return;
+  // A whole document or a file: the admin, a download, or the sign-in page in place of the bag.
+  detail.shouldSwap = false;
+  if (xhr.status < 400 || detail.requestConfig.verb === "get") location.assign(xhr.responseURL);
+  else announce({ text: "That did not go through. Reload the page, then try again." });
+});
+
+on("htmx:afterSwap", ({ detail }) => {
+  if (detail.target?.id === "bag-contents") showCount(), openBag();
+  if (detail.target?.id !== "page") return;
+  const moved = shown !== here();
+  shown = here();
+  // As after a page load, a screen reader starts from the new page; a failed form, from its fault.
+  const fault = find('main [aria-invalid="true"]');
+  if (fault) setTimeout(() => fault.focus(), 50);
+  else if (moved && document.activeElement === document.body) find("main").focus({ preventScroll: true });
+});
+
+on("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.requestConfig.verb === "get" || !["page", "bag-contents"].includes(detail.target.id)) return;
+  if (detail.requestConfig.elt.closest("#toast")) setTimeout(() => find("#toast").replaceChildren());
+  setTimeout(() => document.dispatchEvent(new Event("webmcp:changed")));
+});
