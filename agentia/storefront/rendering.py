@@ -6,6 +6,7 @@ from typing import Any
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 
+from cart.bags import bag_of
 from catalog import shelf
 from catalog.models import Campaign, Policy
 from catalog.search.finding import counts, find, values
@@ -45,12 +46,4 @@ class Frame:
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
-    return {"shop": shelf.shop(), "frame": Frame(), "bag_count": lambda: _count(request)}
-
-
-def _count(request: HttpRequest) -> int:
-    try:
-        from cart.bags import bag_of
-    except ImportError:
-        return 0
-    return bag_of(request).count
+    return {"shop": shelf.shop(), "frame": Frame(), "bag_count": lambda: bag_of(request).count}

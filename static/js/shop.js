@@ -97,19 +97,25 @@ addEventListener("scroll", () => shown === here() && scrolls.set(shown, scrollY)
 on("htmx:historyRestore", () => scrollTo(0, scrolls.get((shown = here())) ?? 0));
 on("change", () => (shown = here()));
 
+// An address names only the fields that are filled in.
+on("htmx:configRequest", ({ detail: { verb, elt, formData } }) => {
+  if (verb !== "get" || !elt.matches(".filters, .measure")) return;
+  for (const [name, value] of [...formData]) if (!value) formData.delete(name);
+});
+
 on("htmx:beforeSwap", ({ detail }) => {
   const { target, xhr } = detail;
   if (!["page", "bag-contents"].includes(target.id) || !detail.shouldSwap) return;
   const isPart = xhr.getResponseHeader("Content-Type")?.includes("html") && !/^\s*<(!doctype|html)/i.test(xhr.response);
   if (isPart) return;
-  // A whole document or a file: the admin, a download, or the sign-in page in place of the bag.
+  // A whole document or a file: the admin, a download, or a page that says the server has failed.
   detail.shouldSwap = false;
   if (xhr.status < 400 || detail.requestConfig.verb === "get") location.assign(xhr.responseURL);
   else announce({ text: "That did not go through. Reload the page, then try again." });
 });
 
 on("htmx:afterSwap", ({ detail }) => {
-  if (detail.target?.id === "bag-contents") showCount(), openBag();
+  if (detail.target?.id === "bag-contents") find("[data-shows-bag]") ? refreshBag() : (showCount(), openBag());
   if (detail.target?.id !== "page") return;
   const moved = shown !== here();
   shown = here();
