@@ -1,3 +1,25 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import RedirectView
 
-urlpatterns: list[URLPattern] = []
+from agentia.accounts.views import account, entrance
+
+urlpatterns = [
+    path("account/", account.overview, name="account"),
+    path("account/login/", entrance.login, name="login"),
+    path("account/login/demo/<slug:role>/", entrance.demo_login, name="demo_login"),
+    path("account/register/", entrance.register, name="register"),
+    path("account/logout/", entrance.logout, name="logout"),
+    path("account/password/", account.password_change, name="password_change"),
+    path("account/reset/", entrance.password_reset, name="password_reset"),
+    path(
+        "account/reset/<slug:uidb64>/<slug:token>/",
+        entrance.ChoosePassword.as_view(),
+        name="password_choose",
+    ),
+    path("account/data/", account.download, name="account_download"),
+    path("account/delete/", account.delete, name="account_delete"),
+    # The admin's own three would use the session, which signs nobody in here.
+    path("admin/login/", RedirectView.as_view(pattern_name="login", query_string=True)),
+    path("admin/logout/", entrance.logout),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),
+]

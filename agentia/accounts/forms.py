@@ -1,0 +1,107 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+
+from agentia.accounts.models import User
+from catalog.forms import MeasurementsForm
+from catalog.models.sizes import MEASUREMENTS
+from webmcp.forms import Form
+
+GARMENTS = ("tops", "trousers", "dresses", "shoes")
+
+
+class EmailField(forms.EmailField):
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.EmailInput({"autocomplete": "username"})
+        super().__init__(label="E-mail", max_length=254, widget=widget, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return User.normalize_username(super().to_python(value))
+
+
+class NameField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=120, widget=forms.TextInput({"autocomplete": "name"}), **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return " ".join((super().to_python(value) or "").split())
+
+
+def password_field(label: str, *, new: bool = False) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        strip=False,
+        max_length=256,
+        help_text="Eight characters or more, and not a common one." if new else "",
+        widget=forms.PasswordInput({"autocomplete": "new-password" if new else "current-password"}),
+    )
+
+
+class EmailForm(Form):
+    email = EmailField()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # As a dialog it may open over a page that has an e-mail field of its own.
+        super().__init__(*args, auto_id="entrance-%s", **kwargs)
+
+
+class SignInForm(EmailForm):
+    password = password_field("Password")
+
+
+class RegisterForm(SignInForm):
+    name = NameField(required=False)
+    password = password_field("Password", new=True)
+    field_order = ["name"]
+
+    def clean_password(self) -> str:
+        given = self.cleaned_data
+        person = User(email=given.get("email", ""), name=given.get("name", ""))
+        validate_password(given["password"], person)
+        return given["password"]
+
+
+class CurrentPasswordForm(Form):
+    password = password_field("Current password")
+
+
+class NewPasswordForm(Form):
+    new_password = password_field("New password", new=True)
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_new_password(self) -> str:
+        validate_password(self.cleaned_data["new_password"], self.user)
+        return self.cleaned_data["new_password"]
+
+
+class ChangePasswordForm(NewPasswordForm, CurrentPasswordForm):
+    field_order = ["password"]
+
+
+class ProfileForm(MeasurementsForm):
+    name = NameField(required=False)
+    unit = forms.ChoiceField(choices=[("in", "Inches"), ("cm", "Centimetres")], label="Measured in")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields |= {name: forms.CharField(required=False, max_length=20) for name in GARMENTS}
+        for name in MEASUREMENTS:
+            self.fields[name].help_text = ""
+
+    def sizes(self) -> list[forms.BoundField]:
+        return [self[name] for name in GARMENTS]
+
+    def measurements(self) -> list[forms.BoundField]:
+        return [self[name] for name in (*MEASUREMENTS, "unit")]
+
+
+class SignInPrefillForm(Form):
+    email = EmailField(required=False, help_text="To pre-fill")
+
+
+class RegisterPrefillForm(SignInPrefillForm):
+    name = NameField(required=False, help_text="To pre-fill")

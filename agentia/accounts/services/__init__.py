@@ -1,0 +1,1 @@
+"""The rules of accounts, shared by pages, tools, commands and the admin."""

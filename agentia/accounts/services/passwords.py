@@ -1,0 +1,55 @@
+"""Changing a password, and replacing one that is forgotten or was never set."""
+
+from hashlib import sha256
+
+from axes.utils import reset as lift_lockout
+from django.conf import settings
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from agentia.accounts.models import User
+from catalog import mail, shelf
+from webmcp import limits
+from webmcp.errors import Refusal
+
+HOUR = 60 * 60
+RESET_MAIL = """\
+To choose a password for your account at {shop}, open this link:
+
+{link}
+
+It works once, for {hours} hours. If you did not ask for it, there is nothing to do.
+"""
+
+
+def set_password(*, user: User, password: str) -> None:
+    """Ends every sign-in of the account, and any lockout."""
+    user.set_password(password)
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        user.sign_ins.all().delete()
+        lift_lockout(username=user.email)
+
+
+def request_reset(request: HttpRequest, *, email: str) -> None:
+    """Answers alike whether or not the address has an account."""
+    if limits.exceeded(f"reset:{limits.client_address(request)}", limit=20, seconds=HOUR):
+        raise Refusal("RATE_LIMITED", "Too many requests from here. Try again in an hour.")
+    if limits.exceeded(f"reset:{sha256(email.encode()).hexdigest()}", limit=3, seconds=HOUR):
+        message = "That address was asked for several times. Use the last link, or wait an hour."
+        raise Refusal("RATE_LIMITED", message)
+    if user := User.objects.filter(email=email, is_active=True).first():
+        send_reset_link(user=user)
+
+
+def send_reset_link(*, user: User) -> None:
+    key = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    body = RESET_MAIL.format(
+        shop=shelf.shop().name,
+        link=mail.absolute(reverse("password_choose", args=key)),
+        hours=settings.PASSWORD_RESET_TIMEOUT // HOUR,
+    )
+    mail.send(to=user.email, subject="Choose your password", body=body)

@@ -1,0 +1,51 @@
+"""Handing over and erasing what the shop holds on a person.
+
+An app takes part with a `privacy.py` that has `export(user) -> dict` and `erase(user)`.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from axes.utils import reset as forget_attempts
+from django.apps import apps
+from django.db import transaction
+from django.db.models import ProtectedError
+from django.utils.module_loading import module_has_submodule
+
+from agentia.accounts.models import User
+from webmcp.errors import Refusal
+
+
+def _holders() -> list[ModuleType]:
+    return [
+        import_module(f"{config.name}.privacy")
+        for config in apps.get_app_configs()
+        if config.module and module_has_submodule(config.module, "privacy")
+    ]
+
+
+def export(*, user: User) -> dict[str, Any]:
+    fields = ("email", "name", "sizes", "joined_at", "last_login")
+    data = {
+        "account": {name: getattr(user, name) for name in fields},
+        "sign_ins": list(user.sign_ins.values("started_at", "expires_at")),
+    }
+    for holder in _holders():
+        data |= holder.export(user)
+    return data
+
+
+def erase(*, user: User) -> None:
+    """All or nothing: an app may refuse, and then every other app's data stays too."""
+    if user.is_staff:
+        raise Refusal("POLICY_BLOCKED", "A staff account must be made an ordinary one first.")
+    try:
+        with transaction.atomic():
+            for holder in _holders():
+                holder.erase(user)
+            forget_attempts(username=user.email)
+            User.objects.filter(pk=user.pk).delete()
+    except ProtectedError:
+        message = "The shop's records name this account, so staff can only deactivate it."
+        raise Refusal("POLICY_BLOCKED", message) from None

@@ -1,0 +1,61 @@
+"""An agent may open the door, but only the person types a password."""
+
+from django.http import HttpRequest
+
+from agentia.accounts import forms
+from agentia.accounts.models import User
+from agentia.accounts.services import access
+from agentia.accounts.views.entrance import fragment
+from webmcp import page
+from webmcp.consent import Summary
+from webmcp.errors import Result, failure
+from webmcp.forms import Form
+from webmcp.registry import signed_in, tool
+
+WAITING = (
+    "The person must fill in the dialog on the page themselves. Never ask for their password. "
+    "Tell them so, then repeat this call to get the outcome."
+)
+
+
+def _ask(request: HttpRequest, name: str, form: Form) -> Result:
+    if request.user.is_authenticated:
+        return {"signedIn": True, "email": request.user.get_username()}
+    page.prompt(request, fragment(request, name, dialog=True, form=form))
+    return failure("CONFIRMATION_REQUIRED", WAITING)
+
+
+@tool(form=forms.SignInPrefillForm)
+def login(request: HttpRequest, **initial: str) -> Result:
+    """Open a dialog where the person signs in."""
+    return _ask(request, "login", forms.SignInForm(initial=initial))
+
+
+@tool(form=forms.RegisterPrefillForm)
+def register(request: HttpRequest, **initial: str) -> Result:
+    """Open a dialog where the person creates an account."""
+    return _ask(request, "register", forms.RegisterForm(initial=initial))
+
+
+@tool(read_only=True, untrusted=True)
+def get_account_info(request: HttpRequest) -> Result:
+    """Who is signed in, and their saved sizes."""
+    user = request.user
+    if not isinstance(user, User):
+        return {"signedIn": False, "message": "Call login or register to use an account."}
+    return {"signedIn": True, "name": user.get_short_name(), "email": user.email, "sizes": user.sizes}
+
+
+def _leaving(request: HttpRequest) -> Summary:
+    return Summary(
+        "Sign out?",
+        facts=[("Account", request.user.get_username())],
+        note="Your bag and wishlist stay with your account.",
+    )
+
+
+@tool(available=signed_in, consent=_leaving, refreshes="page")
+def logout(request: HttpRequest) -> Result:
+    """Sign out, once the person confirms."""
+    access.sign_out(request)
+    return {"signedIn": False}

@@ -1,0 +1,71 @@
+"""A member's own pages."""
+
+from functools import partial
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from agentia.accounts import signin
+from agentia.accounts.forms import ChangePasswordForm, CurrentPasswordForm, ProfileForm
+from agentia.accounts.models import User
+from agentia.accounts.services import access, passwords, personal_data, profile
+from agentia.accounts.views.submitting import form_page, posted, submitted
+
+
+def _member(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+@login_required
+@form_page
+def overview(request: HttpRequest) -> HttpResponse:
+    user = _member(request)
+    saved = {key: f"{v:g}" if isinstance(v, float) else v for key, v in user.sizes.items()}
+    form = ProfileForm(posted(request), initial={"name": user.name, **saved})
+    if submitted(form, partial(profile.save_profile, user=user)):
+        messages.success(request, "Your details are saved.")
+        return redirect("account")
+    return render(request, "accounts/overview.html", {"form": form})
+
+
+@login_required
+@form_page
+def password_change(request: HttpRequest) -> HttpResponse:
+    def change(*, password: str, new_password: str) -> None:
+        user = access.confirm_identity(request, password=password)
+        passwords.set_password(user=user, password=new_password)
+        signin.switch(request, user)
+
+    form = ChangePasswordForm(posted(request), user=_member(request))
+    if submitted(form, change):
+        messages.success(request, "Your password is changed. Other devices are signed out.")
+        return redirect("account")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@login_required
+@require_safe
+def download(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(
+        personal_data.export(user=_member(request)),
+        json_dumps_params={"indent": 2, "ensure_ascii": False},
+        headers={"Content-Disposition": 'attachment; filename="my-data.json"'},
+    )
+
+
+@login_required
+@form_page
+def delete(request: HttpRequest) -> HttpResponse:
+    def erase(*, password: str) -> None:
+        personal_data.erase(user=access.confirm_identity(request, password=password))
+        access.sign_out(request)
+
+    form = CurrentPasswordForm(posted(request))
+    if submitted(form, erase):
+        messages.success(request, "Your account is deleted.")
+        return redirect("/")
+    return render(request, "accounts/delete.html", {"form": form})

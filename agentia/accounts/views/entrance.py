@@ -1,0 +1,102 @@
+"""The ways in and out. Each way in is a page, and a fragment for the dialog."""
+
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import PasswordResetConfirmView
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from agentia.accounts.forms import EmailForm, NewPasswordForm, RegisterForm, SignInForm
+from agentia.accounts.models import User
+from agentia.accounts.services import access, passwords
+from agentia.accounts.views.submitting import form_page, posted, submitted
+
+
+
+def _in_dialog(request: HttpRequest) -> bool:
+    return request.headers.get("X-Dialog") == "1"
+
+
+def _next(request: HttpRequest) -> str:
+    url = request.POST.get("next") or request.GET.get("next", "")
+    plain = url.startswith("/") and url.isprintable() and len(url) < 1000
+    return url if plain and url_has_allowed_host_and_scheme(url, allowed_hosts=None) else ""
+
+
+def fragment(request: HttpRequest, name: str, *, dialog: bool, **context: Any) -> str:
+    context |= {"dialog": dialog, "next": _next(request), "demo": settings.DEMO}
+    return render_to_string(f"accounts/entrance/{name}.html", context, request)
+
+
+def _show(request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
+    html = fragment(request, name, dialog=_in_dialog(request), **context)
+    if _in_dialog(request):
+        return HttpResponse(html)
+    return render(request, "accounts/entrance/page.html", {"title": title, "fragment": html})
+
+
+def _welcome(request: HttpRequest, home: str = "account") -> HttpResponse:
+    if _in_dialog(request):
+        return HttpResponse(status=204, headers={"HX-Trigger": "webmcp:done"})
+    return HttpResponseRedirect(_next(request) or reverse(home))
+
+
+@form_page
+def login(request: HttpRequest) -> HttpResponse:
+    # Shown to members too: sending one on to a page that refuses them would loop.
+    form = SignInForm(posted(request))
+    if submitted(form, partial(access.sign_in_with_password, request)):
+        return _welcome(request)
+    return _show(request, "login", "Sign in", form=form)
+
+
+@form_page
+def register(request: HttpRequest) -> HttpResponse:
+    form = RegisterForm(posted(request))
+    if submitted(form, partial(access.register, request)):
+        return _welcome(request)
+    return _show(request, "register", "Create an account", form=form)
+
+
+@require_POST
+def demo_login(request: HttpRequest, role: str) -> HttpResponse:
+    if not settings.DEMO or role not in access.DEMO_ACCOUNTS:
+        raise Http404
+    user = User.objects.filter(email=access.DEMO_ACCOUNTS[role], is_active=True).first()
+    if user is None:
+        return _show(request, "login", "Sign in", form=SignInForm(), demo_account_gone=True)
+    access.sign_in(request, user)
+    return _welcome(request, "admin:index" if user.is_staff else "account")
+
+
+@require_POST
+def logout(request: HttpRequest) -> HttpResponse:
+    access.sign_out(request)
+    return redirect("/")
+
+
+@form_page
+def password_reset(request: HttpRequest) -> HttpResponse:
+    form = EmailForm(posted(request))
+    sent = submitted(form, partial(passwords.request_reset, request))
+    return _show(request, "reset", "Reset your password", form=form, sent=sent)
+
+
+class ChoosePassword(PasswordResetConfirmView):
+    """Django's view moves the token out of the address, where an agent could read it."""
+
+    form_class = NewPasswordForm
+    template_name = "accounts/entrance/choose.html"
+
+    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+        passwords.set_password(user=form.user, password=form.cleaned_data["new_password"])
+        access.sign_in(self.request, form.user)
+        messages.success(self.request, "Your password is set, and you are signed in.")
+        return redirect("account")
