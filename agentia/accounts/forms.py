@@ -45,6 +45,11 @@ class EmailForm(Form):
         # As a dialog it may open over a page that has an e-mail field of its own.
         super().__init__(*args, auto_id="entrance-%s", **kwargs)
 
+    def focus(self) -> None:
+        """Start at the first fault or blank: a swap in the dialog would lose the focus."""
+        wanting = [f for f in self if f.errors] or [f for f in self if not f.value()] or list(self)
+        wanting[-1 if self.non_field_errors() else 0].field.widget.attrs["autofocus"] = True
+
 
 class SignInForm(EmailForm):
     password = password_field("Password")

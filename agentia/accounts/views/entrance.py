@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.views.decorators.http import require_POST
 
 from agentia.accounts.forms import EmailForm, NewPasswordForm, RegisterForm, SignInForm
@@ -31,7 +31,14 @@ def _next(request: HttpRequest) -> str:
 
 
 def fragment(request: HttpRequest, name: str, *, dialog: bool, **context: Any) -> str:
-    context |= {"dialog": dialog, "next": _next(request), "demo": settings.DEMO}
+    after = _next(request)
+    context |= {
+        "dialog": dialog,
+        "next": after,
+        "onward": f"?{urlencode({'next': after})}" if after else "",
+        "demo": access.DEMO_ACCOUNTS if settings.DEMO else (),
+    }
+    context["form"].focus()
     return render_to_string(f"accounts/entrance/{name}.html", context, request)
 
 

@@ -1,0 +1,49 @@
+"""A person's addresses and orders. An order stays on the books, without the person."""
+
+from typing import Any
+
+from catalog import money
+from orders.models import ADDRESS_FIELDS, Address, Order
+
+#: Takes the place of an order's visitor until its personal details can go.
+TO_ERASE = "to erase"
+#: Country and state stay, because the tax was charged by them.
+PERSONAL = (
+    *("email", "full_name", "street", "city", "zip_code", "phone"),
+    *("address_label", "cancel_reason", "visitor"),
+)
+
+
+def _describe(order: Order) -> dict[str, Any]:
+    def amounts(row: Any, *names: str) -> dict[str, str]:
+        return {name: money.plain(getattr(row, name), order.currency) for name in names}
+
+    facts = ("number", "status", "email", "currency", "payment_method", "coupon_code")
+    return {
+        **{name: str(getattr(order, name)) for name in (*facts, *ADDRESS_FIELDS, "cancel_reason")},
+        **amounts(order, "subtotal", "discount", "shipping", "tax", "total"),
+        "placed_at": order.placed_at,
+        "lines": [
+            {"name": line.name, "variant": line.label, "quantity": line.quantity}
+            | amounts(line, "unit_price", "discount", "tax")
+            for line in order.lines.all()
+        ],
+    }
+
+
+def export(user: Any) -> dict[str, Any]:
+    addresses = Address.objects.filter(user=user).values("label", *ADDRESS_FIELDS, "is_default")
+    orders = Order.objects.filter(user=user).prefetch_related("lines")
+    return {"addresses": list(addresses), "orders": [_describe(order) for order in orders]}
+
+
+def erase(user: Any) -> None:
+    Address.objects.filter(user=user).delete()
+    Order.objects.filter(user=user).update(user=None, visitor=TO_ERASE)
+    finish_erasures()
+
+
+def finish_erasures() -> None:
+    """An order under way needs its address, so it loses it once delivered or cancelled."""
+    closed = [Order.Status.DELIVERED, Order.Status.CANCELLED]
+    Order.objects.filter(visitor=TO_ERASE, status__in=closed).update(**dict.fromkeys(PERSONAL, ""))

@@ -1,0 +1,15 @@
+"""What agents did for a person."""
+
+from typing import Any
+
+from webmcp.models import Consent, ToolCall
+
+
+def export(user: Any) -> dict[str, Any]:
+    calls = ToolCall.objects.filter(account=str(user.pk))
+    return {"tool_calls": list(calls.values("at", "tool", "caller", "arguments", "outcome"))}
+
+
+def erase(user: Any) -> None:
+    """Consents hold arguments as given. The audit log is redacted, and expires by itself."""
+    Consent.objects.filter(owner__endswith=f":{user.pk}").delete()
