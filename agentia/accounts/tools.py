@@ -43,7 +43,12 @@ def get_account_info(request: HttpRequest) -> Result:
     user = request.user
     if not isinstance(user, User):
         return {"signedIn": False, "message": "Call login or register to use an account."}
-    return {"signedIn": True, "name": user.get_short_name(), "email": user.email, "sizes": user.sizes}
+    return {
+        "signedIn": True,
+        "name": user.get_short_name(),
+        "email": user.email,
+        "sizes": user.sizes,
+    }
 
 
 def _leaving(request: HttpRequest) -> Summary:

@@ -40,7 +40,10 @@ def test_staff_sign_a_shopper_out_and_erase_them(owner):
     assert not is_signed_in(shopper)
     owner.post(f"{ACCOUNTS}{user.pk}/delete/", {"post": "yes"})
     last = User.objects.get()
-    assert "A staff account" in owner.post(f"{ACCOUNTS}{last.pk}/delete/", {"post": "yes"}, follow=True).text
+    assert (
+        "A staff account"
+        in owner.post(f"{ACCOUNTS}{last.pk}/delete/", {"post": "yes"}, follow=True).text
+    )
 
 
 def test_only_an_owner_hands_out_powers(owner):

@@ -86,7 +86,9 @@ def test_deactivating_an_account_signs_it_out(user):
     assert "do not match" in sign_in(client).text
 
 
-def test_knowing_who_it_is_costs_one_query_and_none_for_a_guest(user, rf, django_assert_num_queries):
+def test_knowing_who_it_is_costs_one_query_and_none_for_a_guest(
+    user, rf, django_assert_num_queries
+):
     request = rf.get("/")
     with django_assert_num_queries(0):
         assert signin.user_of(request).is_anonymous

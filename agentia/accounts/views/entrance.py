@@ -19,7 +19,6 @@ from agentia.accounts.services import access, passwords
 from agentia.accounts.views.submitting import form_page, posted, submitted
 
 
-
 def _in_dialog(request: HttpRequest) -> bool:
     return request.headers.get("X-Dialog") == "1"
 
