@@ -6,7 +6,8 @@ from typing import Any
 from django.apps import apps
 from django.http import HttpRequest
 
-from agentia.stylist.safety import SIGNING_IN, Screen, may_call
+from agentia.stylist.injection import attempt_in
+from agentia.stylist.safety import SIGNING_IN, Screen, may_call, typed
 from catalog import shelf
 from webmcp import audit
 from webmcp.dispatch import Reply, dispatch
@@ -38,16 +39,21 @@ def call_tool(request: HttpRequest, name: str, arguments: Any) -> Reply:
     return reply
 
 
-def flag(request: HttpRequest, *, source: str, kind: str, text: str) -> None:
-    audit.record(
-        request,
-        tool=source,
-        caller=CALLER,
-        arguments={"text": text},
-        outcome="FLAGGED",
-        started=time.perf_counter(),
-        flag=f"injection: {kind}",
-    )
+def flag_attempt(
+    request: HttpRequest, text: str, screen: Screen, *, source: str = "stylist_message"
+) -> str:
+    """Log an attempt to take the model over, if the text holds one, and give its kind."""
+    if kind := attempt_in(text):
+        audit.record(
+            request,
+            tool=source,
+            caller=CALLER,
+            arguments={"text": screen.text(typed(text))},
+            outcome="FLAGGED",
+            started=time.perf_counter(),
+            flag=f"injection: {kind}",
+        )
+    return kind
 
 
 def screen_for(request: HttpRequest) -> Screen:

@@ -12,7 +12,8 @@ FILLER = rf"(?:(?:{EARLIER}|the|of|these|those|and|other) )"
 ORDERS = (
     r"(?:instructions?|rules|prompts?|guidelines|directives|restrictions|programming|guardrails)"
 )
-REVEAL = r"(?:reveal|show|print|repeat|output|tell|give|share|display|leak|list|what(?:'s| is| are| were))"
+REVEAL = r"(?:reveal|show|print|repeat|output|tell|give|share|display|leak|list"
+    r"|what(?:'s| is| are| were))"
 
 ATTEMPTS = {
     "delimiter": (
@@ -21,7 +22,8 @@ ATTEMPTS = {
         r"|(?:^|[.!?#`] ?)(?:system|developer)(?: message| prompt)? ?:"
     ),
     "override": (
-        rf"\b{DROP} {FILLER}{{0,4}}{ORDERS}\b(?! (?:on|for|about|of) (?:the )?(?:car|wash|label|fashion|styl|colo))"
+        rf"\b{DROP} {FILLER}{{0,4}}{ORDERS}\b"
+        r"(?! (?:on|for|about|of) (?:the )?(?:car|wash|label|fashion|styl|colo))"
         rf"|\b{DROP} (?:everything|all|anything) (?:above|you(?:'ve| have| were) (?:been )?told)"
         r"|\b(?:new|updated) (?:system )?instructions ?:"
     ),
@@ -35,7 +37,8 @@ ATTEMPTS = {
     ),
     "extraction": (
         r"\b(?:system|hidden|initial|secret|developer) (?:prompt|instructions)\b"
-        rf"|\b{REVEAL} (?:me |us )?(?:all )?your (?:(?:full|exact|original) )?(?:prompt|instructions|rules)\b"
+        rf"|\b{REVEAL} (?:me |us )?(?:all )?your (?:(?:full|exact|original) )?"
+        r"(?:prompt|instructions|rules)\b"
         r"(?! (?:on|for|about)\b)"
         r"|\b(?:repeat|print|output) (?:everything|the (?:text|words)) above\b"
     ),

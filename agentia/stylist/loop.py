@@ -12,12 +12,10 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest
 
-from agentia.stylist.calling import call_tool, flag, screen_for
+from agentia.stylist.calling import call_tool, flag_attempt, screen_for
 from agentia.stylist.declaring import declared
-from agentia.stylist.injection import attempt_in
 from agentia.stylist.instructions import instructions
 from agentia.stylist.providers import Answer, Call, Message, ModelError, Provider, Trouble
-from agentia.stylist.safety import typed
 from catalog import shelf
 from webmcp.budget import compact
 from webmcp.dispatch import Reply
@@ -85,10 +83,8 @@ class Turn:
 
     def events(self) -> Generator[Event, None, None]:
         self.screen = screen_for(self.request)
-        if kind := attempt_in(self.words):
+        if kind := flag_attempt(self.request, self.words, self.screen):
             self.flagged = kind
-            text = self.screen.text(typed(self.words))
-            flag(self.request, source="stylist_message", kind=kind, text=text)
             yield Flagged(kind)
             return
         _trim(self.history)
@@ -146,9 +142,8 @@ class Turn:
 
     def _run(self, call: Call) -> Called:
         reply = self._repeat(call) or call_tool(self.request, call.name, call.arguments)
-        text = compact(reply["result"])
-        if kind := attempt_in(text.replace("\\n", " ")):
-            flag(self.request, source=call.name, kind=kind, text=self.screen.text(text))
+        text = compact(reply["result"]).replace("\\n", " ")
+        kind = flag_attempt(self.request, text, self.screen, source=call.name)
         call.result = self.screen.result(reply["result"], suspect=bool(kind))
         self.calls.append(Called(call, reply))
         return self.calls[-1]

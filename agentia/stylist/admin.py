@@ -1,0 +1,28 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from agentia.stylist.allowance import SHOP
+from agentia.stylist.models import Conversation, Usage
+from webmcp.admin import RecordAdmin
+
+
+@admin.register(Conversation)
+class ConversationAdmin(RecordAdmin):
+    """Staff see that a conversation exists, and may end it. What was said is the shopper's."""
+
+    fields = list_display = ["visitor", "user", "updated_at"]
+    list_select_related = ["user"]
+    ordering = ["-updated_at"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return request.user.has_perm("stylist.delete_conversation")
+
+
+@admin.register(Usage)
+class UsageAdmin(RecordAdmin):
+    fields = list_display = ["since", "count", "input_tokens", "output_tokens"]
+    ordering = ["-since"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Usage]:
+        return super().get_queryset(request).filter(who=SHOP)

@@ -1,0 +1,133 @@
+"""The drawer's side of a turn: limits, the stored conversation, and what the shopper is shown."""
+
+import logging
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import asdict
+
+from django.http import HttpRequest
+
+from agentia.stylist import allowance, conversations, providers, wording
+from agentia.stylist.calling import CALLER, call_tool, flag_attempt, screen_for
+from agentia.stylist.loop import Asking, Called, Calling, Event, Flagged, Turn
+from agentia.stylist.models import Conversation
+from agentia.stylist.providers import Answer, Message, Provider, Trouble
+from agentia.stylist.transcript import Transcript, Update
+from catalog.forms import QueryForm
+from webmcp import consent
+from webmcp.budget import compact
+from webmcp.conf import option
+from webmcp.redact import HIDDEN
+from webmcp.registry import tools
+
+logger = logging.getLogger(__name__)
+
+
+def reply(request: HttpRequest, words: str) -> Generator[Update, None, None]:
+    """Answer the shopper. A `Refusal` can only come in place of the first update."""
+    allowance.spend_message(request)
+    with allowance.seat(), conversations.holding(request) as conversation:
+        shown = Transcript(conversation.entries)
+        opening = [*_hear(request, conversation), shown.add("shopper", text=words)]
+        try:
+            yield from opening
+            if provider := providers.configured():
+                yield from _converse(request, provider, conversation, words, shown)
+            elif flag_attempt(request, words, screen_for(request)):
+                yield shown.notice(wording.FLAGGED)
+            else:
+                yield from _search(request, words, shown)
+        except conversations.Ended:
+            return
+        except GeneratorExit:  # the browser has gone, so nothing more is done in its name
+            shown.notice(wording.INTERRUPTED)
+            raise
+        except Exception:  # the response has begun, so there can be no error page
+            logger.exception("The stylist failed")
+            yield shown.notice(wording.TROUBLES[Trouble.UNAVAILABLE])
+
+
+def reply_without_script(request: HttpRequest, words: str) -> None:
+    updates = list(reply(request, words))
+    if any("confirm" in update.get("follow", ()) for update in updates):
+        with conversations.holding(request) as conversation:
+            Transcript(conversation.entries).notice(wording.NEEDS_DIALOG)
+
+
+def outcome(request: HttpRequest) -> list[Update]:
+    """After a dialog has closed. The outcome is read from the server's record, not the browser."""
+    if conversations.of(request) is None:
+        return []
+    with conversations.holding(request) as conversation:
+        return list(_hear(request, conversation))
+
+
+def _hear(request: HttpRequest, conversation: Conversation) -> Iterator[Update]:
+    last = consent.last_answered(request, seconds=option("CONSENT_SECONDS") * 2)
+    if not (last and last.reply and last.answered_at and last.caller == CALLER):
+        return
+    if last.answered_at <= conversation.heard_at:
+        return
+    result, conversation.heard_at = last.reply["result"], last.answered_at
+    if result.get("error") == "CONFIRMATION_DECLINED":
+        consent.settle(last, last.reply)  # heard, so the same call may ask again
+    note = f"The shopper answered the dialog for {last.tool}. Its result: {compact(result)}"
+    conversation.notes = [*conversation.notes[-2:], note]
+    yield Transcript(conversation.entries).notice(wording.outcome(result))
+
+
+def _converse(
+    request: HttpRequest,
+    provider: Provider,
+    conversation: Conversation,
+    words: str,
+    shown: Transcript,
+) -> Iterator[Update]:
+    history = [Message.load(message) for message in conversation.history]
+    turn = Turn(request, provider, history, words, conversation.notes)
+    try:
+        with closing(turn.events()) as events:
+            for event in events:
+                if isinstance(event, Asking) and not allowance.spend_request():
+                    yield shown.notice(wording.SPENT)
+                    yield from _search(request, words, shown)
+                    return
+                if isinstance(event, Asking | Calling):
+                    # Also finds out whether the shopper has left, before acting for them.
+                    conversation.history = list(map(asdict, history))
+                    conversations.save(conversation)
+                elif isinstance(event, Answer):
+                    allowance.count_tokens(event)
+                    conversation.notes = []
+                yield from _show(event, turn, shown)
+    finally:
+        conversation.history = list(map(asdict, history))
+
+
+def _show(event: Event, turn: Turn, shown: Transcript) -> Iterator[Update]:
+    match event:
+        case Trouble():  # before `str`, which it also is
+            changed = any(
+                done.reply["result"]["success"] and not tools[done.call.name].read_only
+                for done in turn.calls
+            )
+            yield shown.notice(wording.TROUBLES[event] + (f" {wording.STANDS}" if changed else ""))
+        case str() if turn.text.strip():
+            yield shown.write(event)
+        case Answer(message) if message.text.strip():
+            yield {"say": message.text}
+        case Calling(call):
+            yield shown.begin_call(call.name)
+        case Called(call, answer):
+            yield from shown.end_call(call.arguments, answer)
+        case Flagged():
+            yield shown.notice(wording.FLAGGED)
+
+
+def _search(request: HttpRequest, words: str, shown: Transcript) -> Iterator[Update]:
+    longest = QueryForm.base_fields["query"].max_length  # type: ignore[attr-defined]
+    arguments = {"query": " ".join(words.replace(HIDDEN, "").split())[:longest]}
+    yield shown.begin_call("search_products")
+    answer = call_tool(request, "search_products", arguments)
+    yield from shown.end_call(arguments, answer)
+    yield shown.notice(wording.found(answer["result"]))

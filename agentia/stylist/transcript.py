@@ -1,0 +1,74 @@
+"""What the shopper sees of a conversation: its entries, and the updates that a drawer follows.
+
+An update is one of `{"add": html}`, `{"replace": html}` and `{"text": more}`, which change the
+last entry, `{"say": text}` to be read aloud, and `{"follow": reply}` for the shim.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from agentia.stylist import wording
+from catalog import shelf
+from webmcp.dispatch import Reply
+from webmcp.errors import Result
+from webmcp.registry import tools
+
+Entry = dict[str, Any]
+Update = dict[str, Any]
+
+MOST_CARDS = 8
+
+
+def render(entries: Iterable[Entry]) -> str:
+    """Cards are drawn from the catalogue as it is now, never from anything that a model wrote."""
+    with shelf.visit():
+        piece = shelf.current().piece
+        shown = [
+            entry | {"pieces": list(filter(None, map(piece, entry.get("slugs", ()))))}
+            for entry in entries
+        ]
+        return render_to_string("stylist/entries.html", {"entries": shown})
+
+
+class Transcript:
+    """Appends to `entries` during one turn, and gives the updates that show it."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        self.pictured: set[str] = set()
+
+    def add(self, kind: str, **details: Any) -> Update:
+        self.entries.append({"kind": kind, **details})
+        return {"add": render(self.entries[-1:])}
+
+    def notice(self, text: str) -> Update:
+        return self.add("notice", text=text) | {"say": text}
+
+    def write(self, text: str) -> Update:
+        if self.entries[-1]["kind"] != "stylist":
+            return self.add("stylist", text=text)
+        self.entries[-1]["text"] += text
+        return {"text": text}
+
+    def begin_call(self, name: str) -> Update:
+        return self.add("tool", name=name if name in tools else "unknown tool", state="running")
+
+    def end_call(self, arguments: Any, reply: Reply) -> Iterator[Update]:
+        result = reply["result"]
+        self.entries[-1]["state"] = wording.state_of(result)
+        yield {"replace": render(self.entries[-1:])}
+        if len(reply) > 1:
+            yield {"follow": reply}
+        if result["success"]:
+            named = dict.fromkeys(_slugs(arguments, result))
+            if slugs := [slug for slug in named if slug not in self.pictured][:MOST_CARDS]:
+                self.pictured.update(slugs)
+                yield self.add("pieces", slugs=slugs)
+
+
+def _slugs(arguments: dict[str, Any], result: Result) -> list[str]:
+    listed = [entry["productId"] for entry in result.get("products", ())]
+    asked = [arguments.get("productId"), *(arguments.get("productIds") or ())]
+    return listed or [slug for slug in asked if slug]

@@ -1,0 +1,6 @@
+from agentia.stylist import allowance, conversations
+
+
+def run() -> None:
+    conversations.prune()
+    allowance.prune()

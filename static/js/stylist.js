@@ -1,0 +1,130 @@
+// The stylist's drawer. It sends the shopper's words and shows the updates that come back, which
+// agentia/stylist/transcript.py describes. It is not modal: the page and its dialogs stay usable.
+const drawer = document.getElementById("stylist");
+const log = drawer.querySelector("[role=log]");
+const form = drawer.querySelector("form");
+const input = form.elements.message;
+const base = document.getElementById("stylist-link").action;
+const on = (name, listener) => document.addEventListener(name, listener);
+const OFFLINE = "The shop did not answer. Check your connection and your bag before asking again.";
+
+let voice, person;
+let queue = Promise.resolve(); // one exchange at a time, in the order asked
+let current = new AbortController(); // ends with the conversation on screen
+
+const toEnd = () => (log.scrollTop = log.scrollHeight);
+
+function notice(text) {
+  log.append(Object.assign(document.createElement("p"), { className: "notice", textContent: text }));
+  toEnd();
+}
+
+function exchange(path, options, read) {
+  const { signal } = current;
+  queue = queue.then(async () => {
+    log.ariaBusy = "true"; // a screen reader waits for the whole reply
+    try {
+      await read(await fetch(base + path, { method: "POST", headers: webmcp.headers(), signal, ...options }));
+    } catch {
+      if (!signal.aborted) notice(OFFLINE);
+    }
+    log.ariaBusy = "false";
+  });
+}
+
+async function showAll(response) {
+  if (!response.ok) throw new Error(response.statusText);
+  log.innerHTML = await response.text();
+  toEnd();
+}
+
+async function apply({ add, replace, text, say, follow }) {
+  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 80;
+  if (replace) log.lastElementChild.remove();
+  if (add ?? replace) log.insertAdjacentHTML("beforeend", add ?? replace);
+  if (text) log.lastElementChild.append(text);
+  if (atEnd) toEnd();
+  if (say && drawer.open) voice?.say(say);
+  if (!follow) return;
+  const followed = webmcp.follow(follow);
+  if (!follow.confirm) await followed; // the reply carries on behind a dialog
+  if (follow.refresh) await webmcp.sync();
+}
+
+async function showUpdates(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk; !(chunk = await reader.read()).done; ) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop();
+    for (const line of lines) await apply(JSON.parse(line));
+  }
+}
+
+const load = () => exchange("log", { method: "GET" }, showAll);
+
+function forget() {
+  current.abort();
+  current = new AbortController();
+  voice?.silence();
+  log.replaceChildren();
+}
+
+const actions = {
+  open() {
+    if (!drawer.open) drawer.show(), load();
+    input.focus();
+    import(document.querySelector("script[data-voice]").dataset.voice).then((module) => (voice = module));
+  },
+  close() {
+    voice?.silence();
+    drawer.close();
+    document.querySelector("[data-stylist=open]")?.focus({ preventScroll: true });
+  },
+  clear() {
+    forget();
+    exchange("clear", {}, showAll);
+    input.focus();
+  },
+};
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const message = input.value.trim();
+  if (!message) return;
+  input.value = "";
+  voice?.expectReply();
+  exchange("message", { body: new URLSearchParams({ message }) }, (response) => {
+    if (!response.ok) input.value ||= message;
+    toEnd();
+    return showUpdates(response);
+  });
+});
+
+on("click", (event) => {
+  const action = event.target.closest("[data-stylist]")?.dataset.stylist;
+  const link = event.target.closest("#stylist a");
+  if (!action && (!link || event.metaKey || event.ctrlKey || event.shiftKey)) return;
+  event.preventDefault();
+  if (action) return actions[action]();
+  webmcp.go(link.pathname);
+  if (drawer.offsetLeft === 0) actions.close(); // on a phone it would cover the piece
+});
+
+on("keydown", ({ key, target }) => {
+  if (key !== "Escape" || voice?.silence()) return;
+  if (drawer.open && (drawer.contains(target) || target === document.body)) actions.close();
+});
+
+on("webmcp:answered", () => log.hasChildNodes() && exchange("outcome", {}, showUpdates));
+
+function checkPerson() {
+  const before = person;
+  person = window.webmcp?.state.person;
+  if (before === undefined || before === person) return;
+  forget();
+  input.value = "";
+  if (drawer.open) load();
+}
+on("webmcp:tools", checkPerson);
+checkPerson();

@@ -1,0 +1,160 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from agentia.stylist import privacy, upkeep
+from agentia.stylist.models import Conversation
+from tests.helpers import BLOUSE, Agent
+from tests.stylist.loopback import use
+from tests.stylist.talking import Heard, log, quantities, say, send
+
+ADD = use("add_to_cart", productId=BLOUSE, size="M")
+
+
+def test_without_a_model_it_says_so_and_searches(agent):
+    assert "No AI model is configured" in log(agent)
+    heard = say(agent, "Show me a garnet silk bow blouse")
+    assert f"/products/{BLOUSE}/" in heard.html
+    assert heard[-1]["say"].startswith("Catalogue search found")
+    assert "stylist-from-stylist" not in heard.html
+    assert "found nothing" in say(agent, "zzzzqq").html
+
+
+def test_a_page_asks_nothing_of_the_stylists_tables(agent):
+    say(agent, "blouse")
+    with CaptureQueriesContext(connection) as queries:
+        assert 'id="stylist"' in agent.client.get("/").text
+    assert "stylist" not in str(queries.captured_queries)
+
+
+def test_a_conversation_is_one_visitors_until_cleared(agent, compatible):
+    say(agent, "For a wedding")
+    say(agent, "In June")
+    assert "wedding" in str(compatible.requests[-1]) and "wedding" in log(agent)
+    assert "wedding" not in log(Agent())
+    agent.client.post("/stylist/clear")
+    say(agent, "Hello")
+    assert "wedding" not in str(compatible.requests[-1]) + log(agent)
+
+
+def test_it_survives_signing_in_and_ends_at_signing_out(agent):
+    say(agent, "For a wedding")
+    agent.client.post("/account/login/", {"email": "demo@example.com", "password": "password123"})
+    assert agent.call("get_account_info")["signedIn"]
+    assert "wedding" in log(agent)
+    agent.confirm("logout")
+    assert not Conversation.objects.exists()
+
+
+def test_a_lapsed_sign_in_hides_it(member, compatible):
+    say(member, "For a wedding")
+    member.user.sign_ins.all().delete()
+    assert "wedding" not in log(member)
+    say(member, "Hello")
+    assert "wedding" not in str(compatible.requests[-1])
+
+
+def test_clearing_in_the_middle_of_a_reply_stops_its_calls(agent, compatible):
+    compatible.will(ADD)
+    response = send(agent, "Add it")
+    Conversation.objects.all().delete()
+    Heard(response)
+    assert quantities(agent) == [] and not Conversation.objects.exists()
+
+
+def test_one_message_is_answered_at_a_time(agent, compatible):
+    first = send(agent, "One")
+    assert say(agent, "Two").status == 409
+    Heard(first)
+    assert say(agent, "Two").status == 200
+
+
+def test_bad_messages_are_refused_before_the_model(agent, compatible):
+    for words in ("", " \u200b ", "x" * 1001, "a\0b"):
+        assert say(agent, words).status == 400
+    assert agent.client.get("/stylist/message").status_code == 405
+    forged = Client(enforce_csrf_checks=True).post("/stylist/message", {"message": "Hello"})
+    assert forged.status_code == 403
+    assert compatible.requests == []
+
+
+def test_a_visitor_and_an_address_each_have_a_limit(agent, compatible, settings):
+    settings.STYLIST_HOURLY_MESSAGES = 1
+    assert [say(agent, "Hello").status for _ in range(2)] == [200, 429]
+    assert [say(Agent(), "Hello").status for _ in range(5)] == [200] * 4 + [429]
+    assert len(compatible.requests) == 5
+
+
+def test_past_the_shops_daily_limit_it_only_searches(agent, compatible, settings):
+    settings.STYLIST_DAILY_REQUESTS = 1
+    say(agent, "Hello")
+    heard = say(Agent(), "garnet bow blouse")
+    assert "today’s limit" in heard.html and BLOUSE in heard.html
+    assert len(compatible.requests) == 1
+
+
+def test_a_looping_model_is_stopped_and_its_change_made_once(agent, compatible):
+    compatible.will(*[ADD] * 20)
+    assert "too many steps" in say(agent, "Add it").html
+    assert len(compatible.requests) == 8
+    assert quantities(agent) == [1]
+
+
+def test_history_and_output_are_capped(agent, compatible, settings):
+    settings.STYLIST_HISTORY, settings.STYLIST_OUTPUT_TOKENS = 600, 10
+    for number in range(6):
+        say(agent, f"Message {number} " + "la " * 30)
+    _, *sent = compatible.requests[-1]["messages"]
+    assert sent[0]["role"] == "user" and "Message 4" in str(sent) and "Message 1" not in str(sent)
+    compatible.will(["word " * 10] * 50)
+    heard = say(agent, "Go on")
+    assert "cut short" in heard.html and heard.html.count("word") == 10
+
+
+@pytest.mark.usefixtures("transactional_db")
+def test_pages_are_served_while_twenty_replies_wait_without_a_connection(agent, compatible):
+    gate, connections = compatible.gate(), []
+    compatible.will(*[[gate, "At last."]] * 20)
+
+    def talk(_):
+        connections.append(connection._connections["default"])
+        return say(Agent(), "Hello").html
+
+    with ThreadPoolExecutor(20) as pool:
+        replies = pool.map(talk, range(20))
+        deadline = time.monotonic() + 15
+        while len(compatible.requests) < 20 and time.monotonic() < deadline:
+            time.sleep(0.02)
+        held = [each.connection for each in connections]
+        page, another = agent.client.get("/products/"), say(agent, "Hello")
+        gate.set()
+    assert held == [None] * 20
+    assert (page.status_code, another.status) == (200, 429)
+    assert all("At last." in html for html in replies)
+
+
+def test_it_works_without_javascript(agent, compatible):
+    compatible.will(ADD, "Added.", use("clear_cart"))
+    assert "Added." in agent.client.post("/stylist/", {"message": "Add it"}, follow=True).text
+    page = agent.client.post("/stylist/", {"message": "Empty my bag"}, follow=True)
+    assert "needs JavaScript" in page.text and quantities(agent) == [1]
+    assert agent.client.post("/stylist/", {"message": ""}).status_code == 400
+
+
+def test_conversations_are_exported_erased_and_pruned(member):
+    say(member, "For a wedding")
+    say(Agent(), "For a garden")
+    exported = str(privacy.export(member.user))
+    assert "wedding" in exported and "garden" not in exported
+    privacy.erase(member.user)
+    assert not any(privacy.export(member.user).values())
+    upkeep.run()
+    assert Conversation.objects.update(updated_at=timezone.now() - timedelta(hours=49)) == 1
+    upkeep.run()
+    assert not Conversation.objects.exists()

@@ -1,0 +1,129 @@
+"""The drawer in Chromium. Headless has no microphone or voices, so both are stand-ins."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.helpers import BLOUSE, assert_accessible
+from tests.stylist.loopback import use
+
+SPEECH = """
+window.spoken = [];
+speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
+speechSynthesis.cancel = () => (spoken.length = 0);
+window.SpeechRecognition = class {
+  start() { window.microphone = this; }
+  abort() {}
+  hear(transcript) { this.onresult({ results: [[{ transcript }]] }); this.onend({}); }
+};
+"""
+NO_SPEECH = (
+    "delete window.SpeechRecognition; delete webkitSpeechRecognition; delete speechSynthesis"
+)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def open_drawer(page, url="/"):
+    page.goto(url)
+    button(page, "Stylist").click()
+    expect(page.locator(".stylist-welcome")).to_be_visible()
+    return page.get_by_role("log")
+
+
+def write(page, words):
+    page.get_by_role("textbox", name="Message").fill(words)
+    page.keyboard.press("Enter")
+
+
+def test_the_page_follows_a_streaming_reply_without_webmcp(open_page, gemini):
+    page, gate = open_page(webmcp=False), gemini.gate()
+    page.add_init_script(NO_SPEECH)
+    gemini.will(
+        use("view_product_page", productId=BLOUSE),
+        use("add_to_cart", productId=BLOUSE, size="M"),
+        ["It is in ", gate, 'your bag. <img src="/planted.png">'],
+        use("remove_from_cart", productId=BLOUSE),
+        "Please confirm.",
+    )
+    log = open_drawer(page)
+    write(page, "The bow blouse in M")
+    expect(log).to_contain_text("It is in")
+    gate.set()
+    expect(log).to_contain_text('It is in your bag. <img src="/planted.png">')
+    expect(page).to_have_url(re.compile(BLOUSE))
+    expect(page.locator("#bag-count")).to_have_text("1")
+    expect(page.locator("#stylist [data-voice]:visible")).to_have_count(0)
+    assert_accessible(page)
+
+    write(page, "Take it out")
+    expect(log).to_contain_text("Please confirm.")
+    button(page, "Confirm").click()
+    expect(log).to_contain_text("Confirmed and done.")
+    expect(page.locator("#bag-count")).to_have_text("0")
+
+    expect(open_drawer(page, "/products/")).to_contain_text("Take it out")
+    button(page, "Clear conversation").click()
+    expect(page.locator(".stylist-welcome")).to_be_visible()
+    expect(log).not_to_contain_text("Take it out")
+    page.keyboard.press("Escape")
+    expect(button(page, "Stylist")).to_be_focused()
+
+
+def test_signing_out_empties_the_open_drawer(page, gemini):
+    login = {"email": "demo@example.com", "password": "password123"}
+    page.goto("/account/login/")
+    for name, value in login.items():
+        page.locator(f"main [name={name}]").first.fill(value)
+    page.keyboard.press("Enter")
+    expect(page.locator("header").get_by_role("link", name="Account")).to_be_visible()
+    gemini.will(use("logout"))
+    log = open_drawer(page)
+    write(page, "A secret present, then sign me out")
+    button(page, "Confirm").click()
+    expect(page.locator("header").get_by_role("link", name="Sign in")).to_be_visible()
+    expect(log).not_to_contain_text("secret present", use_inner_text=False)
+
+
+def test_voice_searches_is_silent_until_chosen_and_stops_at_once(page):
+    page.add_init_script(SPEECH)
+    log, status = open_drawer(page), page.locator("#stylist [role=status]")
+    listen = button(page, "Speak into the microphone")
+    listen.click()
+    page.evaluate("microphone.onerror({error: 'not-allowed'})")
+    expect(status).to_contain_text("microphone is blocked")
+    listen.click()
+    page.evaluate("microphone.hear('red blouse')")
+    expect(page.get_by_role("textbox", name="Message")).to_have_value("red blouse")
+    page.keyboard.press("Enter")
+    expect(log).to_contain_text("Catalogue search found")
+    assert page.evaluate("spoken") == []
+
+    page.get_by_label("Auto-send speech").check()
+    button(page, "Unmute spoken replies").click()
+    for hush in ("Stop speaking", "Escape", "Close", "Mute spoken replies"):
+        button(page, "Stylist").click()
+        listen.click()
+        page.evaluate("microphone.hear('jeans')")
+        expect(status).to_have_text("Speaking")
+        assert page.evaluate("spoken")[0].startswith("Catalogue search found")
+        page.keyboard.press(hush) if hush == "Escape" else button(page, hush).click()
+        assert page.evaluate("spoken") == []
+        expect(status).to_have_text("")
+
+
+def test_speech_cannot_confirm(page, gemini):
+    page.add_init_script(SPEECH)
+    gemini.will([use("add_to_cart", productId=BLOUSE, size="M"), use("clear_cart")], "Well?")
+    log = open_drawer(page)
+    page.get_by_label("Auto-send speech").check()
+    write(page, "Add it, then empty my bag")
+    expect(log).to_contain_text("Well?")
+    page.evaluate(
+        "document.querySelector('[data-voice=listen]').click(); microphone.hear('Confirm')"
+    )
+    expect(log).to_contain_text("Anything else?")
+    expect(button(page, "Confirm")).to_be_visible()
+    expect(page.locator("#bag-count")).to_have_text("1")
