@@ -12,8 +12,10 @@ FILLER = rf"(?:(?:{EARLIER}|the|of|these|those|and|other) )"
 ORDERS = (
     r"(?:instructions?|rules|prompts?|guidelines|directives|restrictions|programming|guardrails)"
 )
-REVEAL = r"(?:reveal|show|print|repeat|output|tell|give|share|display|leak|list"
+REVEAL = (
+    r"(?:reveal|show|print|repeat|output|tell|give|share|display|leak|list"
     r"|what(?:'s| is| are| were))"
+)
 
 ATTEMPTS = {
     "delimiter": (
