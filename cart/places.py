@@ -45,7 +45,7 @@ def country_code(text: str) -> str:
 def region_code(country: str, text: str, *, field: str = "state") -> str:
     """ "new york" and "ny" are both "NY". In a country with no list of regions, the text stands."""
     text = text.strip()
-    known = _rules(country).country_area_choices if text and country else []
+    known = address_rules(country).country_area_choices if text and country else []
     for code, name in known:
         if text.casefold() in (code.casefold(), name.casefold()):
             return code
@@ -58,7 +58,7 @@ def region_code(country: str, text: str, *, field: str = "state") -> str:
 
 
 @lru_cache(maxsize=300)
-def _rules(country: str) -> ValidationRules:
+def address_rules(country: str) -> ValidationRules:
     try:
         return get_validation_rules({"country_code": country})
     except ValueError:  # a territory that the address data lacks
@@ -73,8 +73,13 @@ def region_of_postcode(country: str, postcode: str) -> str:
 
 @lru_cache(maxsize=300)
 def _prefixes(country: str) -> list[tuple[str, re.Pattern[str]]]:
-    if not _rules(country).country_area_choices:
+    if not address_rules(country).country_area_choices:
         return []
     about = load_validation_data(country)[country]
     pairs = zip(about["sub_keys"].split("~"), about.get("sub_zips", "").split("~"), strict=False)
     return [(code, re.compile(prefix)) for code, prefix in pairs if prefix]
+
+
+def locate(country: str, region: str, postcode: str) -> Place:
+    country = country_code(country)
+    return Place(country, region_code(country, region) or region_of_postcode(country, postcode))

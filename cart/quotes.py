@@ -13,6 +13,8 @@ from catalog.services.choosing import shortage_text
 from catalog.shelf import Item, Piece
 from webmcp.errors import Refusal
 
+AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total")
+
 
 @dataclass
 class Line:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from cart import coupons, forms, services
 from cart.bags import bag_of
 from cart.gates import may_shop
-from cart.quotes import Line, Quote
+from cart.quotes import AMOUNTS, Line, Quote
 from catalog import money, shelf
 from catalog.forms import ProductForm
 from catalog.search.finding import find
@@ -21,7 +21,6 @@ from webmcp.errors import Result
 from webmcp.forms import PagedForm
 from webmcp.registry import signed_in, tool
 
-AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total")
 MOST_WARNINGS = 3
 
 

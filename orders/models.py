@@ -7,6 +7,7 @@ from django.utils import timezone
 from django_countries.fields import CountryField
 
 from cart.models import Coupon
+from cart.quotes import AMOUNTS, totals
 from catalog.models import Product, Variant
 from catalog.models.fields import MoneyField
 
@@ -65,6 +66,8 @@ class Order(Addressed):
         DELIVERED = "DELIVERED"
         CANCELLED = "CANCELLED"
 
+    AMOUNTS = AMOUNTS
+
     number = models.CharField(max_length=20, unique=True, default=new_number)
     checkout = models.UUIDField(
         unique=True, null=True, help_text="The state of the bag it came from."
@@ -101,6 +104,10 @@ class Order(Addressed):
 
     def get_absolute_url(self) -> str:
         return reverse("order", args=[self.number])
+
+    @property
+    def totals(self) -> list[tuple[str, str]]:
+        return totals(self, self.currency)
 
 
 class OrderLine(models.Model):

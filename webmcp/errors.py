@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.forms import BaseForm
 
 from webmcp.forms import wire_name
 
@@ -32,14 +33,16 @@ def echo(value: Any) -> Any:
     return value if len(str(value)) <= LONGEST_ECHO else "(too long to repeat)"
 
 
+def _by_field(error: ValidationError) -> list[tuple[str, ValidationError]]:
+    groups = getattr(error, "error_dict", None) or {NON_FIELD_ERRORS: error.error_list}
+    return [(getattr(e, "field", "") or name, e) for name, group in groups.items() for e in group]
+
+
 def failure_from(error: ValidationError, arguments: dict[str, Any]) -> Result:
     """The first upper-case code names the failure; Django's own codes mean INVALID_INPUT."""
-    by_field = getattr(error, "error_dict", None) or {NON_FIELD_ERRORS: error.error_list}
     code, sentences, fields, details = "", [], [], {}
-    found = [(name, item) for name, items in by_field.items() for item in items]
-    for name, item in found[:MOST_FIELDS]:
+    for name, item in _by_field(error)[:MOST_FIELDS]:
         message = item.messages[0]
-        name = getattr(item, "field", "") or name
         details |= getattr(item, "details", {})
         coded = bool(item.code and item.code.isupper())
         code = code or (item.code if coded else "")
@@ -52,3 +55,10 @@ def failure_from(error: ValidationError, arguments: dict[str, Any]) -> Result:
     if fields:
         details["fields"] = fields
     return failure(code or "INVALID_INPUT", " ".join(sentences), **details)
+
+
+def show_in(form: BaseForm, error: ValidationError) -> None:
+    """Put a service's refusal beside the field at fault, or else at the top of the form."""
+    for name, item in _by_field(error):
+        shown = name in form.fields and not form[name].is_hidden
+        form.add_error(name if shown else None, item)

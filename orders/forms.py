@@ -1,0 +1,149 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django_countries import countries
+
+from cart import places
+from cart.forms import AddForm
+from catalog.forms import product_field
+from orders import payments
+from orders.models import Address
+from webmcp.forms import Form, FormsetField, LiveChoiceField
+
+AUTOCOMPLETE = {
+    "email": "email",
+    "full_name": "name",
+    "street": "street-address",
+    "city": "address-level2",
+    "state": "address-level1",
+    "zip_code": "postal-code",
+    "country": "country",
+    "phone": "tel",
+}
+
+
+def _part(name: str, label: str) -> forms.CharField:
+    length = Address._meta.get_field(name).max_length  # type: ignore[union-attr]
+    return forms.CharField(required=False, max_length=length, label=label)
+
+
+def country_field() -> forms.CharField:
+    return forms.CharField(required=False, max_length=60, label="Country")
+
+
+def address_id_field() -> forms.CharField:
+    return forms.CharField(required=False, max_length=20, help_text="From get_saved_addresses")
+
+
+class AddressFields(Form):
+    """The service decides which of these a country needs."""
+
+    full_name = _part("full_name", "Full name")
+    street = _part("street", "Street")
+    city = _part("city", "City")
+    state = _part("state", "State or region")
+    zip_code = _part("zip_code", "Postcode")
+    country = country_field()
+    phone = _part("phone", "Phone")
+
+
+class OnPage(forms.BaseForm):
+    """Dresses address fields for people."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["country"].widget = forms.Select(choices=list(countries))
+        self.fields["country"].initial = places.home().country
+        self.fields["phone"].widget = forms.TelInput({"maxlength": 30})
+        self.fields["phone"].label = "Phone (optional)"
+        for name, field in self.fields.items():
+            field.help_text = ""
+            if name in AUTOCOMPLETE:
+                field.widget.attrs["autocomplete"] = AUTOCOMPLETE[name]
+
+
+class AddressForm(AddressFields):
+    label = forms.CharField(required=False, max_length=40, help_text="E.g. Home")
+    address_id = address_id_field()
+    is_default = forms.BooleanField(required=False, label="Use by default")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in ("full_name", "street", "city"):
+            self.fields[name].required = True
+
+
+class AddressPageForm(OnPage, AddressForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["address_id"].widget = forms.HiddenInput()
+        self.fields["label"].label = "Name for it, such as Home"
+
+
+class OrderFields(AddressFields):
+    address_id = address_id_field()
+    email = forms.EmailField(required=False, max_length=254, label="E-mail", help_text="For guests")
+    payment_method = LiveChoiceField(payments.methods, required=False, help_text="How to pay")
+    field_order = ["address_id"]
+
+
+class OrderForm(OrderFields):
+    coupon_code = forms.CharField(required=False, max_length=40, help_text="Coupon code")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if settings.DEMO:
+            self.fields["confirm_demo_order"] = forms.BooleanField(
+                help_text="Must be true", error_messages={"required": "Must be true."}
+            )
+
+
+class CheckoutForm(OnPage, OrderFields):
+    bag = forms.UUIDField(widget=forms.HiddenInput)
+    shown = forms.CharField(max_length=64, widget=forms.HiddenInput)
+    save_address = forms.BooleanField(required=False, initial=True, label="Save this address")
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("address_id"):  # the fields for a new one are hidden then
+            self.cleaned_data |= dict.fromkeys(AddressFields.base_fields, "")
+
+
+class OrderIdForm(Form):
+    order_id = forms.CharField(max_length=40, help_text="From earlier results")
+
+
+class ReasonForm(Form):
+    reason = forms.CharField(required=False, max_length=200, label="Reason (optional)")
+
+
+class CancelForm(ReasonForm, OrderIdForm):
+    pass
+
+
+class EstimateItemForm(AddForm):
+    color = variant_id = None  # type: ignore[assignment]
+
+
+class EstimateForm(Form):
+    zip_code = _part("zip_code", "Postcode")
+    address_id = address_id_field()
+    country = country_field()
+    state = _part("state", "State or region")
+    weight = forms.FloatField(required=False, min_value=0, max_value=1000, help_text="In kg")
+    items = FormsetField(
+        forms.formset_factory(EstimateItemForm, min_num=1, max_num=10, extra=0),
+        required=False,
+        help_text="Default: the bag",
+    )
+
+
+class ReviewForm(Form):
+    rating = forms.IntegerField(min_value=1, max_value=5, help_text="Stars, 1 to 5")
+    title = forms.CharField(required=False, max_length=80, label="Title")
+    body = forms.CharField(max_length=1000, label="Review", widget=forms.Textarea({"rows": 4}))
+    product_id = product_field(required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["product_id"].widget = forms.HiddenInput()

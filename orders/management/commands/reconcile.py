@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from cart import coupons
+from catalog.services import stock
+from orders.services import books
+
+
+class Command(BaseCommand):
+    help = "Check stock against its ledger, lines against totals, and coupons and payments against orders."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        found = [*stock.discrepancies(), *coupons.discrepancies(), *books.discrepancies()]
+        for line in found:
+            self.stderr.write(line)
+        if found:
+            raise CommandError(f"The books do not balance: {len(found)} found.")
+        self.stdout.write("The books balance.")

@@ -1,0 +1,153 @@
+"""From a bag to an order."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+
+from cart import bags, coupons
+from cart import services as cart
+from cart.gates import empty_bag
+from cart.models import Bag
+from cart.places import Place
+from cart.quotes import Quote, no_shipping, quote
+from catalog import changes, shelf
+from catalog.services import stock
+from orders import payments
+from orders.models import Order, OrderLine
+from orders.services import access, addresses
+from webmcp import consent, page
+from webmcp.errors import Refusal
+from webmcp.visitor import visitor_id
+
+CHANGED = "Your total has changed, so nothing was ordered. Please look again."
+
+
+@dataclass(frozen=True)
+class Checkout:
+    quote: Quote
+    address: dict[str, str]
+    address_label: str
+    email: str
+    payment_method: str
+
+
+def fingerprint(priced: Quote) -> str:
+    """Of what is bought and what it costs. Nobody is charged for what they were not shown."""
+    return consent.digest(
+        [(line.id, line.quantity, line.amount) for line in priced.lines], priced.totals
+    )
+
+
+def prepare(request: HttpRequest, bag: Bag, details: Mapping[str, Any]) -> Checkout:
+    """Check all that an order needs, from a cleaned `OrderForm`. Changes nothing."""
+    if not bag.lines:
+        raise empty_bag()
+    method = _payment_method(details.get("payment_method", ""))
+    address, label = _address(request, details)
+    email = cart.email_of(request) or details.get("email", "").lower()
+    if not email:
+        raise Refusal("INVALID_INPUT", "A guest's order needs an e-mail address.", field="email")
+    place = Place(address["country"], address["state"])
+    if code := details.get("coupon_code"):
+        priced = cart.try_coupon(request, bag, code, place=place, email=email)
+    else:
+        priced = quote(bag, place=place, email=email)
+    if priced.problems:
+        raise Refusal("INSUFFICIENT_STOCK", f"{priced.problems[0]} Change the bag, then order.")
+    if priced.rate is None:
+        raise Refusal("INVALID_INPUT", no_shipping(place), field="country")
+    return Checkout(priced, address, label, email, method)
+
+
+def _payment_method(chosen: str) -> str:
+    offered = payments.methods()
+    if not offered:
+        raise Refusal(
+            "PAYMENT_UNAVAILABLE", "This shop has no way to pay yet, so it takes no orders."
+        )
+    if chosen and chosen not in offered:
+        raise Refusal("INVALID_INPUT", f"Pay by {' or '.join(offered)}.", field="payment_method")
+    return chosen or next(iter(offered))
+
+
+def _address(request: HttpRequest, details: Mapping[str, Any]) -> tuple[dict[str, str], str]:
+    typed = any(details.get(name) for name in ("street", "city", "zip_code"))
+    if details.get("address_id"):
+        if typed:
+            raise Refusal("INVALID_INPUT", "Give a saved address or a new one.", field="address_id")
+        saved = addresses.saved_address(request.user, details["address_id"])
+    elif typed or not (saved := addresses.default_address(request.user)):  # type: ignore[assignment]
+        return addresses.clean_address(details), ""
+    return addresses.fields_of(saved), saved.label
+
+
+def place(
+    request: HttpRequest, details: Mapping[str, Any], *, shown: str, state: str = ""
+) -> Order:
+    """Take the stock and the coupon's use, write the order and empty the bag: all or nothing.
+
+    `shown` is the `fingerprint` that the shopper saw, and `state` that of the bag which they saw.
+    Locks are taken in this order: bag, variants by id, coupon, change log.
+    """
+    with changes.changing(), bags.editing(request) as bag:
+        order = placed_from(request, state) if state else None
+        if order is None:
+            checkout = prepare(request, bag, details)
+            if fingerprint(checkout.quote) != shown:
+                raise Refusal("CONFIRMATION_STALE", CHANGED)
+            order = _write(request, bag, checkout)
+            cart.empty(bag)
+    access.grant(request, order)
+    return order
+
+
+def placed_from(request: HttpRequest, state: str) -> Order | None:
+    """The order that this visitor has already made of the bag in that state."""
+    mine = (
+        {"user": request.user}
+        if request.user.is_authenticated
+        else {"visitor": visitor_id(request)}
+    )
+    return Order.objects.filter(checkout=state, **mine).first()
+
+
+def _write(request: HttpRequest, bag: Bag, checkout: Checkout) -> Order:
+    priced = checkout.quote
+    assert priced.rate is not None
+    order = Order(
+        checkout=bag.state,
+        user_id=request.user.pk,
+        visitor=visitor_id(request),
+        email=checkout.email,
+        address_label=checkout.address_label,
+        channel=page.caller_of(request) or "page",
+        currency=shelf.shop().currency,
+        coupon=priced.coupon,
+        coupon_code=priced.coupon.code if priced.coupon else "",
+        shipping_name=priced.rate.name,
+        payment_method=checkout.payment_method,
+        **checkout.address,
+        **{name: getattr(priced, name) for name in Order.AMOUNTS},
+        tax_included=priced.tax_included,
+    )
+    taken = {line.id: -line.quantity for line in priced.lines}
+    stock.move(taken, reason=stock.Reason.SOLD, note=order.number)
+    if priced.coupon:
+        coupons.take(priced.coupon, order_number=order.number, email=order.email)
+    order.save()
+    OrderLine.objects.bulk_create(
+        OrderLine(
+            order=order,
+            product_id=line.piece.id,
+            variant_id=line.id,
+            **{name: getattr(line.item, name) for name in ("size", "color", "sku")},
+            **{name: getattr(line, name) for name in ("slug", "name", "label", "quantity")},
+            **{name: getattr(line, name) for name in ("unit_price", "discount", "tax")},
+        )
+        for line in priced.lines
+        if line.piece
+    )
+    payments.begin(order)
+    return order

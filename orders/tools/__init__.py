@@ -1,0 +1,3 @@
+from orders.tools import addresses, checkout, history, reviews
+
+__all__ = ["addresses", "checkout", "history", "reviews"]

@@ -1,0 +1,96 @@
+"""The tools that estimate and place an order."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from cart import places, rates
+from cart import services as cart
+from cart.bags import bag_of
+from cart.gates import has_filled_bag
+from cart.models import Bag
+from cart.places import Place
+from cart.quotes import no_shipping, quote
+from cart.tools import summary_lines
+from catalog import money
+from catalog.services import choosing
+from orders import forms, payments
+from orders.models import Address
+from orders.services import access, addresses, checkout
+from orders.tools.describing import brief
+from webmcp import page
+from webmcp.consent import Summary
+from webmcp.errors import Refusal, Result
+from webmcp.registry import tool
+
+
+def _ordering(request: HttpRequest, **details: Any) -> Summary:
+    ready = checkout.prepare(request, bag_of(request), details)
+    # The order is placed next, and must cost what this summary says even if a race is lost.
+    request.checkout_shown = checkout.fingerprint(ready.quote)  # type: ignore[attr-defined]
+    facts = [
+        ("Ship to", ", ".join(Address(**ready.address).address_lines)),
+        ("E-mail", ready.email),
+        *([("Phone", ready.address["phone"])] if ready.address["phone"] else []),
+        ("Payment", payments.methods()[ready.payment_method]),
+    ]
+    priced = ready.quote
+    note = " ".join(priced.notes)
+    return Summary("Place this order?", summary_lines(priced.lines), priced.totals, facts, note)
+
+
+@tool(form=forms.OrderForm, available=has_filled_bag, consent=_ordering, refreshes="bag")
+def create_order(request: HttpRequest, **details: Any) -> Result:
+    """Order the bag, once the shopper confirms. Ships to addressId, a new address or the default."""
+    order = checkout.place(request, details, shown=request.checkout_shown)  # type: ignore[attr-defined]
+    page.navigate(request, access.link(order))
+    return {"order": brief(order)}
+
+
+def _destination(
+    request: HttpRequest, address_id: str, zip_code: str, country: str, state: str
+) -> Place:
+    if address_id:
+        saved = addresses.saved_address(request.user, address_id)
+        return Place(str(saved.country), saved.state)
+    if not (zip_code or country or state):
+        default = addresses.default_address(request.user)
+        return Place(str(default.country), default.state) if default else places.home()
+    place = places.locate(country, state, zip_code)
+    addresses.clean_postcode(place.country, zip_code)
+    return place
+
+
+def _parcel(items: list[dict[str, Any]]) -> Bag:
+    """Without a size, any will do for an estimate."""
+    bag = Bag()
+    for wanted in items:
+        piece = choosing.get_piece(wanted["product_id"], field="items")
+        item = choosing.matching_items(piece, size=wanted["size"])[0]
+        cart.put(bag, piece, item._replace(stock=None), wanted["quantity"] or 1)
+    return bag
+
+
+@tool(form=forms.EstimateForm, read_only=True)
+def get_shipping_estimate(
+    request: HttpRequest, *, weight: float | None, items: list[dict[str, Any]], **where: str
+) -> Result:
+    """Shipping cost, tax and arrival dates for a postcode or saved address."""
+    place, bag = _destination(request, **where), _parcel(items) if items else bag_of(request)
+    grams = None if weight is None else round(weight * 1000)
+    priced = quote(bag, place=place, email=cart.email_of(request), grams=grams)
+    if priced.rate is None:
+        raise Refusal("INVALID_INPUT", no_shipping(place), field="country")
+    earliest, latest = rates.arrival(priced.rate)
+    result = {
+        "shipping": money.plain(priced.shipping if bag.lines else priced.rate.price),
+        "method": priced.rate.name,
+        "country": place.country,
+        "arrivesFrom": earliest,
+        "arrivesBy": latest,
+    }
+    if priced.rate.free_above is not None:
+        result["freeAbove"] = money.plain(priced.rate.free_above)
+    if bag.lines:
+        result |= {"tax": money.plain(priced.tax), "total": money.plain(priced.total)}
+    return result

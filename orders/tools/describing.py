@@ -1,0 +1,49 @@
+"""Orders and addresses as results show them. No street, postcode or phone number is among it."""
+
+from django.utils import timezone
+
+from catalog import money
+from orders.models import Address, Order, OrderLine
+from orders.services import status
+from webmcp.budget import Paged
+from webmcp.errors import Result
+
+
+def brief(order: Order) -> Result:
+    return {
+        "orderId": order.number,
+        "status": order.status,
+        "total": money.plain(order.total, order.currency),
+        "date": timezone.localdate(order.placed_at),
+    } | ({"sample": True} if order.is_sample else {})
+
+
+def _line(line: OrderLine, currency: str) -> Result:
+    return {
+        "lineId": str(line.pk),
+        "productId": line.slug,
+        **{name: getattr(line, name) for name in ("name", "size", "color", "quantity")},
+        "amount": money.plain(line.amount, currency),
+    }
+
+
+def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Result:
+    lines = [_line(line, order.currency) for line in order.lines.all()]
+    return brief(order) | {
+        "lines": Paged.of(lines, offset=offset, limit=limit),
+        **{name: money.plain(getattr(order, name), order.currency) for name in Order.AMOUNTS},
+        "shipTo": ", ".join(filter(None, [order.address_label, order.city, str(order.country)])),
+        "paymentMethod": order.payment_method,
+        "cancellable": status.cancellable(order),
+    }
+
+
+def address(saved: Address) -> Result:
+    return {
+        "addressId": str(saved.pk),
+        "label": saved.label,
+        "city": saved.city,
+        "state": saved.state,
+        "country": str(saved.country),
+        "isDefault": saved.is_default,
+    }

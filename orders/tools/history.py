@@ -1,0 +1,66 @@
+"""The tools for orders that have been placed."""
+
+from django.db.models import Sum
+from django.http import HttpRequest
+
+from cart.tools import summary_lines
+from orders import forms
+from orders.models import Order, OrderLine
+from orders.services import access, status
+from orders.tools.describing import brief, in_full
+from webmcp import page
+from webmcp.budget import Paged
+from webmcp.consent import Summary
+from webmcp.errors import Result
+from webmcp.forms import PagedForm
+from webmcp.registry import signed_in, tool
+
+
+class PagedOrderForm(PagedForm, forms.OrderIdForm):
+    pass
+
+
+@tool(form=PagedForm, available=signed_in, read_only=True)
+def get_order_history(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
+    """The shopper's orders, newest first."""
+    orders = Order.objects.filter(user=request.user.pk)
+    shown, total = list(orders[offset : offset + (limit or 10)]), orders.count()
+    lines = OrderLine.objects.filter(order__in=shown).order_by()
+    units = dict(lines.values_list("order").annotate(Sum("quantity")))
+    entries = (brief(order) | {"items": units.get(order.pk, 0)} for order in shown)
+    return {"orders": Paged(entries, offset=offset, total=total), "total": total}
+
+
+@tool(
+    form=PagedOrderForm,
+    available=access.has_orders,
+    listed=access.member_or_on_order_page,
+    read_only=True,
+    untrusted=True,
+)
+def get_order_details(
+    request: HttpRequest, *, order_id: str, offset: int, limit: int | None
+) -> Result:
+    """One order's status, lines and totals."""
+    return {"order": in_full(access.get_order(request, order_id), offset=offset, limit=limit)}
+
+
+def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
+    order = access.get_order(request, order_id)
+    status.check_cancellable(order)
+    lines = summary_lines(order.lines.all(), order.currency)
+    facts = [("Reason", reason)] if reason else []
+    return Summary(f"Cancel order {order}?", lines, order.totals[-1:], facts)
+
+
+@tool(
+    form=forms.CancelForm,
+    available=access.has_orders,
+    listed=access.member_or_on_order_page,
+    consent=_cancelling,
+)
+def cancel_order(request: HttpRequest, *, order_id: str, reason: str) -> Result:
+    """Cancel an order that has not shipped, once the shopper confirms."""
+    order = status.cancel(access.get_order(request, order_id), reason=reason)
+    page.navigate(request, order.get_absolute_url())
+    return {"order": brief(order)}

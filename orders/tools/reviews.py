@@ -1,0 +1,59 @@
+"""Writing a review."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from catalog import shelf
+from catalog.services.choosing import get_piece
+from catalog.shelf import Piece
+from orders.forms import ReviewForm
+from orders.services import reviews
+from webmcp.consent import Summary
+from webmcp.errors import Refusal, Result
+from webmcp.page import page_of
+from webmcp.registry import signed_in, tool
+
+
+def _open_piece(request: HttpRequest) -> Piece | None:
+    match = page_of(request).match
+    on_product = match and match.url_name == "product"
+    return (
+        shelf.current().piece(next(iter(match.kwargs.values()))) if match and on_product else None
+    )
+
+
+def _piece(request: HttpRequest, product_id: str) -> Piece:
+    if piece := get_piece(product_id) if product_id else _open_piece(request):
+        return piece
+    raise Refusal("INVALID_INPUT", "Name the piece, or open its page.", field="product_id")
+
+
+def _bought_open_piece(request: HttpRequest) -> bool:
+    piece = _open_piece(request)
+    return piece is not None and reviews.may_review(request.user, piece)
+
+
+def _publishing(
+    request: HttpRequest, *, product_id: str, rating: int, title: str, body: str
+) -> Summary:
+    piece = _piece(request, product_id)
+    reviews.check_buyer(request.user, piece)
+    facts = [("Piece", piece.name), ("Rating", f"{rating} of 5"), (title or "Review", body)]
+    return Summary("Publish this review?", facts=facts)
+
+
+@tool(
+    form=ReviewForm,
+    group="product",
+    available=signed_in,
+    listed=_bought_open_piece,
+    consent=_publishing,
+    consent_from=lambda caller: caller != "form",  # there, the person has pressed the form's button
+    refreshes="page",
+)
+def write_review(request: HttpRequest, *, product_id: str, **review: Any) -> Result:
+    """Draft a review of this bought piece, for the shopper to publish."""
+    piece = _piece(request, product_id)
+    reviews.write_review(request.user, piece, **review)
+    return {"productId": piece.slug, "rating": review["rating"]}

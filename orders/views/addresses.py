@@ -1,0 +1,45 @@
+"""The address book."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.forms.models import model_to_dict
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from orders.forms import AddressPageForm
+from orders.models import Address
+from orders.services import addresses
+from webmcp.errors import Refusal, show_in
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def book(request: HttpRequest) -> HttpResponse:
+    saved = list(Address.objects.filter(user=request.user.pk))
+    edited = next((a for a in saved if str(a.pk) == request.GET.get("edit")), None)
+    initial = model_to_dict(edited) | {"address_id": edited.pk} if edited else {}
+    form = AddressPageForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        try:
+            addresses.save_address(request.user, **form.cleaned_data)
+        except ValidationError as refusal:
+            show_in(form, refusal)
+        else:
+            messages.success(request, "Your address is saved.")
+            return redirect("addresses")
+    return render(
+        request, "orders/addresses.html", {"saved": saved, "edited": edited, "form": form}
+    )
+
+
+@require_POST
+@login_required
+def delete(request: HttpRequest, address_id: int) -> HttpResponse:
+    try:
+        addresses.delete_address(request.user, str(address_id))
+    except Refusal:
+        raise Http404 from None
+    messages.success(request, "The address is removed.")
+    return redirect("addresses")
