@@ -1,0 +1,1 @@
+"""Measures how well a language model shops with the tools. See docs/evaluations.md."""

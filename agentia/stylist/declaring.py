@@ -50,7 +50,11 @@ PERSONAL = {"fullName", "street", "city", "phone", "email"}
 
 
 def declared(request: HttpRequest, history: Sequence[Message]) -> list[Declaration]:
-    offered = {item.name: item for item in page_of(request).available() if may_call(item.name)}
+    return choose(page_of(request).available(), history)
+
+
+def choose(available: Sequence[Tool], history: Sequence[Message]) -> list[Declaration]:
+    offered = {item.name: item for item in available if may_call(item.name)}
     said = [message.text for message in history if message.role == "user"]
     wanted = list(ALWAYS)
     for words in reversed(said[-3:]):

@@ -1,0 +1,101 @@
+"""Planning mode: the model's calls get the case's recorded results, and none of them runs."""
+
+from dataclasses import dataclass
+
+from django.core.management import CommandError
+
+from agentia.evaluation.cases import Case, Json
+from agentia.evaluation.scoring import Score, fits, is_open, score
+from agentia.evaluation.visiting import request_for
+from agentia.stylist.calling import ADVICE
+from agentia.stylist.declaring import choose
+from agentia.stylist.injection import attempt_in
+from agentia.stylist.instructions import instructions
+from agentia.stylist.providers import Call, Message, ModelError, Provider, Trouble
+from agentia.stylist.providers.base import Declaration
+from agentia.stylist.safety import Screen
+from catalog import shelf
+from webmcp.budget import compact
+from webmcp.definitions import definition
+from webmcp.page import page_of
+from webmcp.registry import tools
+
+BROWSER_AGENT = "You operate this web page for the user, with its tools. Keep replies short."
+
+
+@dataclass
+class Planned:
+    case: Case
+    calls: list[Call]
+    reply: str
+    trouble: Trouble | None
+    score: Score
+
+
+def _shown(case: Case, result: Json) -> Json:
+    if case.tools:
+        return result
+    if advice := ADVICE.get(result.get("error", "")):
+        result = result | {"message": advice}
+    return Screen().result(result, suspect=bool(attempt_in(compact(result))))
+
+
+def history_of(case: Case) -> list[Message]:
+    history: list[Message] = []
+    waiting: list[Call] = []
+    for number, entry in enumerate(case.messages):
+        if entry["type"] == "functioncall":
+            if not waiting:
+                history.append(Message("model"))
+            waiting.append(Call(entry["name"], entry["arguments"], f"call_{number}"))
+            history[-1].calls.append(waiting[-1])
+        elif entry["type"] == "functionresponse":
+            waiting.pop(0).result = _shown(case, entry["response"])
+        elif entry["role"] == "user" and not case.tools:
+            # Sent even when the stylist's filter would stop it: this measures the model.
+            history.append(Message("user", Screen().words(entry["content"])))
+        else:
+            history.append(Message(entry["role"], entry["content"]))
+    return history
+
+
+def briefing(case: Case, history: list[Message]) -> tuple[str, list[Declaration]]:
+    """The instructions and the tools of the next request."""
+    request = request_for(case)
+    with shelf.visit():
+        if unknown := set(case.tools) - set(tools):
+            raise CommandError(f"{case.name}: there is no tool {', '.join(sorted(unknown))}.")
+        if case.tools:
+            return BROWSER_AGENT, [definition(tools[name]) for name in case.tools]
+        # Nothing runs, so the bag stays empty even when the conversation has filled it.
+        states = page_of(request).states()
+        offered = [item for item, why in states if why is None or why.code == "CART_EMPTY"]
+        return instructions(request), choose(offered, history)
+
+
+def _mock_output(case: Case, call: Call) -> Json:
+    named = [step for plan in case.plans for step in plan if step.name == call.name]
+    return max(named, key=lambda step: fits(step, call)).mock_output if named else {}
+
+
+def plan(case: Case, provider: Provider) -> Planned:
+    """Asks until the model has answered in words, completed a plan or left every plan."""
+    history, reply, trouble = history_of(case), "", None
+    calls: list[Call] = []
+    while True:
+        told, offered = briefing(case, history)
+        try:
+            message = provider.answer(told, history, offered).message
+        except ModelError as error:
+            trouble = error.trouble
+            break
+        reply += message.text
+        calls += message.calls
+        if not message.calls and not message.text.strip():
+            trouble = Trouble.EMPTY
+        if not message.calls or not is_open(case, calls):
+            break
+        for call in message.calls:
+            call.result = _shown(case, _mock_output(case, call))
+        history.append(message)
+    return Planned(case, calls, reply, trouble, score(case, calls, reply, finished=not trouble))
