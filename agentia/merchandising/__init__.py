@@ -1,0 +1,1 @@
+"""The desk: agents and staff stage changes to the live shop, and a person approves them."""

@@ -1,0 +1,149 @@
+"""The tools that read the shop's figures, rules, campaigns and history."""
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from agentia.merchandising.forms import HistoryForm, ProductListForm
+from agentia.merchandising.models import Commit, Rules
+from agentia.merchandising.services import commits, figures, staging
+from agentia.merchandising.services.figures import Figures
+from agentia.merchandising.services.margins import Margins
+from agentia.merchandising.tools import common
+from agentia.merchandising.tools.common import amounts, given, moment, reading_tool
+from catalog import shelf
+from catalog.money import plain
+from webmcp.budget import Paged
+from webmcp.errors import Result
+from webmcp.forms import PagedForm
+
+USUAL_LIMIT = 10
+
+
+@reading_tool()
+def get_store_summary(request: HttpRequest) -> Result:
+    """Start here: the shop's date and time zone, stock, recent sales, how many pieces sell slowly,
+    and the open change set. The desk's order is begin_changeset, stage, validate_changeset,
+    request_commit, a person's approval, then commit_approved_changes."""
+    rules, shop, changeset = Rules.current(), shelf.shop(), staging.current()
+    totals, now = figures.summary(rules), timezone.localtime()
+    return {
+        "shop": shop.name,
+        "currency": shop.currency,
+        "now": moment(now),
+        "weekday": f"{now:%A}",
+        "timeZone": shop.time_zone,
+        "products": totals["pieces"],
+        "sellers": totals["bands"],
+        "unitsInStock": totals["stock"],
+        "stockAtCost": plain(totals["stock_cost"]),
+        "weeks": rules.weeks,
+        "unitsSold": totals["sold"],
+        "revenue": plain(totals["revenue"]),
+        "runningCampaigns": len(shelf.current().campaigns),
+        "changeset": changeset
+        and {
+            "title": changeset.title,
+            "revision": changeset.revision,
+            "status": common.status(changeset),
+        },
+    }
+
+
+def _product(piece: Figures, margins: Margins, best: int | None) -> Result:
+    entry = {"productId": piece.slug, **amounts("price", piece.prices), "cost": None}
+    if piece.costs:
+        entry |= amounts("cost", piece.costs) | {"floor": plain(margins.floor(max(piece.costs)))}
+    entry |= {"margin": margins.thinnest(piece), "stock": piece.stock, "sold": piece.sold}
+    entry |= {"weeksOfCover": piece.weeks_of_cover, "seller": piece.band}
+    return entry | given({"bestPrice": best and plain(best), "featured": piece.featured or None})
+
+
+@reading_tool(form=ProductListForm)
+def list_products(
+    request: HttpRequest, *, offset: int, limit: int | None, **filters: str
+) -> Result:
+    """List pieces, slowest first, with regular price, cost, margin %, floor (the lowest price
+    that keeps the least margin), stock, recent units sold, weeks of cover (null with no sales) and
+    band. bestPrice is the allowed cut that earns most revenue under the assumed sensitivity."""
+    rules = Rules.current()
+    ids, margins = figures.select(rules, **filters), Margins(rules)
+    sensitivity = (staging.current() or rules).sensitivity
+    pieces = figures.read(ids[offset : offset + (limit or USUAL_LIMIT)], rules).values()
+    entries = (_product(p, margins, margins.best_price(p, sensitivity)) for p in pieces)
+    return {"products": Paged(entries, offset=offset, total=len(ids)), "total": len(ids)}
+
+
+@reading_tool()
+def get_store_policies(request: HttpRequest) -> Result:
+    """Get the rules that block a change set or warn about it, and how seller bands are set."""
+    rules = Rules.current()
+    return {
+        "minMarginPercent": float(rules.least_margin),
+        "block": [
+            f"A margin, (price - cost) / price, under {rules.least_margin}% on any variant",
+            *(["A discount on a strong seller"] if rules.protect_strong else []),
+            "A price of zero or less",
+            "A campaign that does not end after it starts, or that unfeatures a piece",
+            "A live value that has changed since staging",
+        ],
+        "warn": [
+            f"A cut of more than {rules.deep_cut}%",
+            "An unknown cost",
+            "A coupon that could take the margin under the floor",
+            "Another campaign's price that would apply instead",
+            "A campaign that is already over",
+        ],
+        "sellerBands": figures.band_rule(rules),
+        "campaigns": "With a campaign, a set's prices and placements last for its dates; without, "
+        "they stay. Where campaigns overlap, the lowest price wins and every placement holds.",
+        "approval": "A person approves one revision on the desk. Any edit voids the approval.",
+    }
+
+
+@reading_tool(form=PagedForm)
+def list_campaigns(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
+    """List committed campaigns, latest first: scheduled, running or ended."""
+    found = figures.campaigns()
+    total = found.count()
+    entries = (
+        {
+            "name": campaign.name,
+            "starts": moment(campaign.starts),
+            "ends": moment(campaign.ends),
+            "status": figures.phase_of(campaign),
+            "pieces": campaign.pieces,
+        }
+        for campaign in found[offset : offset + (limit or USUAL_LIMIT)]
+    )
+    return {"campaigns": Paged(entries, offset=offset, total=total), "total": total}
+
+
+def _commit(commit: Commit) -> Result:
+    return given(
+        {
+            "commitId": commit.pk,
+            "title": commit.title,
+            "at": moment(commit.committed_at),
+            "stagedBy": commit.staged_by,
+            "approvedBy": commit.approved_by,
+            "changeCount": commit.size,
+            "campaign": common.campaign(commit),
+            "rollsBack": commit.reverts_id,
+        }
+    )
+
+
+@reading_tool(form=HistoryForm)
+def get_commit_history(
+    request: HttpRequest, *, commit_id: int | None, offset: int, limit: int | None
+) -> Result:
+    """List commits, latest first, with who staged and approved them; or one commit's changes."""
+    stop = offset + (limit or USUAL_LIMIT)
+    if commit_id:
+        commit = commits.find(commit_id)
+        changes, total = commit.changes()[offset:stop], len(commit.records)
+        page = Paged(map(common.change, changes), offset=offset, total=total)
+        return {"commit": _commit(commit), "changes": page, "total": total}
+    total = Commit.objects.count()
+    entries = map(_commit, Commit.objects.defer("records")[offset:stop])
+    return {"commits": Paged(entries, offset=offset, total=total), "total": total}

@@ -1,0 +1,87 @@
+"""What the sections of the desk's page show."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest
+from django.utils import timezone
+
+from agentia.merchandising import forms
+from agentia.merchandising.models import ChangeSet, Commit, Rules
+from agentia.merchandising.services import figures
+from agentia.merchandising.services.margins import Margins
+from agentia.merchandising.services.review import Review
+from agentia.merchandising.tools.common import GROUP
+from catalog import shelf
+from catalog.shelf import Picture
+from webmcp.models import ToolCall
+from webmcp.registry import in_groups
+
+Context = dict[str, Any]
+CHANGES_A_PAGE, PIECES_A_PAGE, RECENT = 30, 8, 8
+
+
+def _pictures(ids: list[int]) -> dict[int, Picture]:
+    pieces = shelf.current().pieces(ids)
+    return {piece.id: piece.pictures[0] for piece in pieces if piece.pictures}
+
+
+def open_set(request: HttpRequest, review: Review) -> Context:
+    lines, changeset = review.lines, review.changeset
+    if len(lines) > CHANGES_A_PAGE:  # what needs attention must not hide on a later page
+        lines = sorted(lines, key=lambda line: (not line.blocked, not line.all_violations))
+    page = Paginator(lines, CHANGES_A_PAGE).get_page(request.GET.get("changes"))
+    pictures = _pictures([line.change.product_id for line in page])
+    dates = {"name": changeset.campaign_name, "starts": changeset.starts, "ends": changeset.ends}
+    for key in ("starts", "ends") if changeset.campaign else ():
+        dates[key] = timezone.localtime(getattr(changeset, key))
+    return {
+        "review": review,
+        "changeset": changeset,
+        "changes_page": page,
+        "rows": [(line, pictures.get(line.change.product_id)) for line in page],
+        "forecast": review.forecast(),
+        "campaign_form": forms.CampaignForm(initial=dates, auto_id="campaign-%s"),
+        "markdown_form": forms.MarkdownForm(auto_id="markdown-%s"),
+        "assume_form": forms.SensitivityForm(
+            initial={"sensitivity": changeset.sensitivity}, auto_id="assume-%s"
+        ),
+    }
+
+
+def catalogue(request: HttpRequest, rules: Rules) -> Context:
+    form, margins = forms.PiecesForm(request.GET, auto_id="find-%s"), Margins(rules)
+    ids = figures.select(rules, **form.cleaned_data) if form.is_valid() else []
+    page = Paginator(ids, PIECES_A_PAGE).get_page(request.GET.get("page"))
+    pictures = _pictures(list(page))
+    rows = [
+        {
+            "piece": piece,
+            "picture": pictures.get(piece.id),
+            "margin": margins.thinnest(piece),
+            "floor": margins.floor(max(piece.costs)) if piece.costs else None,
+        }
+        for piece in figures.read(page, rules).values()
+    ]
+    return {
+        "pieces_form": form,
+        "pieces_page": page,
+        "pieces": rows,
+        "totals": figures.summary(rules),
+        "band_rule": figures.band_rule(rules),
+    }
+
+
+def records(request: HttpRequest) -> Context:
+    calls = ToolCall.objects.filter(
+        at__gte=timezone.now() - timedelta(days=1),
+        tool__in=[tool.name for tool in in_groups([GROUP])],
+    ).exclude(outcome__in=["AUTHENTICATION_REQUIRED", "UNAUTHORIZED_ACCESS"])
+    history = Paginator(Commit.objects.defer("records"), RECENT)
+    return {
+        "aside": ChangeSet.objects.filter(status=ChangeSet.Status.ASIDE)[:RECENT],
+        "campaigns": [(found, figures.phase_of(found)) for found in figures.campaigns()[:RECENT]],
+        "history": history.get_page(request.GET.get("history")),
+        "calls": calls[:RECENT],
+    }
