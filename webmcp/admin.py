@@ -78,7 +78,10 @@ def by_tool(calls: QuerySet[ToolCall]) -> list[dict[str, Any]]:
 
 def _lines(calls: QuerySet[ToolCall]) -> Iterator[str]:
     for row in calls.order_by("id").values("id", *COLUMNS, "arguments").iterator():
-        row |= {"at": row["at"].isoformat(), "arguments": json.loads(row["arguments"])}
+        row |= {
+            "at": row["at"].isoformat(),
+            "arguments": json.loads(row["arguments"], parse_constant=str),
+        }
         yield json.dumps(row) + "\n"
 
 
