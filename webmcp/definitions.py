@@ -10,7 +10,7 @@ from django.urls import reverse
 from webmcp import conf
 from webmcp.budget import compact
 from webmcp.page import Page
-from webmcp.registry import Tool, tools
+from webmcp.registry import Tool, in_groups, tools
 from webmcp.schema import form_schema
 from webmcp.visitor import fingerprint
 
@@ -69,6 +69,7 @@ def page_state(page: Page) -> dict[str, Any]:
     document = (group and private_document(request, group)) or public_document(request)
     return {
         "tools": [item.name for item in offered],
+        "total": len(in_groups(page.groups)),
         "definitions": document.url,
         "person": fingerprint(request),
     }

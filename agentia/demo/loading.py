@@ -1,5 +1,6 @@
 """Fills an empty database with the demo shop. Everything in it is sample data."""
 
+import hashlib
 import tomllib
 from decimal import Decimal
 from functools import cache
@@ -83,9 +84,10 @@ def _add_accounts() -> Address:
 
 @cache
 def _drawing(root: str, cut: str, color: str, view: str) -> str:
-    name = f"flats/{cut}-{color.lstrip('#')}-{view}.svg"
+    svg = draw(cut, color, view).encode()
+    name = f"flats/{cut}-{view}-{hashlib.sha256(svg).hexdigest()[:8]}.svg"
     if not default_storage.exists(name):
-        default_storage.save(name, ContentFile(draw(cut, color, view).encode()))
+        default_storage.save(name, ContentFile(svg))
     return name
 
 

@@ -181,7 +181,12 @@ def _items(
     )
     for product, pk, size, color, family, style, sku, regular, compare_at, *rest in rows:
         stock, tracked, backorder, grams, sold = rest
-        price = overlay.prices.get(pk, campaign_prices.get(pk, regular))
+        staged, offer = overlay.prices.get(pk), campaign_prices.get(pk)
+        if staged is not None and overlay.campaign:
+            offer = min(staged, offer or staged)
+        elif staged is not None:
+            regular = staged
+        price = offer or regular
         was = max(regular, compare_at or 0)
         items[product].append(
             Item(

@@ -3,7 +3,8 @@
 //   webmcp:tools    the registered tools have changed
 //   webmcp:call     {name, input, result, caller, milliseconds}: a call has finished
 //   webmcp:refresh  {part, waitUntil}: a part of the page is stale
-//   webmcp:announce {html}: tell the person this
+//   webmcp:answered the person has confirmed or declined a call
+//   webmcp:announce {html or text}: tell the person this
 const context = document.modelContext;
 const native = typeof context?.registerTool === "function";
 const declarative = native && "agentInvoked" in SubmitEvent.prototype;
@@ -165,6 +166,7 @@ function confirm({ url, decline, html }, delay = 0) {
   const asked = ask(url, html, async ({ dialog, waiting }) => {
     const agreed = dialog.returnValue === "confirm";
     const reply = await send(agreed ? url : decline + (waiting ? "" : "?late"));
+    emit("answered");
     const { success, message } = reply.result;
     if (agreed && !success && !reply.confirm) emit("announce", { text: message });
     return follow(reply);
