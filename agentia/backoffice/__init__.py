@@ -1,0 +1,1 @@
+"""The admin site: its home, its look and its staff groups."""

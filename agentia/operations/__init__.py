@@ -1,0 +1,1 @@
+"""Running a shop: the server, background work, set-up and backups."""

@@ -19,7 +19,7 @@ from gunicorn.workers.gthread import ThreadWorker
 from agentia.operations.background import Background
 from catalog import shelf
 
-THREADS = 32  # a thread that waits for a model costs little, and leaves the others for pages
+PAGE_THREADS = 12  # in each process, besides those that may be waiting for the stylist's model
 GRACE_SECONDS = 20
 
 
@@ -91,7 +91,7 @@ class Server(BaseApplication):
             "bind": f"fd://{listener.detach()}",
             "workers": workers + 1,
             "worker_class": Worker,
-            "threads": THREADS,
+            "threads": settings.STYLIST_AT_ONCE + PAGE_THREADS,
             "preload_app": True,
             "timeout": 120,
             "graceful_timeout": GRACE_SECONDS,

@@ -1,0 +1,43 @@
+"""The admin site. Signing in and out is the shop's own: see the accounts app's URLs."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+
+# Daily work first, the machine's own records last, and any other app between them.
+FIRST = ("orders", "catalog", "cart", "merchandising", "fittings", "accounts")
+LAST = ("auth", "axes", "django_tasks_database", "operations")
+RANKS = {label: n - len(FIRST) for n, label in enumerate(FIRST)} | {
+    label: n + 1 for n, label in enumerate(LAST)
+}
+NAMES = {"auth": "Staff", "axes": "Lockouts", "django_tasks_database": "Background work"}
+
+
+class ShopAdminSite(admin.AdminSite):
+    index_title = "Today"
+    empty_value_display = "–"
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        found = super().get_app_list(request, app_label)
+        for app in found:
+            app["name"] = NAMES.get(app["app_label"], app["name"])
+        return sorted(found, key=lambda app: RANKS.get(app["app_label"], 0))
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        # The site is made before the models are loaded.
+        from agentia.backoffice import checklist, figures
+
+        context: dict[str, Any] = {}
+        if request.user.has_perm("orders.view_order"):
+            context |= {"trade": figures.trade(), "to_ship": figures.to_ship()}
+        if request.user.has_perm("catalog.view_product"):
+            context["low_stock"] = figures.low_stock()
+        if request.user.has_perm("catalog.change_shop"):
+            steps = checklist.steps()
+            done = sum(step.done for step in steps)
+            launching = done < len(steps) and not settings.DEMO
+            context |= {"steps": steps, "steps_done": done, "launching": launching}
+        return super().index(request, context)
