@@ -139,12 +139,17 @@ def test_queries_do_not_grow_with_the_set(staff, with_campaign):
         begin(staff)
         if with_campaign:
             campaign(staff)
-        staff.client.get(DESK)
-        with CaptureQueriesContext(connection) as captured:
+        with CaptureQueriesContext(connection) as working:
             ok(staff.call("stage_markdown", percent=5, seller="slow", **filters))
-            approve(staff)
+            staff.client.post(DESK, {"do": "approve", **seen()})
             ok(staff.call("commit_approved_changes"))
-        return len([query for query in captured if "catalog_change" not in query["sql"]])
+        count = len(working)
+        begin(staff)
+        ok(staff.call("stage_markdown", percent=5, seller="slow", **filters))
+        staff.client.get(DESK)
+        with CaptureQueriesContext(connection) as looking:
+            staff.client.get(DESK)
+        return count, len(looking)
 
     queries(category="Jeans")
     assert queries(category="Tops") == queries(category="Jeans")

@@ -132,7 +132,7 @@ class Policies:
             options = [(price, "")]
             for coupon in self.coupons:
                 bag = max(price, coupon.minimum)
-                options.append((price - coupons.discount(coupon, bag) * price // bag, coupon.code))
+                options.append(((bag - coupons.discount(coupon, bag)) * price // bag, coupon.code))
             self._coupon_prices[price] = min(options)
         return self._coupon_prices[price]
 
