@@ -1,6 +1,7 @@
 """The shopper on whose behalf a model works."""
 
 from django.contrib.auth.models import AnonymousUser
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 from django.test import RequestFactory
 
@@ -16,4 +17,5 @@ def request_for(example: Example) -> HttpRequest:
     headers = {"X-WebMCP-Page": example.page, "Cookie": f"{visitor.COOKIE}={VISITOR}"}
     request = RequestFactory().post("/", headers=headers)
     request.user = User.objects.get(email=MEMBER) if example.signed_in else AnonymousUser()
+    request.session = SessionStore()
     return request
