@@ -60,10 +60,11 @@ def sign_in(request: HttpRequest, user: User) -> None:
         sign_out(request)
     merge_into_account(request, user)
     signin.switch(request, user)
-    user_logged_in.send(User, request=request, user=user)
+    former = visitor.visitor_id(request)
     # Whoever knew this browser's cookies as a guest must gain nothing by them now.
     visitor.forget(request)
     rotate_token(request)
+    user_logged_in.send(User, request=request, user=user, former_visitor=former)
 
 
 def sign_out(request: HttpRequest) -> None:
