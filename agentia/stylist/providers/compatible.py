@@ -5,11 +5,12 @@ import secrets
 import time
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
-from functools import cache
+from threading import Condition
 from typing import Any
 
 import httpx2
 import openai
+from cachetools import cached
 from django.conf import settings
 
 from agentia.stylist.providers.base import (
@@ -29,7 +30,7 @@ HOSTED = "https://api.openai.com/v1"
 ENDINGS = {"length": Trouble.CUT_SHORT, "content_filter": Trouble.BLOCKED}
 
 
-@cache
+@cached({}, condition=Condition())  # one client, however many first messages arrive together
 def _client(api_key: str, base_url: str) -> openai.OpenAI:
     # The SDK insists on a key, which a local server does not need.
     return openai.OpenAI(api_key=api_key or "none", base_url=base_url or HOSTED, max_retries=0)

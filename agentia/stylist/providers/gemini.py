@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from functools import cache
+from threading import Condition
 
 import httpx2
+from cachetools import cached
 from django.conf import settings
 from google import genai
 from google.genai import errors, types
@@ -33,7 +34,7 @@ ENDINGS = {
 }
 
 
-@cache
+@cached({}, condition=Condition())  # one client, however many first messages arrive together
 def _client(api_key: str, base_url: str) -> genai.Client:
     options = types.HttpOptions(base_url=base_url or None)
     return genai.Client(vertexai=False, api_key=api_key, http_options=options)
