@@ -1,0 +1,66 @@
+from django import forms
+
+from agentia.fittings.models import MOST_GUESTS, one_line, phone_number
+from webmcp.forms import Form, PagedForm
+
+
+def date_field(*, required: bool = True) -> forms.DateField:
+    return forms.DateField(
+        required=required,
+        label="Date",
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+        error_messages={"invalid": "Give a real date as YYYY-MM-DD."},
+    )
+
+
+def time_field() -> forms.TimeField:
+    return forms.TimeField(
+        label="Time",
+        help_text="HH:MM",
+        input_formats=["%H:%M", "%H:%M:%S", "%I:%M %p"],
+        widget=forms.TimeInput({"type": "time"}, "%H:%M"),
+        error_messages={"invalid": "Give a time as HH:MM, such as 14:00."},
+    )
+
+
+class DayForm(Form):
+    date = date_field(required=False)
+
+
+class SlotsForm(DayForm, PagedForm):
+    field_order = ["date"]
+
+
+class BookingForm(Form):
+    name = forms.CharField(
+        max_length=80,
+        label="Name",
+        validators=[one_line],
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
+    email = forms.EmailField(
+        max_length=254, label="E-mail", widget=forms.EmailInput({"autocomplete": "email"})
+    )
+    date = date_field()
+    time = time_field()
+    phone = forms.CharField(
+        required=False,
+        max_length=30,
+        label="Phone",
+        validators=[phone_number],
+        widget=forms.TelInput({"autocomplete": "tel"}),
+    )
+    guests = forms.IntegerField(
+        required=False, min_value=0, max_value=MOST_GUESTS, label="Companions"
+    )
+    notes = forms.CharField(
+        required=False, max_length=500, label="Notes", widget=forms.Textarea({"rows": 3})
+    )
+
+    def clean_guests(self) -> int:
+        return self.cleaned_data["guests"] or 0
+
+
+class CancelForm(Form):
+    fitting_id = forms.CharField(max_length=30, help_text="From earlier results")

@@ -1,0 +1,128 @@
+import calendar
+
+from django.conf import settings
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+from django.utils.dateformat import format as format_date
+
+MOST_GUESTS = 4
+LINK_SALT = "fitting"
+
+one_line = RegexValidator(r"[\x00-\x1f]", "Write this on one line.", inverse_match=True)
+phone_number = RegexValidator(r"^\+?[0-9 ().-]{5,}\Z", "Use digits, such as +1 212 555 0100.")
+
+
+def _count(default: int, least: int, most: int, help_text: str) -> models.PositiveSmallIntegerField:
+    limits = [MinValueValidator(least), MaxValueValidator(most)]
+    return models.PositiveSmallIntegerField(default=default, validators=limits, help_text=help_text)
+
+
+class Book(models.Model):
+    """The one row of rules. It is also the lock under which slots are taken."""
+
+    slot_minutes = _count(60, 15, 480, "The length of a fitting.")
+    capacity = _count(1, 1, 100, "Fittings that can take place at once.")
+    notice_hours = _count(2, 0, 720, "How soon a fitting may start.")
+    days_ahead = _count(90, 1, 365, "How far ahead the book is open.")
+    most_held = _count(2, 1, 100, "Coming fittings that one visitor or e-mail address may hold.")
+    most_per_network = _count(10, 0, 1000, "Bookings a day from one IP address; 0 for no limit.")
+
+    class Meta:
+        verbose_name = verbose_name_plural = "appointment book"
+
+    def __str__(self) -> str:
+        return "Opening hours and rules"
+
+
+class Hours(models.Model):
+    """A stretch of a weekday, by the shop's clock. Two of them leave a break between."""
+
+    book = models.ForeignKey(Book, models.CASCADE, related_name="hours")
+    weekday = models.PositiveSmallIntegerField(choices=list(enumerate(calendar.day_name)))
+    opens = models.TimeField()
+    closes = models.TimeField()
+
+    class Meta:
+        ordering = ["weekday", "opens"]
+        verbose_name = verbose_name_plural = "opening hours"
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(opens__lt=models.F("closes")),
+                name="opens_before_it_closes",
+                violation_error_message="Closing time must come after opening time.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_weekday_display()} {self.opens:%H:%M}–{self.closes:%H:%M}"
+
+
+class Closure(models.Model):
+    book = models.ForeignKey(Book, models.CASCADE, related_name="closures")
+    first_day = models.DateField()
+    last_day = models.DateField(null=True, blank=True, help_text="Empty for one day.")
+    reason = models.CharField(max_length=80, blank=True, help_text="For staff only.")
+
+    class Meta:
+        ordering = ["first_day"]
+        verbose_name = "closed day"
+
+    def __str__(self) -> str:
+        return self.reason or str(self.first_day)
+
+    def clean(self) -> None:
+        if self.first_day and self.last_day and self.last_day < self.first_day:
+            raise ValidationError({"last_day": "The last day cannot come before the first."})
+
+
+def new_code() -> str:
+    return "F" + get_random_string(11, "ABCDEFGHJKLMNPQRSTUVWXYZ23456789")
+
+
+class FittingQuerySet(models.QuerySet["Fitting"]):
+    def standing(self) -> "FittingQuerySet":
+        return self.filter(cancelled_at=None)
+
+    def coming(self) -> "FittingQuerySet":
+        return self.standing().filter(starts__gt=timezone.now())
+
+
+class Fitting(models.Model):
+    code = models.CharField(max_length=12, unique=True, default=new_code, editable=False)
+    starts = models.DateTimeField(db_index=True, editable=False)
+    ends = models.DateTimeField(db_index=True, editable=False)
+    name = models.CharField(max_length=80, validators=[one_line])
+    email = models.EmailField("e-mail")
+    phone = models.CharField(max_length=30, blank=True, validators=[phone_number])
+    guests = _count(0, 0, MOST_GUESTS, "Companions")
+    notes = models.TextField(max_length=500, blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False)
+    visitor = models.CharField(max_length=32, db_index=True, editable=False)
+    booked_at = models.DateTimeField(default=timezone.now, editable=False)
+    cancelled_at = models.DateTimeField(null=True, editable=False)
+
+    objects = FittingQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["starts", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.name}, {self.when}"
+
+    @property
+    def when(self) -> str:
+        return format_date(timezone.localtime(self.starts), r"l j F Y \a\t H:i")
+
+    @property
+    def has_begun(self) -> bool:
+        return self.starts <= timezone.now()
+
+    @property
+    def link(self) -> str:
+        """Whoever has this may see and cancel the fitting."""
+        return reverse("fitting_detail", args=[signing.Signer(salt=LINK_SALT).sign(self.code)])

@@ -1,0 +1,87 @@
+"""The fitting page has the most tools of any, so these are described in few words."""
+
+import datetime as dt
+from itertools import islice
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.html import format_html
+
+from agentia.fittings import diary, services
+from agentia.fittings.forms import BookingForm, CancelForm, SlotsForm
+from agentia.fittings.models import Fitting
+from catalog import shelf
+from webmcp import page
+from webmcp.budget import Paged
+from webmcp.consent import Summary
+from webmcp.errors import Refusal, Result
+from webmcp.registry import tool
+
+MOST_LISTED = 5
+
+
+def _moment(moment: dt.datetime) -> Result:
+    local = timezone.localtime(moment)
+    return {"date": f"{local:%Y-%m-%d}", "time": f"{local:%H:%M}"}
+
+
+def _describe(fitting: Fitting) -> Result:
+    status = "CANCELLED" if fitting.cancelled_at else "BOOKED"
+    return {"fittingId": fitting.code, **_moment(fitting.starts), "status": status}
+
+
+def _held(request: HttpRequest) -> Result:
+    held = [_describe(fitting) for fitting in services.held_by(request).coming()[:MOST_LISTED]]
+    return {"yourFittings": held} if held else {}
+
+
+@tool(form=SlotsForm, group="fitting", read_only=True)
+def get_fitting_slots(
+    request: HttpRequest, *, date: dt.date | None, limit: int | None, offset: int
+) -> Result:
+    """Free fitting times on a date, else the next; and those held."""
+    book = diary.current_book()
+    if book is None:
+        return {"slots": [], "message": services.NO_BOOK}
+    if date:
+        services.check_day(book, date)
+    day = date or timezone.localdate()
+    # One more than the page, to tell whether another follows.
+    free = islice(diary.free_slots(book, day, date), offset + (limit or 20) + 1)
+    slots = Paged.of([_moment(slot.starts) for slot in free], offset=offset, limit=limit or 20)
+    result = {"slots": slots, "minutes": book.slot_minutes, "timeZone": shelf.shop().time_zone}
+    if not slots.total:
+        result["message"] = f"No free times. {services.alternatives(book, day)}"
+    return result | _held(request)
+
+
+@tool(form=BookingForm, group="fitting", refreshes="page")
+def book_fitting(request: HttpRequest, **booking: Any) -> Result:
+    """Book a boutique fitting at a time from get_fitting_slots."""
+    fitting = services.book_fitting(request, **booking)
+    page.announce(request, format_html("Your fitting is booked for {}.", fitting.when))
+    details = {"timeZone": shelf.shop().time_zone, "guests": fitting.guests, "email": fitting.email}
+    return {"fitting": _describe(fitting) | details}
+
+
+def _own(request: HttpRequest, code: str) -> Fitting:
+    if fitting := services.held_by(request).filter(code=code.upper()).first():
+        return fitting
+    message = "This visitor holds no such fitting. Its confirmation e-mail has a cancel link."
+    raise Refusal("FITTING_NOT_FOUND", message, field="fitting_id", **_held(request))
+
+
+def _cancellation(request: HttpRequest, *, fitting_id: str) -> Summary:
+    fitting = _own(request, fitting_id)
+    services.check_cancellable(fitting)
+    return Summary("Cancel this fitting?", facts=[("When", fitting.when), ("For", fitting.name)])
+
+
+@tool(form=CancelForm, group="fitting", consent=_cancellation, refreshes="page")
+def cancel_fitting(request: HttpRequest, *, fitting_id: str) -> Result:
+    """Cancel a fitting."""
+    fitting = _own(request, fitting_id)
+    services.cancel(fitting)
+    page.announce(request, "Your fitting is cancelled.")
+    return {"fitting": _describe(fitting)}

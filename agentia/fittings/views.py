@@ -1,0 +1,97 @@
+from typing import Any
+
+from django.contrib import messages
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from agentia.fittings import diary, letters, services
+from agentia.fittings.forms import BookingForm, DayForm
+from agentia.fittings.models import LINK_SALT, Book, Fitting
+from catalog import shelf
+from webmcp.errors import Refusal
+from webmcp.registry import offers
+
+DAYS_SHOWN = 5
+TYPED = ("name", "email", "phone", "guests", "notes")
+
+
+@offers("site", "fitting")
+@require_http_methods(["GET", "HEAD", "POST"])
+def fitting(request: HttpRequest) -> HttpResponse:
+    form = BookingForm(request.POST) if request.method == "POST" else _blank_form(request)
+    if form.is_valid():
+        try:
+            booked = services.book_fitting(request, **form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(refusal.field or None, refusal)
+        else:
+            messages.success(request, f"Your fitting is booked for {booked.when}.")
+            return redirect("fitting")
+    context = {"form": form, "held": services.held_by(request).coming(), "shop": shelf.shop()}
+    book = diary.current_book()
+    if book and book.hours.all():
+        limits = {"min": str(timezone.localdate()), "max": str(diary.last_day(book))}
+        form.fields["date"].widget.attrs |= limits
+        context |= _diary(request, book)
+    return render(request, "fittings/book.html", context)
+
+
+def _blank_form(request: HttpRequest) -> BookingForm:
+    chosen = {name: request.GET.get(name, "")[:10] for name in ("date", "time")}
+    known = {name: getattr(request.user, name, "") for name in ("name", "email")}
+    form = BookingForm(initial=chosen | known)
+    for name in TYPED:  # choosing another time swaps the page, and must not lose these
+        form.fields[name].widget.attrs["hx-preserve"] = bool(request.GET)
+    return form
+
+
+def _diary(request: HttpRequest, book: Book) -> dict[str, Any]:
+    today = timezone.localdate()
+    asked = DayForm({"date": request.GET.get("from") or request.GET.get("date")})
+    first = max(asked.is_valid() and asked.cleaned_data["date"] or today, today)
+    days = diary.free_days(book, first, DAYS_SHOWN + 1)
+    return {
+        "book": book,
+        "first": first,
+        "days": days[:DAYS_SHOWN],
+        "later": days[DAYS_SHOWN][0] if len(days) > DAYS_SHOWN else None,
+        "earlier": max(today, first - 7 * diary.DAY) if first > today else None,
+    }
+
+
+def _linked(token: str) -> Fitting:
+    try:
+        return get_object_or_404(Fitting, code=signing.Signer(salt=LINK_SALT).unsign(token))
+    except signing.BadSignature:
+        raise Http404 from None
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def detail(request: HttpRequest, token: str) -> HttpResponse:
+    """Cancelling takes a POST, since mail scanners open every link."""
+    linked = _linked(token)
+    if request.method == "POST":
+        try:
+            services.cancel(linked)
+        except Refusal as refusal:
+            messages.error(request, refusal.messages[0])
+        return redirect(linked.link)
+    response = render(request, "fittings/detail.html", {"fitting": linked, "shop": shelf.shop()})
+    response["X-Robots-Tag"] = "noindex"
+    return response
+
+
+@never_cache
+@require_safe
+def calendar_file(request: HttpRequest, token: str) -> HttpResponse:
+    return HttpResponse(
+        letters.calendar_file(_linked(token)),
+        content_type=f"{letters.FILE_TYPE}; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, letters.FILE_NAME)},
+    )

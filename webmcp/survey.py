@@ -1,0 +1,52 @@
+"""What the site's tools add up to, for the checks, the reference and an inspector."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from django import forms
+from django.conf import settings
+from django.urls import URLResolver, get_resolver
+
+from webmcp import budget
+from webmcp.definitions import definition
+from webmcp.forms import FormsetField, wire_name
+from webmcp.registry import SITE, Tool, in_groups, tools
+
+
+class Offer(NamedTuple):
+    """The tools of one kind of page, were all of them available at once."""
+
+    groups: tuple[str, ...]
+    tools: list[Tool]
+    characters: int
+
+
+def parameters(form: type[forms.BaseForm], within: str = "") -> Iterator[tuple[str, forms.Field]]:
+    """Each field by its wire name. A formset's rows follow it, as `items[].size`."""
+    for name, field in form().fields.items():
+        path = within + wire_name(name)
+        yield path, field
+        if isinstance(field, FormsetField):
+            yield from parameters(field.formset.form, f"{path}[].")
+
+
+def _declared(patterns: Iterable[Any]) -> Iterator[tuple[str, ...]]:
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from _declared(pattern.url_patterns)
+        elif groups := getattr(pattern.callback, "webmcp_groups", None):
+            yield groups
+
+
+def offers(*, enums: bool) -> list[Offer]:
+    """Without `enums`, nothing is read from a database."""
+    patterns = get_resolver().url_patterns if getattr(settings, "ROOT_URLCONF", None) else []
+    kinds = dict.fromkeys([(SITE,), *_declared(patterns)])
+    named = {group for groups in kinds for group in groups}
+    kinds |= dict.fromkeys((item.group,) for item in tools.values() if item.group not in named)
+    definitions = {name: definition(item, enums=enums) for name, item in tools.items()}
+    return [
+        Offer(groups, items, budget.size([definitions[item.name] for item in items]))
+        for groups in kinds
+        if (items := in_groups(groups))
+    ]
