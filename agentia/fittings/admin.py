@@ -9,6 +9,7 @@ from django.utils import timezone
 from agentia.fittings import diary, services
 from agentia.fittings.forms import date_field, time_field
 from agentia.fittings.models import Book, Closure, Fitting, Hours
+from catalog.admin.base import ShopAdmin
 from webmcp.errors import Refusal
 
 DETAILS = ("name", "email", "phone", "guests", "notes")
@@ -25,7 +26,7 @@ class ClosureInline(admin.TabularInline):
 
 
 @admin.register(Book)
-class BookAdmin(admin.ModelAdmin):
+class BookAdmin(ShopAdmin):
     inlines = [HoursInline, ClosureInline]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -88,7 +89,7 @@ class StaffBookingForm(forms.ModelForm):
 
 
 @admin.register(Fitting)
-class FittingAdmin(admin.ModelAdmin):
+class FittingAdmin(ShopAdmin):
     list_display = ["when", *DETAILS, "status"]
     list_filter = [DayFilter]
     date_hierarchy = "starts"

@@ -42,5 +42,5 @@ def send(fitting: Fitting) -> None:
         to=fitting.email,
         subject=f"Your fitting at {shop.name} is {state}: {fitting.when}",
         body=render_to_string("fittings/letter.txt", context),
-        attachments=[(FILE_NAME, calendar_file(fitting).decode(), FILE_TYPE)],
+        attachments=[(FILE_NAME, calendar_file(fitting), FILE_TYPE)],
     )

@@ -1,0 +1,1 @@
+"""Seeing what agents see: the badge, its panel and the inspector."""

@@ -1,0 +1,40 @@
+"""The one public address of each page."""
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.encoding import escape_uri_path
+
+from catalog import links
+from catalog.search.finding import values
+
+LISTING = "/products/"
+SECTIONS = ("gender", "category")  # a listing by these is a page of its own; by others, a view
+ALIASES = {"/products/compare/": "/compare/"}
+
+
+def origin_of(request: HttpRequest) -> str:
+    return settings.SITE_URL or f"{request.scheme}://{request.get_host()}"
+
+
+def canonical_path(request: HttpRequest) -> str:
+    if request.path != LISTING or not request.GET:
+        return ALIASES.get(request.path) or escape_uri_path(request.path)
+    kept = {name: _spelling(name, request.GET[name]) for name in SECTIONS if request.GET.get(name)}
+    given = {name for name, value in request.GET.items() if value and not name.startswith("utm_")}
+    page = request.GET.get("page", "")[:9]
+    if given <= {*SECTIONS, "page"} and page.isdecimal() and int(page) > 1:
+        kept["page"] = str(int(page))
+    return links.with_query(LISTING, **kept)
+
+
+def _spelling(facet: str, text: str) -> str:
+    return next((value for value in values(facet) if value.casefold() == text.casefold()), "")
+
+
+def sections() -> dict[str, str]:
+    """The listing of each department and category, by its name."""
+    return {
+        value: links.with_query(LISTING, **{facet: value})
+        for facet in SECTIONS
+        for value in values(facet)
+    }

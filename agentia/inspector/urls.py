@@ -1,0 +1,8 @@
+from django.urls import path
+
+from agentia.inspector import views
+
+urlpatterns = [
+    path("inspector/", views.inspector, name="inspector"),
+    path("inspector/states", views.states, name="inspector_states"),
+]

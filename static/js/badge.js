@@ -1,0 +1,35 @@
+// Counts the page's tools and keeps its calls. The panel and the inspector load when wanted.
+const corner = document.getElementById("agent-corner");
+const badge = corner.firstElementChild;
+const MOST_CALLS = 50;
+const calls = [];
+let person;
+
+const addStyles = (href) => new Promise((onload) => {
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload }));
+});
+
+function update() {
+  if (!window.webmcp) return;
+  const { native, state } = webmcp;
+  if (person && person !== state.person) calls.length = 0; // they may hold an address
+  person = state.person;
+  badge.textContent = native ? `${state.tools.length} of ${state.total} agent tools` : "No WebMCP in this browser";
+  badge.classList.toggle("live", native);
+  if (document.querySelector("tool-runner")) import(corner.dataset.runner);
+}
+
+document.addEventListener("webmcp:tools", update);
+document.addEventListener("webmcp:call", ({ detail }) => {
+  calls.unshift({ ...detail, at: new Date() });
+  calls.splice(MOST_CALLS);
+});
+
+let panel;
+badge.addEventListener("click", async () => {
+  panel ??= Promise.all([import(corner.dataset.panel), addStyles(corner.dataset.css)]);
+  (await panel)[0].toggle(badge, calls);
+});
+
+update();
+addStyles(corner.dataset.badgeCss).then(() => (corner.hidden = false));
