@@ -65,7 +65,9 @@ def _files() -> dict[str, Path]:
     """Each template by name. As in loading, the first directory that has a name wins."""
     files: dict[str, Path] = {}
     for engine in engines.all():
-        for folder in map(Path, engine.template_dirs if isinstance(engine, DjangoTemplates) else ()):
+        for folder in map(
+            Path, engine.template_dirs if isinstance(engine, DjangoTemplates) else ()
+        ):
             for path in sorted(folder.rglob("*.html")):
                 files.setdefault(path.relative_to(folder).as_posix(), path)
     return files

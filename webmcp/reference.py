@@ -32,7 +32,9 @@ def _values(field: forms.Field) -> Iterator[str]:
     if choices := schema.get("enum") or items.get("enum"):
         yield ", ".join(f"`{choice}`" for choice in choices)
     for low, high, unit in RANGES:
-        ends = [f"{word} {schema[k]}" for word, k in (("from", low), ("up to", high)) if k in schema]
+        ends = [
+            f"{word} {schema[k]}" for word, k in (("from", low), ("up to", high)) if k in schema
+        ]
         if ends:
             yield " ".join(ends) + unit
 

@@ -40,7 +40,9 @@ def shop_graph(origin: str) -> Node:
         description=shop.introduction,
         address=", ".join(shop.address.splitlines()),
     )
-    return node("WebSite", name=shop.name, url=f"{origin}/", publisher=store, potentialAction=search)
+    return node(
+        "WebSite", name=shop.name, url=f"{origin}/", publisher=store, potentialAction=search
+    )
 
 
 def listing_graph(origin: str, title: str, pieces: Sequence[Piece]) -> Node:
@@ -69,7 +71,9 @@ def piece_graph(origin: str, piece: Piece) -> Node:
         return node("Product", **common, **_item(origin, piece, piece.items[0]))
     varies = {"size": piece.sizes, "color": piece.colors}
     variants = [
-        node("Product", name=f"{piece.name}, {i.label}", image=images[:1], **_item(origin, piece, i))
+        node(
+            "Product", name=f"{piece.name}, {i.label}", image=images[:1], **_item(origin, piece, i)
+        )
         for i in piece.items[:MOST_VARIANTS]
     ]
     return node(

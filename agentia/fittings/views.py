@@ -53,7 +53,7 @@ def _blank_form(request: HttpRequest) -> BookingForm:
 def _diary(request: HttpRequest, book: Book) -> dict[str, Any]:
     today = timezone.localdate()
     asked = DayForm({"date": request.GET.get("from") or request.GET.get("date")})
-    first = max(asked.is_valid() and asked.cleaned_data["date"] or today, today)
+    first = max((asked.is_valid() and asked.cleaned_data["date"]) or today, today)
     days = diary.free_days(book, first, DAYS_SHOWN + 1)
     return {
         "book": book,

@@ -1,4 +1,3 @@
-import json
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urljoin
@@ -13,15 +12,14 @@ from agentia.discovery import structured
 from agentia.discovery.addresses import canonical_path, origin_of
 from catalog import money, shelf
 from catalog.shelf import Piece
+from catalog.templatetags.shop import linked_data
 from webmcp.registry import Tool
 
 register = template.Library()
 
 
 def _script(graph: structured.Node) -> SafeString:
-    text = json.dumps({"@context": structured.SCHEMA, **graph}, separators=(",", ":"))
-    text = text.replace("<", "\\u003c")  # so that no name can close the element
-    return mark_safe(f'<script type="application/ld+json">{text}</script>')
+    return linked_data({"@context": structured.SCHEMA, **graph})
 
 
 def _kept(piece: Piece, origin: str, work: Callable[[str, Piece], str]) -> str:
