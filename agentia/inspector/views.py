@@ -38,7 +38,7 @@ def _entry(request: HttpRequest, item: Tool) -> dict[str, Any]:
     uses.append(Use("Share of a page", budget.size(described), budget.PAGE_DEFINITIONS))
     return {
         "tool": item,
-        "refusal": item.available(request),
+        "refusal": refusal and refusal.messages[0],
         "asks": item.needs_consent("browser"),
         "json": json.dumps(described, indent=2, ensure_ascii=False),
         "uses": uses,

@@ -16,7 +16,7 @@ from webmcp.forms import Form, FormsetField
 from webmcp.registry import Tool
 
 GOOD = """<form toolname="note" tooldescription="Leave a note.">{% csrf_token %}
-<label for="text">Text</label><input id="text" name="text" toolparamdescription="{{ help }}" required>
+<label for="text">Text</label><input id="text" name="text" toolparamdescription="{{ a }}" required>
 <input type="radio" name="to" toolparamdescription="Who"><input type="radio" name="to">
 </form><form><label><input type="password"></label></form>"""
 TAGGED = '{% load webmcp %}<form {% webmcp_form form "probe" %}>{{ form }}</form>'
@@ -110,7 +110,7 @@ def test_a_pages_groups_count_together(add_tool):
         ("", "", []),
         ('toolname="note"', "", ["E001"]),
         ('tooldescription="Leave a note."', "", ["E002"]),
-        ('toolparamdescription="{{ help }}"', "", ["E003"]),
+        ('toolparamdescription="{{ a }}"', "", ["E003"]),
         ('for="text"', "", ["E004"]),
         ('name="text"', "", ["E005"]),
         ('id="text"', 'type="password"', ["E006"]),
