@@ -1,4 +1,7 @@
+"""A limit that only nonsense would reach is a validator, which costs the page's budget nothing."""
+
 from django import forms
+from django.core.validators import MaxLengthValidator
 
 from agentia.fittings.models import MOST_GUESTS, one_line, phone_number
 from webmcp.forms import Form, PagedForm
@@ -40,15 +43,17 @@ class BookingForm(Form):
         widget=forms.TextInput({"autocomplete": "name"}),
     )
     email = forms.EmailField(
-        max_length=254, label="E-mail", widget=forms.EmailInput({"autocomplete": "email"})
+        max_length=None,
+        validators=[MaxLengthValidator(254)],
+        label="E-mail",
+        widget=forms.EmailInput({"autocomplete": "email"}),
     )
     date = date_field()
     time = time_field()
     phone = forms.CharField(
         required=False,
-        max_length=30,
         label="Phone",
-        validators=[phone_number],
+        validators=[phone_number, MaxLengthValidator(30)],
         widget=forms.TelInput({"autocomplete": "tel"}),
     )
     guests = forms.IntegerField(
@@ -63,4 +68,6 @@ class BookingForm(Form):
 
 
 class CancelForm(Form):
-    fitting_id = forms.CharField(max_length=30, help_text="From earlier results")
+    fitting_id = forms.CharField(
+        help_text="From earlier results", validators=[MaxLengthValidator(30)]
+    )

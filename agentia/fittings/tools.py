@@ -40,7 +40,7 @@ def _held(request: HttpRequest) -> Result:
 def get_fitting_slots(
     request: HttpRequest, *, date: dt.date | None, limit: int | None, offset: int
 ) -> Result:
-    """Free fitting times on a date, else the next; and those held."""
+    """Free fitting times on a date, else the next."""
     book = diary.current_book()
     if book is None:
         return {"slots": [], "message": services.NO_BOOK}
