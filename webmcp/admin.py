@@ -20,7 +20,7 @@ from webmcp.registry import tools
 FAILED = ~Q(outcome__in=["OK", "FLAGGED", "CONFIRMATION_REQUIRED", "CONFIRMATION_DECLINED"])
 SUMMARISED = 50_000  # of the latest calls, so that a long log opens as fast as a short one
 MOST_ROWS = 80
-COLUMNS = ["at", "tool", "caller", "outcome", "milliseconds", "flag", "visitor", "account"]
+COLUMNS = ("at", "tool", "caller", "outcome", "milliseconds", "flag", "visitor", "account")
 
 
 class RecordAdmin(admin.ModelAdmin):
@@ -88,7 +88,7 @@ def _lines(calls: QuerySet[ToolCall]) -> Iterator[str]:
 @admin.register(ToolCall)
 class ToolCallAdmin(RecordAdmin):
     list_display = COLUMNS[:6]
-    fields = [*COLUMNS, "arguments"]
+    fields = (*COLUMNS, "arguments")
     list_filter = [AttentionFilter, "at", "caller", "outcome", ToolFilter]
     search_fields = ["tool", "=visitor", "=account", "flag", "arguments"]
     show_full_result_count = False
@@ -118,8 +118,8 @@ class ToolCallAdmin(RecordAdmin):
 
 @admin.register(Consent)
 class ConsentAdmin(RecordAdmin):
-    list_display = ["asked_at", "tool", "caller", "status", "outcome"]
-    fields = [*list_display, "answered_at", "asked_with"]
+    list_display = ("asked_at", "tool", "caller", "status", "outcome")
+    fields = (*list_display, "answered_at", "asked_with")
     list_filter = ["status", "caller"]
     ordering = ["-asked_at"]
 

@@ -11,7 +11,7 @@ from webmcp.admin import RecordAdmin
 class ConversationAdmin(RecordAdmin):
     """Staff see that a conversation exists, and may end it. What was said is the shopper's."""
 
-    fields = list_display = ["visitor", "user", "updated_at"]
+    fields = list_display = ("visitor", "user", "updated_at")
     list_select_related = ["user"]
     ordering = ["-updated_at"]
 
@@ -21,7 +21,7 @@ class ConversationAdmin(RecordAdmin):
 
 @admin.register(Usage)
 class UsageAdmin(RecordAdmin):
-    fields = list_display = ["since", "count", "input_tokens", "output_tokens"]
+    fields = list_display = ("since", "count", "input_tokens", "output_tokens")
     ordering = ["-since"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Usage]:

@@ -15,4 +15,4 @@ def export(user: User) -> dict[str, Any]:
 
 def erase(user: User) -> None:
     Conversation.objects.filter(user=user).delete()
-    ToolCall.objects.filter(account=user.pk).expire()  # type: ignore[attr-defined]
+    ToolCall.objects.filter(account=user.pk).expire()
