@@ -1,0 +1,62 @@
+"""The forms that are tools, in a browser with declarative support and in one without."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.helpers import BLOUSE, call, start, tool_names
+from tests.storefront.reading import size_answer
+
+# As in a browser that has registerTool alone.
+NO_DECLARATIVE = """
+delete SubmitEvent.prototype.agentInvoked;
+new MutationObserver(() => {
+  for (const form of document.querySelectorAll("[toolname]")) form.removeAttribute("toolname");
+}).observe(document, { childList: true, subtree: true });
+"""
+
+
+@pytest.fixture(params=["declarative", "imperative"])
+def either(request, page):
+    if request.param == "imperative":
+        page.add_init_script(NO_DECLARATIVE)
+    return page
+
+
+def test_an_agent_filters_the_listing(either):
+    either.goto("/products/")
+    result = call(either, "filter_listing", color="Red", maxPrice=190, inStockOnly=True)
+    assert result["filters"] == {"color": "Red", "maxPrice": "190.00", "inStockOnly": True}
+    expect(either.get_by_role("link", name="Remove Red")).to_be_visible()
+    expect(either.locator("main .card")).to_have_count(result["total"])
+    assert tool_names(either).count("filter_listing") == 1
+
+
+def test_the_form_names_the_filters_that_stay_in_force(page):
+    page.goto("/products/?color=Red")
+    assert call(page, "filter_listing", size="M")["filters"] == {"color": "Red", "size": "M"}
+
+
+def test_a_bad_filter_is_shown_to_the_agent_and_the_person(page):
+    page.goto("/products/")
+    result = call(page, "filter_listing", minPrice=200, maxPrice=100)
+    assert result["fields"][0]["field"] == "minPrice"
+    expect(page.get_by_text("The lowest price is above the highest.")).to_be_visible()
+
+
+def test_an_agent_finds_a_size_by_loading_the_answer(page):
+    page.goto(f"/size-guide/?productId={BLOUSE}")
+    for measurement, size in (({"bust": 40}, "L"), ({"waist": 26}, "S")):
+        with page.expect_navigation():
+            start(page, "find_my_size", **measurement)
+        blocks = page.locator('script[type="application/ld+json"]').all_text_contents()
+        answer = size_answer(map(json.loads, blocks))
+        assert (answer["recommendedSize"], answer["measurements"]) == (size, measurement)
+
+
+def test_find_my_size_answers_without_declarative_support(page):
+    page.add_init_script(NO_DECLARATIVE)
+    page.goto("/size-guide/")
+    assert call(page, "find_my_size", category="WomensTops", bust=36)["recommendedSize"] == "M"
+    expect(page.get_by_text("Your size is M")).to_be_visible()
