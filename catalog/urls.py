@@ -5,7 +5,7 @@ from catalog.views import comparison, listing, product, size_guide
 urlpatterns = [
     path("products/", listing.listing, name="products"),
     path("products/compare/", comparison.comparison, name="compare"),
-    path("products/<str:slug>/", product.product, name="product_detail"),
+    path("products/<str:slug>/", product.product, name="product"),
     path("compare/", comparison.comparison, name="compare"),
     path("search/", listing.suggestions, name="suggestions"),
     path("size-guide/", size_guide.size_guide, name="size_guide"),

@@ -111,6 +111,7 @@ def get_page_context(request: HttpRequest) -> Result:
     """What the shopper is looking at, and how the last confirmation ended."""
     page = pages.page_of(request)
     name = (page.match and page.match.url_name) or "other"
+    name = "product_detail" if name == "product" else name  # as navigate_to_page calls it
     result: Result = {"page": name, "signedIn": request.user.is_authenticated}
     if page.match and name in SIGHTS:
         result |= SIGHTS[name](page, page.match.kwargs)

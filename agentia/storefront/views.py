@@ -10,6 +10,7 @@ from agentia.storefront.rendering import Frame
 from catalog import shelf
 from catalog.search.finding import find
 from catalog.search.query import Query
+from catalog.services.campaigns import placed_ids
 from catalog.services.shop import passages, policies
 from catalog.shelf import Piece
 
@@ -23,7 +24,7 @@ class Window:
     @cached_property
     def leading(self) -> list[Piece]:
         """Those that a campaign places, then the featured, then the rest."""
-        placed = shelf.current().pieces([])
+        placed = shelf.current().pieces(sorted(placed_ids()))
         return list(dict.fromkeys([*placed, *find(Query(), limit=48).pieces]))
 
     @cached_property
@@ -32,7 +33,9 @@ class Window:
 
     @cached_property
     def hero(self) -> list[Piece]:
-        return [piece for piece in self.leading if piece.pictures][:IN_HERO]
+        """Every third, so that the hero is not the first row over again."""
+        pictured = [piece for piece in self.leading if piece.pictures]
+        return list(dict.fromkeys([*pictured[::3], *pictured]))[:IN_HERO]
 
     def covers(self) -> list[tuple[str, Piece, int]]:
         """The largest categories, each with its size and a piece that is not shown elsewhere."""

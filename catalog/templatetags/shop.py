@@ -80,14 +80,6 @@ def last_day(end: datetime) -> date:
     return timezone.localdate(end - timedelta(seconds=1))
 
 
-@register.simple_tag(takes_context=True)
-def optional(context: Any, name: str) -> str:
-    try:
-        return context.template.engine.get_template(name).render(context)
-    except template.TemplateDoesNotExist:
-        return ""
-
-
 @register.filter
 def summary(description: str) -> str:
     """The start of a description as plain text, for search engines."""

@@ -5,7 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers import BLOUSE, call, start, tool_names
+from agentia.accounts.signin import COOKIE
+from catalog.models import Review
+from orders.models import OrderLine
+from tests.helpers import BLOUSE, call, outcome, start, tool_names
 from tests.storefront.reading import size_answer
 
 # As in a browser that has registerTool alone.
@@ -60,3 +63,39 @@ def test_find_my_size_answers_without_declarative_support(page):
     page.goto("/size-guide/")
     assert call(page, "find_my_size", category="WomensTops", bust=36)["recommendedSize"] == "M"
     expect(page.get_by_text("Your size is M")).to_be_visible()
+
+
+@pytest.fixture
+def bought(page, member):
+    """The page of a piece that the signed-in member has received."""
+    page.goto("/")
+    page.context.add_cookies(
+        [{"name": COOKIE, "value": member.client.cookies[COOKIE].value, "url": page.url}]
+    )
+    line = OrderLine.objects.filter(order__user=member.user, order__status="DELIVERED").first()
+    return f"/products/{line.product.slug}/"
+
+
+def test_an_agent_drafts_a_review_and_the_person_publishes_it(page, bought):
+    page.goto(bought)
+    start(page, "write_review", rating=4, body="Hangs well.")
+    expect(page.locator("#toast")).to_contain_text("Your assistant has filled in a form")
+    expect(page.locator("[toolname=write_review]")).to_have_css("outline-style", "solid")
+    assert not Review.objects.filter(body="Hangs well.").exists()
+    page.get_by_role("button", name="Publish review").click()
+    assert outcome(page)["rating"] == 4
+    expect(page.locator(".review").first).to_contain_text("Hangs well.")
+
+
+def test_without_declarative_support_a_review_waits_for_consent(page, bought):
+    page.add_init_script(NO_DECLARATIVE)
+    page.goto(bought)
+    start(page, "write_review", rating=5, body="Hangs well.")
+    page.get_by_role("button", name="Confirm").click()
+    assert outcome(page)["success"]
+    expect(page.locator(".review").first).to_contain_text("Hangs well.")
+
+
+def test_only_a_buyer_is_offered_the_review_form(client, member, coat):
+    for visitor in (client, member.client):
+        assert "write_review" not in visitor.get("/products/coat/").text

@@ -5,6 +5,8 @@ from typing import Any
 from django import template
 
 from catalog.shelf import Piece
+from orders.forms import ReviewForm
+from orders.services.reviews import may_review
 
 register = template.Library()
 
@@ -12,3 +14,9 @@ register = template.Library()
 @register.filter
 def wishes_for(user: Any, piece: Piece) -> bool:
     return user.is_authenticated and user.wishlist.filter(product=piece.id).exists()
+
+
+@register.filter
+def review_form(user: Any, piece: Piece) -> ReviewForm | None:
+    """Only for someone who may review the piece."""
+    return ReviewForm(initial={"product_id": piece.slug}) if may_review(user, piece) else None
