@@ -189,6 +189,10 @@ class Commit(Plan, AppendOnly):
         ordering = ["-id"]
         default_permissions = ("view",)
 
+    def live_campaign(self) -> Campaign | None:
+        """The campaign that it launched, unless that has been withdrawn."""
+        return Campaign.objects.filter(pk=self.launched).first() if self.launched else None
+
     def changes(self) -> list[Change]:
         """Unsaved copies of what was committed."""
         return [Change(**record) for record in self.records]

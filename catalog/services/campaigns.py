@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db import connection
 
 from catalog import changes, shelf
 from catalog.models import Campaign, CampaignPrice
@@ -29,12 +29,13 @@ def launch(
     return campaign
 
 
-def withdraw(campaigns: QuerySet[Campaign]) -> None:
-    """Take campaigns away at once, with their prices, placements and banners."""
-    with changes.changing():
-        # The change log asks each deleted price for its variant.
-        CampaignPrice.objects.filter(campaign__in=campaigns).prefetch_related("variant").delete()
-        campaigns.delete()
+def withdraw(campaign: Campaign) -> None:
+    """Take a campaign away at once, with its prices, placements and banner."""
+    with changes.changing(), connection.cursor() as cursor:
+        changes.touch(campaign.product_ids())
+        # Deleting through the ORM would log each price by itself, at a query apiece.
+        cursor.execute("DELETE FROM catalog_campaignprice WHERE campaign_id = %s", [campaign.pk])
+        campaign.delete()
 
 
 def placed_ids() -> set[int]:

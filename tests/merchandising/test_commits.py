@@ -197,7 +197,10 @@ def test_a_campaign_is_rolled_back_and_so_is_its_rollback(staff):
     begin(staff, {COWL: 109})
     campaign(staff)
     launch = commit(staff)
+    variants(COWL).update(price=15000)
     staff.call("begin_rollback", commitId=launch)
+    assert "Cobalt Silk Cowl Blouse" in violations(staff)["later_change"]["message"]
+    variants(COWL).update(price=14800)
     assert not staff.call("stage_price_change", productId=LINEN, newPrice=99)["success"]
     assert shown(staff, COWL) == "109.00"
     withdrawal = commit(staff)

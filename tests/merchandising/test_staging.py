@@ -97,6 +97,19 @@ def test_bad_input_is_refused_and_changes_nothing(staff, monkeypatch):
     assert ChangeSet.objects.get().revision == 1
 
 
+def test_the_longest_names_fit_the_budget_and_a_renamed_piece_can_be_unstaged(staff):
+    slug = "x" * 255
+    Product.objects.filter(slug=COWL).update(slug=slug, name="N" * 255)
+    ok(staff.call("begin_changeset", title="T" * 120, goal="G" * 500))
+    assert not staff.call("stage_price_change", productId=slug, newPrice=9, reason="R" * 200)[
+        "valid"
+    ]
+    assert staff.call("get_changeset")["changes"][0]["productId"] == slug
+    assert staff.call("validate_changeset")["violations"][0]["nearestAllowed"] == "93.34"
+    Product.objects.filter(slug=slug).update(slug=COWL)
+    assert staff.call("unstage_change", productId=COWL)["total"] == 0
+
+
 def test_only_staff_with_the_permission_see_or_call_the_tools(agent, member):
     names = [tool.name for tool in in_groups(["desk"])]
     assert len(names) == 18 and not any(name.startswith("approve") for name in names)
@@ -142,14 +155,19 @@ def test_queries_do_not_grow_with_the_set(staff, with_campaign):
         with CaptureQueriesContext(connection) as working:
             ok(staff.call("stage_markdown", percent=5, seller="slow", **filters))
             staff.client.post(DESK, {"do": "approve", **seen()})
-            ok(staff.call("commit_approved_changes"))
+            done = ok(staff.call("commit_approved_changes"))
         count = len(working)
         begin(staff)
         ok(staff.call("stage_markdown", percent=5, seller="slow", **filters))
         staff.client.get(DESK)
         with CaptureQueriesContext(connection) as looking:
             staff.client.get(DESK)
-        return count, len(looking)
+        count = count, len(looking)
+        staff.call("begin_rollback", commitId=done["commitId"])
+        approve(staff)
+        with CaptureQueriesContext(connection) as undoing:
+            ok(staff.call("commit_approved_changes"))
+        return count, len(undoing)
 
     queries(category="Jeans")
     assert queries(category="Tops") == queries(category="Jeans")

@@ -10,7 +10,7 @@ from agentia.merchandising.services import staging
 from agentia.merchandising.services.review import Review
 from agentia.merchandising.services.staging import Actor
 from catalog import changes
-from catalog.models import Campaign, Product, Variant
+from catalog.models import Product, Variant
 from catalog.services import campaigns
 from webmcp.errors import Refusal
 
@@ -100,8 +100,8 @@ def _apply(changeset: ChangeSet, staged: list[Change]) -> int | None:
     """Gives the id of the campaign, if it launches one."""
     prices, placements = terms(staged)
     featured = [pk for pk, wanted in placements.items() if wanted]
-    if changeset.withdraws:
-        campaigns.withdraw(Campaign.objects.filter(pk=changeset.withdraws.launched or 0))
+    if changeset.withdraws and (launched := changeset.withdraws.live_campaign()):
+        campaigns.withdraw(launched)
     if plan := changeset.campaign:
         return campaigns.launch(
             name=plan.name, starts=plan.starts, ends=plan.ends, prices=prices, featured=featured

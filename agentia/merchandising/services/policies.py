@@ -6,7 +6,9 @@ from math import ceil
 from django.db.models import F, Min, Q
 from django.utils import timezone
 
-from agentia.merchandising.models import Change, ChangeSet
+from agentia.merchandising.models import Change, ChangeSet, Commit
+from agentia.merchandising.services import figures
+from agentia.merchandising.services.figures import Figures
 from agentia.merchandising.services.lines import BLOCK, CONFLICT, WARN, Line, Move, Violation
 from agentia.merchandising.services.margins import Margins
 from cart import coupons
@@ -60,16 +62,28 @@ class Policies:
             elif plan.ends <= timezone.now():
                 message = f"The campaign ended at {ends}, so nobody would see it."
                 yield Violation("campaign_over", WARN, message)
-        undone = self.changeset.withdraws
-        if undone and not Campaign.objects.filter(pk=undone.launched or 0).exists():
+        if self.changeset.withdraws:
+            yield from self._of_withdrawal(self.changeset.withdraws)
+
+    def _of_withdrawal(self, undone: Commit) -> Iterator[Violation]:
+        if undone.live_campaign() is None:
             message = f"The campaign of commit {undone.pk} has been withdrawn since. Discard this."
             yield Violation(CONFLICT, BLOCK, message)
+            return
+        priced = [change for change in undone.changes() if change.kind == Change.Kind.PRICE]
+        pieces = figures.read((change.product_id for change in priced), self.rules)
+        if later := [c.name for c in priced if _conflict(c, pieces.get(c.product_id))]:
+            message = (
+                f"{len(later)} of its pieces changed after the campaign was committed, such as "
+                f"{later[0][:80]}. Those later changes stay."
+            )
+            yield Violation("later_change", WARN, message)
 
     def check(self, line: Line) -> None:
         """Note each violation on the line, or on the price that it is about."""
         change = line.change
         about = change.slug, change.name
-        if conflict := _conflict(line):
+        if conflict := _conflict(change, line.piece):
             line.violations.append(Violation(CONFLICT, BLOCK, conflict, *about))
         if self.campaign and change.after is False:
             message = "A campaign only adds placements. Unfeature this in a set without a campaign."
@@ -149,8 +163,7 @@ class Policies:
         return high
 
 
-def _conflict(line: Line) -> str:
-    change, piece = line.change, line.piece
+def _conflict(change: Change, piece: Figures | None) -> str:
     if piece is None:
         return "The piece has been deleted. Unstage this change."
     advice = "Stage it again or unstage it."

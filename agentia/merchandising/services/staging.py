@@ -6,12 +6,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from agentia.merchandising.models import Change, ChangeSet, Rules
 from agentia.merchandising.services import figures
 from agentia.merchandising.services.figures import Figures
 from catalog import changes, money
+from catalog.models import Product
 from webmcp.consent import digest
 from webmcp.errors import Refusal
 
@@ -226,7 +227,9 @@ def unstage(*, product_id: str = "", kind: str = "") -> None:
         else:
             kinds = [kind] if kind else Kind.values
             slugs = {product_id, product_id.lower()}
-            found = changeset.changes.filter(slug__in=slugs, kind__in=kinds).delete()[0] > 0
+            # By either slug: the piece may have been renamed or deleted since.
+            named = Q(slug__in=slugs) | Q(product__in=Product.objects.filter(slug__in=slugs))
+            found = changeset.changes.filter(named, kind__in=kinds).delete()[0] > 0
         if not found:
             raise Refusal("INVALID_INPUT", "No such change is staged. See get_changeset.")
 

@@ -6,8 +6,7 @@ const SECOND_LOOK = 800;
 let queue = Promise.resolve();
 
 const inTurn = (work) => (queue = queue.then(work, work));
-const edited = (field) =>
-  field.options ? field.selectedIndex > 0 && !field.selectedOptions[0].defaultSelected : field.value !== field.defaultValue;
+const edited = (field) => field.value !== (field.defaultValue ?? field.querySelector("[selected]")?.value ?? "");
 
 /** Swap in a fresh desk, and keep what the person has typed, opened or focused. */
 function show(fresh, saved) {
@@ -68,11 +67,10 @@ desk.addEventListener("submit", (event) => {
 });
 
 // Saved on leaving the field, so that what is on the screen is what gets approved.
-function save({ target }) {
-  const settled = () => target.isConnected && "live" in (target.form?.dataset ?? {}) && edited(target);
-  setTimeout(() => settled() && target.form.requestSubmit());
-}
-desk.addEventListener("focusout", save);
+desk.addEventListener("focusout", ({ target }) => {
+  const unsaved = () => target.isConnected && "live" in (target.form?.dataset ?? {}) && edited(target);
+  setTimeout(() => unsaved() && target.form.requestSubmit());
+});
 notes.addEventListener("click", () => notes.replaceChildren());
 
 let refreshed = false;
