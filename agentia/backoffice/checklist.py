@@ -7,6 +7,7 @@ from django.conf import settings
 from cart.models import ShippingRate, TaxRate
 from catalog.models import Policy, Product
 from catalog.shelf import shop
+from orders import payments
 
 
 class Step(NamedTuple):
@@ -41,6 +42,11 @@ def steps() -> list[Step]:
             TaxRate.objects.exists(),
             "Add a rate, or one of 0% if you charge none.",
             "admin:cart_taxrate_changelist",
+        ),
+        Step(
+            "Choose how to be paid",
+            bool(payments.methods()),
+            "Connect Stripe, or take bank transfers. Until then the shop takes no order.",
         ),
         Step(
             "Write your policies",

@@ -14,9 +14,13 @@ from catalog import shelf
 logger = logging.getLogger(__name__)
 
 
+def one_node() -> bool:
+    return connection.vendor == "sqlite"
+
+
 def take(minute: datetime) -> bool:
-    # A SQLite shop is one node, and its file is left alone while nothing happens.
-    return connection.vendor == "sqlite" or Round.objects.get_or_create(minute=minute)[1]
+    # A lone node needs no row, which leaves an idle shop's file untouched.
+    return one_node() or Round.objects.get_or_create(minute=minute)[1]
 
 
 def run() -> None:
