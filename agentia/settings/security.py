@@ -57,6 +57,13 @@ CSRF_FAILURE_VIEW = "agentia.storefront.errors.csrf_failure"
 SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
+# A product's page in the admin sends a dozen fields for each of its variants.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+FILE_UPLOAD_HANDLERS = [
+    "agentia.operations.uploads.LimitedUploads",
+    "django.core.files.uploadhandler.TemporaryFileUploadHandler",
+]
+
 _STRIPE = "https://checkout.stripe.com"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

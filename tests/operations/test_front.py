@@ -78,3 +78,12 @@ def test_logs_leave_out_addresses_rows_and_secret_paths(client, db):
     assert text == (
         "Failed: /account/reset/<slug:uidb64>/<slug:token>/ [e-mail] [address]\nDETAIL: [left out]"
     )
+
+
+def test_only_staff_may_send_a_large_file(agent, staff):
+    def send(client):
+        file = ContentFile(b"x" * 3_000_000, name="large.csv")
+        return client.post("/account/reset/", {"file": file}).status_code
+
+    assert send(agent.client) == 400
+    assert send(staff.client) == 200
