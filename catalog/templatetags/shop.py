@@ -13,11 +13,12 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from catalog import money as amounts
-from catalog import shelf
+from catalog import shelf, tidy
 from catalog.search.words import text_of
 from catalog.shelf import Piece
 
 register = template.Library()
+register.filter(tidy.color_family)
 
 PROSE = nh3.Cleaner(
     tags={"p", "br", "em", "i", "strong", "b", "ul", "ol", "li", "a"}

@@ -30,7 +30,7 @@ function showCount() {
 
 async function loadBag() {
   const response = await fetch("/cart/", { headers: { "HX-Request": "true", "HX-Target": "bag-contents" } });
-  if (!response.ok || response.redirected) return false;
+  if (!response.ok || response.headers.has("HX-Redirect")) return false;
   const html = await response.text();
   const contents = find("#bag-contents");
   contents.innerHTML = html;
@@ -121,6 +121,7 @@ on("htmx:afterSwap", ({ detail }) => {
   shown = here();
   // As after a page load, a screen reader starts from the new page; a failed form, from its fault.
   const fault = find('main [aria-invalid="true"]');
+  find('.flash [role="alert"]')?.scrollIntoView({ block: "nearest" });
   if (fault) setTimeout(() => fault.focus(), 50);
   else if (moved && document.activeElement === document.body) find("main").focus({ preventScroll: true });
 });
