@@ -1,39 +1,195 @@
-"""The shop's own spelling of sizes and colours, whatever spelling they came in."""
+"""The shop's own spelling of sizes, colours, genders and categories, whatever they came in."""
 
 import re
+import unicodedata
+from functools import lru_cache
 
-LETTER_SIZES = ("XXXS", "XXS", "XS", "S", "M", "L", "XL", "XXL", "XXXL")
-SIZE_WORDS = {"SMALL": "S", "MEDIUM": "M", "LARGE": "L", "EXTRA": "X"}
-COLOR_FAMILIES = {
-    "Black": "black noir onyx jet",
-    "White": "white chalk ivory",
-    "Grey": "grey gray charcoal slate",
-    "Beige": "beige cream ecru sand camel",
-    "Brown": "brown tan chocolate",
-    "Red": "red burgundy crimson oxblood scarlet",
-    "Pink": "pink rose blush",
-    "Orange": "orange rust",
-    "Yellow": "yellow mustard",
-    "Green": "green olive sage emerald",
-    "Blue": "blue navy indigo cobalt",
-    "Purple": "purple violet lilac",
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+LETTER_SIZES = ("XXXS", "XXS", "XS", "S", "M", "L", "XL", "XXL", "XXXL", "4XL", "5XL")
+ONE_SIZE = "One size"
+SIZE_WORDS = {"SMALL": "S", "MEDIUM": "M", "LARGE": "L", "EXTRA": "X", "PETITE": "P"}
+SIZE_NAMES = {
+    **dict.fromkeys(("ONESIZE", "OS", "O/S", "OSFA", "ONESIZEFITSALL", "TU", "UNICA"), ONE_SIZE),
+    "2XS": "XXS", "3XS": "XXXS", "2XL": "XXL", "3XL": "XXXL", "XXXXL": "4XL",
+    "SM": "S", "MED": "M", "MD": "M", "LG": "L",
 }
-_FAMILY_OF = {word: name for name, words in COLOR_FAMILIES.items() for word in words.split()}
+SIZE_SYSTEMS = {
+    "US": "US USA AMERICAN",
+    "UK": "UK BRITISH",
+    "EU": "EU EUR EURO EUROPEAN",
+    "IT": "IT ITALIAN ITALY",
+    "FR": "FR FRENCH FRANCE",
+    "DE": "DE GERMAN GERMANY",
+    "JP": "JP JAPANESE JAPAN",
+    "AU": "AU AUS AUSTRALIAN",
+}
+COLOR_FAMILIES = {
+    "Black": "black noir nero schwarz negro onyx jet ebony tar coal",
+    "White": "white blanc bianco weiss blanco chalk ivory milk pearl snow",
+    "Grey": "grey gray gris grigio grau charcoal slate anthracite graphite smoke ash steel lead "
+    "gunmetal asphalt shale fog mist shadow pewter",
+    "Beige": "beige cream ecru sand camel natural nude stone taupe khaki oatmeal oyster bone "
+    "parchment straw putty champagne",
+    "Brown": "brown marron braun marrone tan chocolate cognac coffee mocha espresso mud bark hazel "
+    "nutmeg teak cork tobacco chestnut walnut",
+    "Red": "red rouge rosso rot rojo burgundy crimson oxblood scarlet wine garnet brick bordeaux "
+    "maroon cherry ruby berry",
+    "Pink": "pink rose rosa blush fuchsia fuschia magenta salmon",
+    "Orange": "orange rust coral peach amber terracotta apricot tangerine",
+    "Yellow": "yellow jaune giallo gelb mustard lemon ochre",
+    "Green": "green vert verde grun olive sage emerald lime forest moss army hunter mint seafoam",
+    "Blue": "blue bleu blu blau azul navy indigo cobalt marine sky ink midnight teal turquoise "
+    "aqua azure ultramarine periwinkle",
+    "Purple": "purple violet viola lilac lavender mauve plum aubergine",
+    "Gold": "gold golden brass bronze copper",
+    "Silver": "silver sterling platinum",
+    "Multicolour": "multi multicolor multicolour rainbow",
+}
+# These name a colour only when no colour word does: "Navy Stripe" is blue.
+PATTERNS = {
+    "Blue": "denim chambray jean",
+    "Multicolour": "floral flower print stripe striped check plaid tartan camo leopard dot dots",
+}
+GENDER_WORDS = {
+    "Women": "women womens woman womans womenswear ladies lady female femme damen donna mujer",
+    "Men": "men mens man mans menswear male homme herren uomo hombre",
+    "": "unisex",
+}
+# A category, and the words in a name or a tag that put a piece in it.
+GARMENTS = {
+    "Dresses": "dress gown",
+    "Coats & Jackets": "coat jacket blazer parka outerwear anorak",
+    "Knitwear": "knitwear knit sweater cardigan pullover jumper",
+    "T-Shirts": "tshirt tee",
+    "Shirts": "shirt",
+    "Tops": "top blouse camisole tank henley",
+    "Jeans": "jean",
+    "Pants": "pant trouser",
+    "Skirts": "skirt",
+    "Shoes": "shoe boot sandal sneaker footwear",
+    "Bags": "bag backpack tote",
+}
+SAME_CATEGORY = {
+    "knit": "knitwear",
+    "trouser": "pant",
+    "tee": "tshirt",
+    "footwear": "shoe",
+    "outerwear": "coatjacket",
+    "jacketcoat": "coatjacket",
+    "jewellery": "jewelry",
+}
 
 
+def _by_word(table: dict[str, str]) -> dict[str, str]:
+    return {word: name for name, words in table.items() for word in words.split()}
+
+
+_SYSTEM_OF, _FAMILY_OF, _PATTERN_OF = map(_by_word, (SIZE_SYSTEMS, COLOR_FAMILIES, PATTERNS))
+_GENDER_OF, _GARMENT_OF = map(_by_word, (GENDER_WORDS, GARMENTS))
+_GENDERED = re.compile(rf"(?:\bfor\s+)?\b(?:{'|'.join(_GENDER_OF)})(?:['’]s?)?(?!\w)", re.I)
+_NUMBERED = re.compile(r"([A-Z]*)\s*(\d+(?:\.\d+)?)\s*([A-Z]*)")
+
+
+def _words(text: str) -> list[str]:
+    plain = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return re.findall(r"[^\W_]+", re.sub(r"\bt[\s-]shirt", "tshirt", plain))
+
+
+def _mended(word: str, known: dict[str, str], shortest: int) -> str:
+    """What a word means, allowing a long one a slip of one letter."""
+    if word in known or len(word) < shortest:
+        return known.get(word, "")
+    near = process.extractOne(word, list(known), scorer=OSA.distance, score_cutoff=1)
+    return known[near[0]] if near else ""
+
+
+def _letters(text: str) -> str:
+    words = re.split(r"[\s-]+", re.sub(r"(SMALL|LARGE)", r" \1", text))
+    letters = "".join(_mended(word, SIZE_WORDS, 6) or word for word in words)
+    return SIZE_NAMES.get(letters, letters)
+
+
+@lru_cache(maxsize=4096)
 def size_label(text: str) -> str:
-    """ "Extra Large" and "x-large" are both "XL"."""
-    letters = "".join(SIZE_WORDS.get(word, word) for word in re.split(r"[\s-]+", text.upper()))
-    return letters if letters in LETTER_SIZES else text.strip()
+    """Both "Extra Large" and "x-large" are "XL"; "Italian 41 1/2" is "IT 41.5"."""
+    text = " ".join(text.split())
+    upper = re.sub(r"(?<=\d)(?: 1/2| ?½|,5)(?!\d)", ".5", text.upper().removeprefix("SIZE "))
+    if (letters := _letters(upper)) in (*LETTER_SIZES, ONE_SIZE):
+        return letters
+    pair = [_letters(part) for part in upper.split("/")]
+    if len(pair) == 2 and set(pair) <= {*LETTER_SIZES, "P"}:
+        return "/".join(pair)
+    if match := _NUMBERED.fullmatch(upper):
+        system, number = match[1] + match[3], match[2].removesuffix(".0")
+        if not system or system in _SYSTEM_OF:
+            return f"{_SYSTEM_OF.get(system, '')} {number}".strip()
+    return text
 
 
-def size_order(label: str) -> tuple[int, float, str]:
-    if label in LETTER_SIZES:
-        return 0, LETTER_SIZES.index(label), label
-    number = re.search(r"\d+(\.\d+)?", label)
-    return (1, float(number[0]), label) if number else (2, 0, label)
+def size_order(label: str) -> tuple[int, str, float, str]:
+    """Letters, plain numbers, each country's numbers, then the rest."""
+    if letters := [LETTER_SIZES.index(part) for part in label.split("/") if part in LETTER_SIZES]:
+        return 0, "", sum(letters) / len(letters), label
+    if number := re.search(r"\d+(\.\d+)?", label):
+        return 1, label[: number.start()], float(number[0]), label
+    return 2, "", 0, label
 
 
+def is_size(text: str) -> bool:
+    return size_label(text) in (*LETTER_SIZES, ONE_SIZE)
+
+
+def titled(text: str) -> str:
+    """Capitals for a name typed all in one case. Any other spelling is taken as meant."""
+    text = " ".join(text.split())
+    if not text.islower() and not (text.isupper() and len(text) > 3):
+        return text
+    return re.sub(r"(?<![\w'’])(?!(?:and|of)\b)\w", lambda first: first[0].upper(), text.lower())
+
+
+@lru_cache(maxsize=4096)
 def color_family(name: str) -> str:
-    words = re.findall(r"[a-z]+", name.lower())
-    return next((_FAMILY_OF[word] for word in words if word in _FAMILY_OF), "")
+    """The first colour of "Black/White" counts, and the last word of "Slate Blue"."""
+    words = [word for part in re.split(r"[/,&+]| and ", name) for word in _words(part)[::-1]]
+    found = [_mended(word, _FAMILY_OF, 7) for word in words]
+    found = sorted(found, key=lambda family: family in ("", "Multicolour"))
+    return next(filter(None, [*found, *map(_PATTERN_OF.get, words)]), "")
+
+
+def is_color(text: str) -> bool:
+    return bool(words := _words(text)) and all(word in _FAMILY_OF for word in words)
+
+
+def gender(text: str) -> str | None:
+    """Women or Men; empty where the text says both or unisex; None where it does not say."""
+    said = {_GENDER_OF[word] for word in _words(text) if word in _GENDER_OF}
+    return None if not said else said.pop() if len(said) == 1 else ""
+
+
+def category_name(text: str) -> str:
+    """Both "women's dresses" and "Clothing > Women > Dresses" are "Dresses"."""
+    steps = (_GENDERED.sub("", step).strip(" -–:/&,()") for step in reversed(text.split(">")))
+    return titled(next((s for s in steps if s and not s.lower().startswith("uncategori")), ""))
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<!s)s$", "", re.sub(r"(?<=r)ies$", "y", word))
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, accents, spacing or punctuation."""
+    return "".join(word for word in _words(name) if word != "and") or name
+
+
+def category_key(name: str) -> str:
+    """Equal for singular and plural too, and for two usual words for one thing."""
+    key = "".join(_singular(word) for word in _words(name) if word != "and") or name
+    return SAME_CATEGORY.get(key, key)
+
+
+def garment(text: str) -> str:
+    """The category that the last garment in a text belongs to."""
+    found = (_GARMENT_OF.get(_singular(word)) for word in reversed(_words(text)))
+    return next(filter(None, found), "")

@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "agentia.storefront.middleware.PageMiddleware",
     "agentia.merchandising.middleware.PreviewMiddleware",
+    "agentia.redirects.middleware.RedirectMiddleware",
 ]
 
 ROOT_URLCONF = "agentia.urls"

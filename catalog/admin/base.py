@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
+from django.db import IntegrityError
 from django.db.models import Model
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from catalog import changes, money
@@ -34,7 +36,24 @@ def _writing(
             return view(request, *args, **kwargs)
     except Refusal as refusal:
         messages.error(request, f"{refusal.messages[0]} Nothing was changed.")
-        return HttpResponseRedirect(request.get_full_path())
+    except IntegrityError:  # forms check each row alone, and before anyone else's save
+        messages.error(request, "That clashes with another row, so nothing was changed.")
+    return HttpResponseRedirect(request.get_full_path())
+
+
+def save_edits(row: Model, form: ModelForm) -> None:
+    """Write only what the form changed, so that stock and counters that moved meanwhile stay."""
+    own = {field.name for field in row._meta.concrete_fields}
+    row.save(update_fields=own.intersection(form.changed_data) if row.pk else None)
+
+
+class LabelledForm(ModelForm):
+    """For rows edited in a table, whose headings do not label their inputs."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self:
+            field.field.widget.attrs["aria-label"] = field.label
 
 
 class ReadOnly:

@@ -1,4 +1,5 @@
 from catalog.models.campaigns import Campaign, CampaignPrice
+from catalog.models.imports import ProductImport, Spelling
 from catalog.models.products import Brand, Category, Gender, Photo, Product, StockMove, Variant
 from catalog.models.reviews import Review
 from catalog.models.shop import Change, Policy, Shop, Synonym
@@ -14,10 +15,12 @@ __all__ = [
     "Photo",
     "Policy",
     "Product",
+    "ProductImport",
     "Review",
     "Shop",
     "SizeChart",
     "SizeRow",
+    "Spelling",
     "StockMove",
     "Synonym",
     "Variant",

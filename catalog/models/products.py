@@ -50,6 +50,11 @@ class Product(models.Model):
         Category, models.PROTECT, null=True, blank=True, related_name="products"
     )
     gender = models.CharField(max_length=5, choices=Gender, blank=True, help_text="Empty for all.")
+    keep_filing = models.BooleanField(
+        "keep on import",
+        default=False,
+        help_text="Imports leave the brand, category and gender alone. Correcting one ticks this.",
+    )
     description = models.TextField(blank=True, help_text="Text or simple HTML.")
     tags = models.TextField(blank=True, help_text="With commas between them.")
     option1_name = models.CharField(max_length=255, blank=True, default="Size")
@@ -69,7 +74,7 @@ class Product(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("product", args=[self.slug])
+        return reverse("product_detail", args=[self.slug])
 
 
 class Photo(models.Model):
@@ -79,6 +84,8 @@ class Photo(models.Model):
         default=dict, blank=True, editable=False, help_text="Smaller copies: width → file name."
     )
     source_url = models.URLField(max_length=2000, blank=True, help_text="Where it is fetched from.")
+    waiting = models.BooleanField(default=False, editable=False, db_index=True)
+    problem = models.CharField(max_length=200, blank=True, editable=False)
     alt = models.CharField("description", max_length=512, blank=True)
     position = models.PositiveSmallIntegerField(default=0)
 

@@ -11,6 +11,7 @@ from catalog.models import StockMove, Variant
 from webmcp.errors import Refusal
 
 Reason = StockMove.Reason
+MOST = 1_000_000  # that staff may enter at once
 SALES = {Reason.SOLD, Reason.CANCELLED, Reason.RETURNED, Reason.EXCHANGED}
 
 
@@ -46,6 +47,16 @@ def count(variant_id: int, *, stock: int, note: str = "", by: Any = None) -> Non
     with changes.changing():
         held = Variant.objects.select_for_update().get(pk=variant_id).stock
         move({variant_id: stock - held}, reason=Reason.COUNTED, note=note, by=by)
+
+
+def record_import(amounts: Mapping[int, int], *, by: Any = None) -> None:
+    """Ledger rows for stock that an import has just written in bulk, to new or locked variants."""
+    moves = (
+        StockMove(variant_id=pk, change=change, reason=Reason.IMPORTED, by=by)
+        for pk, change in amounts.items()
+        if change
+    )
+    StockMove.objects.bulk_create(moves, batch_size=2000)
 
 
 def _shortage(variant: Variant) -> Refusal:

@@ -156,9 +156,9 @@ def _split(data: bytes, encoding: str, delimiter: str) -> Iterable[list[str]]:
 
 def _sheets(file: io.BytesIO) -> list[Lines]:
     try:
-        if zipfile.is_zipfile(file):
-            if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > LARGEST_UNPACKED:
-                raise BadFile("The workbook is too large. Save it as CSV.")
+        parts = zipfile.ZipFile(file).infolist() if zipfile.is_zipfile(file) else []
+        if sum(part.file_size for part in parts) > LARGEST_UNPACKED:
+            raise BadFile("The workbook is too large. Save it as CSV.")
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
         sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]

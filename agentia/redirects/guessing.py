@@ -1,0 +1,64 @@
+"""Where an address that every Shopify or WooCommerce shop has now leads."""
+
+import re
+from dataclasses import replace
+
+from catalog import links, shelf, tidy
+from catalog.search.finding import find, values
+from catalog.search.query import Query
+from catalog.services.shop import policies
+from catalog.transfer.entries import slug_of
+
+LANGUAGE = re.compile(r"[a-z]{2}(-[a-z]{2})?")
+COLLECTIONS = {
+    "all": Query(),
+    "frontpage": Query(),
+    "sale": Query(reduced=True),
+    "new": Query(sort_by="newest"),
+    "new-arrivals": Query(sort_by="newest"),
+    "best-sellers": Query(sort_by="popularity"),
+}
+POLICY_NAMES = {"refund": "returns", "return": "returns", "delivery": "shipping", "faqs": "faq"}
+
+
+def guess(path: str, search: str) -> str | None:
+    steps = path.strip("/").split("/")
+    if len(steps) > 1 and LANGUAGE.fullmatch(steps[0]):
+        del steps[0]
+    match steps:
+        case ["products" | "product", handle] | ["collections", _, "products", handle]:
+            piece = shelf.current().piece(slug_of(handle))
+            return piece.url if piece else None
+        case ["collections" | "shop"]:
+            return links.listing_url(Query())
+        case ["collections", "vendors" | "types"]:
+            return _collection(search)
+        case ["collections", handle, *_] | ["product-category" | "product-tag", *_, handle]:
+            return _collection(handle)
+        case ["pages" | "policies", handle]:
+            return _policy(handle)
+    return None
+
+
+def _collection(handle: str) -> str:
+    """The brand or category of that name, else a search for it, else everything."""
+    if handle in COLLECTIONS:
+        return links.listing_url(COLLECTIONS[handle])
+    if brand := {tidy.name_key(name): name for name in values("brand")}.get(tidy.name_key(handle)):
+        return links.listing_url(Query(brand=brand))
+    words = re.sub(r"(?<=men)-s\b", "s", handle[:120]).replace("-", " ")
+    query, rest = Query(gender=tidy.gender(words) or ""), tidy.category_name(words)
+    categories = {tidy.category_key(name): name for name in values("category")}
+    if category := categories.get(tidy.category_key(rest)):
+        return links.listing_url(replace(query, category=category))
+    searched = replace(query, text=rest.lower())
+    return links.listing_url(searched if find(searched, limit=1).total else query)
+
+
+def _policy(handle: str) -> str | None:
+    """The page of that name, or of its first word: "refund-policy" is "returns"."""
+    first = handle.partition("-")[0]
+    for slug in (handle, first, POLICY_NAMES.get(first, "")):
+        if policy := policies().get(slug):
+            return policy.get_absolute_url()
+    return None

@@ -1,0 +1,114 @@
+"""Uploading a product file: first what it would change, then the import."""
+
+import io
+import zlib
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.utils import timezone
+
+from catalog import changes
+from catalog.models import ProductImport
+from catalog.transfer.importing import import_products
+from catalog.transfer.tables import BadFile
+
+LARGEST_UPLOAD = 25 * 2**20
+NEEDED = ("catalog.add_productimport", "catalog.add_product", "catalog.change_product")
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        max_length=255, help_text="Shopify's or WooCommerce's product export, as CSV or .xlsx."
+    )
+    update_stock = forms.BooleanField(
+        required=False, help_text="Replace the shop's counts with the file's, undoing later sales."
+    )
+    fetch_pictures = forms.BooleanField(required=False, initial=True)
+
+    def clean_file(self) -> Any:
+        if self.cleaned_data["file"].size > LARGEST_UPLOAD:
+            limit = LARGEST_UPLOAD // 2**20
+            raise ValidationError(f"Over {limit} MB: split it, or use agentia import_products.")
+        return self.cleaned_data["file"]
+
+
+def _run(upload: ProductImport, *, dry_run: bool, by: Any) -> None:
+    report = import_products(
+        io.BytesIO(zlib.decompress(upload.content)),
+        dry_run=dry_run,
+        update_stock=upload.update_stock,
+        fetch_pictures=upload.fetch_pictures,
+        by=by,
+    )
+    upload.report = asdict(report)
+    if not dry_run:
+        upload.content, upload.imported_at = b"", timezone.now()
+    upload.save()
+
+
+@admin.register(ProductImport)
+class ProductImportAdmin(admin.ModelAdmin):
+    list_display = ["name", "uploaded_at", "by", "imported_at"]
+    list_select_related = ["by"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[ProductImport]:
+        return super().get_queryset(request).defer("content", "report")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perms(NEEDED)
+
+    def _page(self, request: HttpRequest, name: str, **context: Any) -> HttpResponse:
+        context |= self.admin_site.each_context(request) | {"opts": self.opts}
+        return TemplateResponse(request, f"admin/catalog/{name}.html", context)
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+        problems = []
+        if form.is_valid():
+            file = form.cleaned_data.pop("file")
+            upload = ProductImport(name=file.name, by_id=request.user.pk, **form.cleaned_data)
+            upload.content = zlib.compress(file.read(), 1)
+            try:
+                _run(upload, dry_run=True, by=request.user)
+                return redirect("admin:catalog_productimport_change", upload.pk)
+            except BadFile as error:
+                problems = error.problems
+        return self._page(
+            request,
+            "upload",
+            title="Import products",
+            form=form,
+            problems=problems,
+            button="Preview",
+        )
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, *args: Any, **kw: Any
+    ) -> HttpResponse:
+        posted, allowed = request.method == "POST", self.has_add_permission(request)
+        if not allowed and (posted or not self.has_view_permission(request)):
+            raise PermissionDenied
+        pk = object_id[:18] if object_id.isdecimal() else None
+        upload, problems = get_object_or_404(ProductImport.objects.defer("content"), pk=pk), []
+        if posted:
+            try:
+                with changes.changing():  # locked, so that a second click finds it done
+                    upload = ProductImport.objects.select_for_update().get(pk=upload.pk)
+                    if not upload.imported_at:
+                        _run(upload, dry_run=False, by=request.user)
+                return redirect(request.path)
+            except BadFile as error:
+                problems = error.problems
+        title = f"Imported {upload}" if upload.imported_at else f"Preview of {upload}"
+        return self._page(
+            request, "import_report", title=title, upload=upload, problems=problems, allowed=allowed
+        )

@@ -1,0 +1,232 @@
+"""Products, with their variants and photos."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import Min, OuterRef, Q, QuerySet, Subquery, Sum
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+
+from catalog import changes, money
+from catalog.admin import photos
+from catalog.admin.base import ShopAdmin, save_edits
+from catalog.admin.stock import LedgerGoesToo, VariantForm, stock_link
+from catalog.models import Photo, Product, StockMove, Variant
+from catalog.services import stock
+from catalog.services.spelling import OPTION_NAMES, OPTIONS, respell
+from catalog.shelf.pieces import DETAILS
+from catalog.tasks import queue_pictures
+from catalog.transfer.exporting import product_rows
+from catalog.transfer.tables import csv_response
+
+FILING = {"brand", "category", "gender"}
+
+
+class InlineVariantForm(VariantForm):
+    opening_stock = forms.IntegerField(required=False, min_value=0, max_value=stock.MOST)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["opening_stock"].disabled = bool(self.instance.pk)
+
+
+class VariantInline(admin.TabularInline):
+    model = Variant
+    form = InlineVariantForm
+    fields = [
+        *OPTIONS,
+        *("sku", "price", "compare_at", "cost", "in_stock", "opening_stock"),
+        *("tracked", "backorder", "grams", "position"),
+    ]
+    readonly_fields = ["in_stock"]
+    extra, min_num = 0, 1
+    show_change_link = True
+    classes = ["variants"]
+
+    def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        return super().get_formset(request, obj, validate_min=True, **kwargs)
+
+    def in_stock(self, variant: Variant) -> str:
+        return stock_link(variant) if variant.pk else ""
+
+
+class ProductForm(forms.ModelForm):
+    new_photos = photos.PhotosField(
+        label="Add photos",
+        required=False,
+        help_text="Several at once, up to 20 MB each. Location and camera data are removed.",
+    )
+
+    class Meta:
+        widgets = {"tags": forms.Textarea({"rows": 2})}
+
+
+@admin.register(Product)
+class ProductAdmin(LedgerGoesToo, ShopAdmin):
+    form = ProductForm
+    inlines = [VariantInline, photos.PhotoInline]
+    list_display = ["picture", "name", "brand", "category", "gender", "price", "units", "published"]
+    list_display_links = ["name"]
+    list_filter = ["published", "featured", "gender", "category", "brand"]
+    list_select_related = ["brand", "category"]
+    list_per_page = 50
+    ordering = ["-pk"]
+    search_fields = ["name", "slug", "brand__name", "tags", "variants__sku__exact"]
+    prepopulated_fields = {"slug": ["name"]}
+    actions = ["publish", "unpublish", "for_women", "for_men", "for_all", "export"]
+    save_on_top = True
+    fieldsets = [
+        (
+            None,
+            {"fields": ["name", "slug", ("published", "featured"), "description", "new_photos"]},
+        ),
+        ("Filing", {"fields": ["brand", "category", "gender", "keep_filing", "tags"]}),
+        ("Details", {"fields": DETAILS, "classes": ["collapse"]}),
+        (
+            "Options",
+            {
+                "fields": OPTION_NAMES,
+                "description": "Filters and agents understand options named Size and Colour.",
+            },
+        ),
+    ]
+
+    class Media:
+        css = {"all": ["catalog/admin.css"]}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
+        own = Variant.objects.filter(product=OuterRef("pk")).order_by().values("product")
+        products = super().get_queryset(request).prefetch_related("photos")
+        return products.annotate(
+            lowest=Subquery(own.annotate(n=Min("price")).values("n")),
+            held=Subquery(own.filter(tracked=True).annotate(n=Sum("stock")).values("n")),
+        )
+
+    def picture(self, product: Product) -> str:
+        return photos.thumbnail(next((p for p in product.photos.all() if p.file), None))
+
+    @admin.display(ordering="lowest")
+    def price(self, product: Any) -> str | None:
+        return None if product.lowest is None else money.display(product.lowest)
+
+    @admin.display(description="stock", ordering="held", empty_value="not tracked")
+    def units(self, product: Any) -> int | None:
+        return product.held
+
+    def view_on_site(self, product: Product) -> str | None:  # type: ignore[override]
+        return product.get_absolute_url() if product.published else None
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if self.has_change_permission(request) or self.has_add_permission(request):
+            for upload in request.FILES.getlist("new_photos"):
+                photos.prepare(upload)
+        return super().changeform_view(request, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
+        if change and FILING.intersection(form.changed_data):
+            obj.keep_filing = True
+            form.changed_data.append("keep_filing")
+        save_edits(obj, form)
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        edited = formset.save(commit=False)
+        for row in formset.deleted_objects:
+            row.delete()
+        opening = {}
+        for row, row_form in zip(edited, formset.saved_forms, strict=True):
+            save_edits(row, row_form)
+            if units := row_form.cleaned_data.get("opening_stock"):
+                opening[row.pk] = units
+        stock.move(opening, reason=StockMove.Reason.RECEIVED, note="Opening stock", by=request.user)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        product = form.instance
+        photos.add_photos(product, form.cleaned_data["new_photos"])
+        edits = {name for rows in formsets for row in rows for name in row.changed_data}
+        edits.update(form.changed_data)
+        if edits & {"brand", "category", *OPTION_NAMES, *OPTIONS}:
+            respell(Q(product=product))
+        if product.published and product.variants.filter(price=0).exists():
+            self.message_user(request, f"{product} is on sale for nothing.", messages.WARNING)
+
+    def _set(self, request: HttpRequest, products: QuerySet[Product], **values: Any) -> None:
+        ids = list(products.values_list("pk", flat=True))
+        Product.objects.filter(pk__in=products.values("pk")).update(**values)
+        changes.touch(ids)
+        self.message_user(request, f"Changed {len(ids):,} of the products.")
+
+    @admin.action(description="Publish", permissions=["change"])
+    def publish(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        if free := products.filter(lowest=0).count():
+            message = f"Left out {free:,} with a price of zero. Give them a price first."
+            self.message_user(request, message, messages.WARNING)
+        self._set(request, products.filter(lowest__gt=0), published=True)
+
+    @admin.action(description="Make drafts", permissions=["change"])
+    def unpublish(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        self._set(request, products, published=False)
+
+    @admin.action(description="File under Women", permissions=["change"])
+    def for_women(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        self._set(request, products, gender="Women", keep_filing=True)
+
+    @admin.action(description="File under Men", permissions=["change"])
+    def for_men(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        self._set(request, products, gender="Men", keep_filing=True)
+
+    @admin.action(description="File under both Women and Men", permissions=["change"])
+    def for_all(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        self._set(request, products, gender="", keep_filing=True)
+
+    @admin.action(description="Export as Shopify CSV", permissions=["change"])
+    def export(self, request: HttpRequest, products: QuerySet[Product]) -> StreamingHttpResponse:
+        chosen = Product.objects.filter(pk__in=products.values("pk"))
+        return csv_response("products.csv", product_rows(chosen))
+
+
+class FetchedFilter(admin.SimpleListFilter):
+    title = parameter_name = "state"
+    STATES = {
+        "shown": ~Q(file=""),
+        "waiting": Q(waiting=True),
+        "failed": ~Q(problem=""),
+        "unfetched": Q(file="", waiting=False, problem=""),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.capitalize()) for name in self.STATES]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Photo]) -> QuerySet[Photo]:
+        return queryset.filter(self.STATES.get(self.value() or "", Q()))
+
+
+@admin.register(Photo)
+class PhotoAdmin(ShopAdmin):
+    list_display = ["picture", "product", "position", "alt", "state"]
+    list_display_links = ["product"]
+    list_filter = [FetchedFilter]
+    list_select_related = ["product"]
+    ordering = ["-product", "position", "pk"]
+    search_fields = ["product__name", "product__slug"]
+    fields = ["product", "picture", "alt", "position", "source_url", "state"]
+    readonly_fields = ["product", "picture", "state"]
+    actions = ["fetch"]
+    Media = ProductAdmin.Media
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False  # they are uploaded on their product's page
+
+    def picture(self, photo: Photo) -> str:
+        return photos.thumbnail(photo)
+
+    def state(self, photo: Photo) -> str:
+        return photos.state(photo) or "Shown."
+
+    def save_model(self, request: HttpRequest, obj: Photo, form: Any, change: bool) -> None:
+        save_edits(obj, form)
+
+    @admin.action(description="Fetch the missing pictures", permissions=["change"])
+    def fetch(self, request: HttpRequest, chosen: QuerySet[Photo]) -> None:
+        count = queue_pictures(list(chosen.values_list("pk", flat=True)))
+        self.message_user(request, f"Fetching {count:,} in the background.")

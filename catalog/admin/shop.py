@@ -1,0 +1,71 @@
+"""The shop's settings, policies and search synonyms."""
+
+from typing import Any
+
+from django.apps import apps
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from catalog import shelf
+from catalog.admin.base import ReadOnlyAdmin, ShopAdmin
+from catalog.models import Change, Policy, Shop, Synonym
+from catalog.models.fields import MoneyField
+
+
+def holds_amounts() -> bool:
+    """Amounts are stored without a currency, so changing it would change what they mean."""
+    return any(
+        model._default_manager.exists()
+        for model in apps.get_models()
+        if any(isinstance(field, MoneyField) for field in model._meta.fields)
+    )
+
+
+@admin.register(Shop)
+class SettingsAdmin(ShopAdmin):
+    fieldsets = [
+        (None, {"fields": ["name", "headline", "introduction", "email", "address"]}),
+        ("Place", {"fields": ["country", "region", "time_zone"]}),
+        (
+            "Money",
+            {
+                "fields": ["currency", "prices_include_tax"],
+                "description": "The currency is fixed once there is a price, a rate or a coupon.",
+            },
+        ),
+        ("Service", {"fields": ["return_days", "low_stock"]}),
+    ]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["currency"] if holds_amounts() else []
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect("admin:catalog_shop_change", shelf.shop().pk)
+
+
+@admin.register(Policy)
+class PolicyAdmin(ShopAdmin):
+    list_display = ["title", "slug", "position"]
+    fields = ["title", "slug", "body", "position"]
+    prepopulated_fields = {"slug": ["title"]}
+
+    def view_on_site(self, policy: Policy) -> str:  # type: ignore[override]
+        return policy.get_absolute_url()
+
+
+@admin.register(Synonym)
+class SynonymAdmin(ShopAdmin):
+    ordering = ["words"]
+    search_fields = ["words"]
+
+
+@admin.register(Change)
+class ChangeAdmin(ReadOnlyAdmin):
+    list_display = ["revision", "settings"]

@@ -1,0 +1,35 @@
+from django.contrib import admin
+
+from catalog.admin.base import LabelledForm, ShopAdmin
+from catalog.models import SizeChart, SizeRow
+
+
+class SizeRowInline(admin.TabularInline):
+    model = SizeRow
+    form = LabelledForm
+    fields = ["size", "equivalents", "bust", "chest", "waist", "hips", "inseam", "position"]
+    verbose_name_plural = "sizes, smallest first"
+    extra, min_num = 0, 1
+    classes = ["sizes"]
+
+
+@admin.register(SizeChart)
+class SizeChartAdmin(ShopAdmin):
+    inlines = [SizeRowInline]
+    list_display = ["name", "brand", "category", "gender", "unit"]
+    list_select_related = ["brand", "category"]
+    prepopulated_fields = {"code": ["name"]}
+    save_as = True
+    fieldsets = [
+        (None, {"fields": ["name", "code", "unit", "note"]}),
+        (
+            "Applies to",
+            {
+                "fields": ["brand", "category", "gender"],
+                "description": "Leave one empty for any. A piece takes the closest chart.",
+            },
+        ),
+    ]
+
+    class Media:
+        css = {"all": ["catalog/admin.css"]}

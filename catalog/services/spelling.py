@@ -1,0 +1,101 @@
+"""What a variant's options mean: its size, colour, colour family and style."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from django.db.models import Q
+
+from catalog import changes, tidy
+from catalog.models import Product, Spelling, Variant
+
+SIZE, COLOR = "size", "color"
+OPTIONS = ("option1", "option2", "option3")
+OPTION_NAMES = ("option1_name", "option2_name", "option3_name")
+DERIVED = ("size", "color", "color_family", "style")
+ROLE_WORDS = {
+    COLOR: ("color", "colour", "couleur", "farbe", "kleur", "shade"),
+    SIZE: ("size", "taille", "grosse", "groesse", "talla", "taglia", "maat", "pointure", "waist"),
+}
+UNTELLING_NAMES = ("", "title", "style", "option", "variant")
+
+
+@lru_cache(maxsize=4096)
+def role(name: str, value: str = "") -> str:
+    """Whether an option is the size or the colour: by its name or, failing that, its value."""
+    key = tidy.name_key(name)
+    if key in UNTELLING_NAMES:
+        return SIZE if tidy.is_size(value) else COLOR if tidy.is_color(value) else ""
+    return next((kind for kind, words in ROLE_WORDS.items() if any(w in key for w in words)), "")
+
+
+class Speller:
+    """The shop's spellings, read once. One that it has not met is tidied, and kept by `save`."""
+
+    def __init__(self) -> None:
+        rows = Spelling.objects.filter(kind__in=(SIZE, COLOR)).order_by("pk")
+        self._known = {(s.kind, s.written.casefold(), s.brand_id, s.category_id): s for s in rows}
+        in_use = Variant.objects.exclude(color_family="").order_by("color_family")
+        self._families = dict(in_use.values_list("color", "color_family").distinct())
+        self._new: list[Spelling] = []
+
+    def derive(self, product: Product, options: Sequence[str]) -> dict[str, str]:
+        """The `DERIVED` fields of the product's variant that has these options."""
+        found, others = dict.fromkeys(DERIVED, ""), []
+        for name, value in zip(OPTION_NAMES, options, strict=True):
+            kind = role(getattr(product, name), value)
+            if value and kind and not found[kind]:
+                spelling = self._spelling(kind, value, product)
+                found[kind] = spelling.meaning
+                if kind == COLOR:
+                    found["color_family"] = spelling.family
+            elif value:
+                others.append(value)
+        return found | {"style": " / ".join(others)}
+
+    def _spelling(self, kind: str, written: str, product: Product) -> Spelling:
+        key = (kind, written.casefold())
+        for brand in (product.brand_id, None):
+            for category in (product.category_id, None):
+                if known := self._known.get((*key, brand, category)):
+                    return known
+        meaning = tidy.size_label(written) if kind == SIZE else tidy.titled(written)
+        new = self._known[*key, None, None] = Spelling(kind=kind, written=written, meaning=meaning)
+        if kind == COLOR:
+            new.family = self._families.get(meaning) or tidy.color_family(meaning)
+        self._new.append(new)
+        return new
+
+    def save(self) -> None:
+        Spelling.objects.bulk_create(self._new)
+        self._new = []
+
+
+def options_of(variant: Variant) -> tuple[str, ...]:
+    return variant.option1, variant.option2, variant.option3
+
+
+def respell(variants: Q) -> None:
+    """Derive these variants' sizes and colours afresh, after their options or a spelling change."""
+    with changes.changing():
+        speller, wrong, products = Speller(), defaultdict(list), set()
+        rows = Variant.objects.filter(variants).select_related("product").order_by()
+        for variant in rows.defer("product__description").iterator():
+            derived = speller.derive(variant.product, options_of(variant))
+            if any(getattr(variant, field) != value for field, value in derived.items()):
+                wrong[tuple(derived.items())].append(variant.pk)
+                products.add(variant.product_id)
+        for values, ids in wrong.items():
+            Variant.objects.filter(pk__in=ids).update(**dict(values))
+        speller.save()
+        changes.touch(products)
+
+
+def written_as(spellings: Iterable[str]) -> Q:
+    """The variants that have any of these as an option."""
+    # SQLite ignores the case of ASCII letters only, so the usual cases are spelled out.
+    forms = {
+        form for text in spellings for form in (text, text.lower(), text.upper(), text.title())
+    }
+    tests = [(f"{option}__iexact", form) for form in forms for option in OPTIONS]
+    return Q(*tests, _connector=Q.OR) if tests else Q(pk=None)

@@ -1,0 +1,54 @@
+"""What a product file says, whichever shop wrote it. What it does not say is absent or None."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.text import slugify
+
+from catalog.templatetags.shop import PROSE
+
+MARKUP = re.compile(r"<[a-zA-Z!/]|&#?\w+;")
+BLOCK = re.compile(r"<(/?)(?:div|h[1-6]|section|blockquote)\b[^<>]*>", re.I)
+EMPTY_PARAGRAPH = re.compile(r"<p>(?:\s|&nbsp;|<br>)*</p>\s*")
+
+
+@dataclass(slots=True)
+class VariantEntry:
+    row: int
+    options: tuple[str, ...] | None
+    fields: dict[str, Any]
+    stock: int | None = None
+
+
+@dataclass(slots=True)
+class ProductEntry:
+    row: int
+    slug: str
+    fields: dict[str, Any] = field(default_factory=dict)
+    brand: str | None = None
+    category: str | None = None
+    gender: str | None = None
+    variants: list[VariantEntry] = field(default_factory=list)
+    pictures: dict[str, str | None] = field(default_factory=dict)  # address → description
+
+
+def slug_of(handle: str) -> str:
+    """The handle itself, wherever it can be an address."""
+    slug = handle if re.fullmatch(r"[-\w]+", handle) else slugify(handle, allow_unicode=True)
+    return "compare-1" if slug == "compare" else slug
+
+
+def clean_description(text: str) -> str:
+    """Plain text as it is, and HTML with simple formatting only."""
+    text = text.replace("\r\n", "\n").strip()
+    if not MARKUP.search(text):
+        return text
+    html = EMPTY_PARAGRAPH.sub("", PROSE.clean(BLOCK.sub(r"<\1p>", text))).strip()
+    if html and "</" not in html and "<br" not in html:  # pages would take it for plain text
+        return "".join(f"<p>{paragraph}</p>" for paragraph in re.split(r"\n\s*\n", html))
+    return html
+
+
+def clean_tags(text: str) -> str:
+    return ", ".join(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))

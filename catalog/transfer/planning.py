@@ -1,0 +1,289 @@
+"""What a product file would change, worked out without writing to the catalogue."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import unquote
+
+from catalog import money, tidy
+from catalog.models import Brand, Category, Photo, Product, Variant
+from catalog.photos import LAST_POSITION
+from catalog.services.groupings import Finder
+from catalog.services.spelling import OPTION_NAMES, OPTIONS, Speller, options_of
+from catalog.transfer.cells import Cells, quoted
+from catalog.transfer.entries import ProductEntry, VariantEntry, clean_description, clean_tags
+
+MOST_LISTED = 500
+CLEANERS = {"description": clean_description, "tags": clean_tags}
+SPELLING_DEPENDS_ON = {*OPTION_NAMES, "brand", "category"}
+
+Edits = dict[int, dict[str, Any]]  # new values by field, by id
+
+
+@dataclass
+class Additions:
+    """The new rows of one batch of products."""
+
+    products: list[Product] = field(default_factory=list)
+    variants: list[Variant] = field(default_factory=list)
+    photos: list[Photo] = field(default_factory=list)
+
+
+class Planner:
+    def __init__(self, cells: Cells, *, update_stock: bool, writing: bool) -> None:
+        self.cells, self.update_stock = cells, update_stock
+        self.speller = Speller()
+        self.finders = {
+            "brand": Finder(Brand, writing=writing),
+            "category": Finder(Category, writing=writing),
+        }
+        self.edits: dict[type, Edits] = {Product: {}, Variant: {}, Photo: {}}
+        self.counts: Counter[str] = Counter()
+        #: The first changes, as (slug, what).
+        self.listed: list[tuple[str, str]] = []
+        self.changed_ids: set[int] = set()
+        self.unfetched_ids: list[int] = []
+        self._respelt: set[tuple[str, str]] = set()
+        self._sku_rows: dict[str, int] = {}
+        self._new = Additions()
+
+    def meet(self, entries: list[ProductEntry]) -> None:
+        """Where a file spells a new brand or category several ways, its usual way wins."""
+        for name, finder in self.finders.items():
+            for written, _ in Counter(getattr(entry, name) for entry in entries).most_common():
+                finder.find(written or "")
+
+    def plan(self, entries: list[ProductEntry]) -> Additions:
+        """Returns the new rows, and keeps the changes to old ones in `edits`."""
+        self._new = Additions()
+        found = Product.objects.filter(slug__in=[entry.slug for entry in entries])
+        products = {product.slug: product for product in found.select_related("brand", "category")}
+        variants, photos = defaultdict(list), defaultdict(list)
+        for variant in Variant.objects.filter(product__in=products.values()):
+            variants[variant.product_id].append(variant)
+        for photo in Photo.objects.filter(product__in=products.values()):
+            photos[photo.product_id].append(photo)
+        for entry in entries:
+            product = products.get(entry.slug) or Product(slug=entry.slug, option1_name="")
+            self._product(entry, product, variants[product.pk], photos[product.pk])
+        return self._new
+
+    def _product(
+        self, entry: ProductEntry, product: Product, held: list[Variant], photos: list[Photo]
+    ) -> None:
+        if not product.pk:
+            self._new.products.append(product)
+            if "name" not in entry.fields:
+                heading = "title" if self.cells.has("handle") else "name"
+                self.cells.refuse(entry.row, heading, f"{entry.slug} is new, so it needs a title.")
+            elif not entry.variants:
+                self._needs_price(entry.row)
+        was_published = product.published
+        edit = _apply(product, self._product_values(entry, product))
+        prices = self._variants(entry, product, held, respell=bool(SPELLING_DEPENDS_ON & set(edit)))
+        if 0 in prices and (product.published or not product.pk):
+            row = next((v.row for v in entry.variants if v.fields.get("price") == 0), entry.row)
+            self.cells.adjusted(
+                row, self._price, f"{entry.slug} is priced at zero, so it is a draft."
+            )
+            product.published = False
+            edit.pop("published", None)
+            edit |= {"published": (True, False)} if was_published else {}
+        self._record(product, product, edit)
+        self._photos(entry, product, photos)
+        if not product.pk:
+            self._list(product, f"new, with {len(prices)} variant{'s' * (len(prices) != 1)}")
+        state = "new" if not product.pk else "changed" if product.pk in self.changed_ids else "same"
+        self.counts[f"products_{state}"] += 1
+
+    def _product_values(self, entry: ProductEntry, product: Product) -> dict[str, Any]:
+        values = dict(entry.fields)
+        for name, clean in CLEANERS.items():
+            old = getattr(product, name)
+            if old and values.get(name, old) != old and clean(old) == values[name]:
+                del values[name]
+        if product.keep_filing:
+            return values
+        for name, column in (("brand", "vendor"), ("category", "type")):
+            if (written := getattr(entry, name)) is not None:
+                values[name] = self.finders[name].find(written)
+                if ">" not in written:
+                    column = column if self.cells.has("handle") else ""
+                    self._note_spelling(entry.row, column, written, str(values[name] or ""))
+        return values | ({} if entry.gender is None else {"gender": entry.gender})
+
+    def _note_spelling(self, row: int, column: str, written: str, shown: str) -> None:
+        if shown and written != shown and (written, shown) not in self._respelt:
+            self._respelt.add((written, shown))
+            self.cells.adjusted(row, column, f"{quoted(written)} is shown as {quoted(shown)}.")
+
+    @property
+    def _price(self) -> str:
+        return "price" if self.cells.has("price") else "regular_price"
+
+    def _needs_price(self, row: int) -> None:
+        if not any(p.row == row and "price" in p.column.lower() for p in self.cells.problems):
+            self.cells.refuse(row, self._price, "A new variant needs a price.")
+
+    def _variants(
+        self, entry: ProductEntry, product: Product, held: list[Variant], *, respell: bool
+    ) -> list[int]:
+        """Returns the prices that the product's variants end up with."""
+        pairs = _match(self._distinct(entry), held)
+        matched = {variant.pk for _, variant in pairs if variant}
+        absent = [variant for variant in held if variant.pk not in matched]
+        last = max((variant.position for variant in held), default=0)
+        prices = [variant.price for variant in absent]
+        for n, (given, old) in enumerate(pairs, 1):
+            if old is None and given.options is None and (held or n > 1):
+                self.cells.refuse(given.row, "sku", f"No SKU or option tells which {entry.slug}.")
+                continue
+            variant = old or Variant(product=product, position=last + n, price=None)
+            values = given.fields | dict(zip(OPTIONS, given.options or (), strict=False))
+            options = given.options or options_of(variant)
+            if respell or not old or options != options_of(variant):
+                values |= self._derive(given, product, options)
+            values |= self._stock(given, variant)
+            self._record(product, variant, _apply(variant, values))
+            self._check_sku(given)
+            prices.append(variant.price)
+            if not old:
+                self._new.variants.append(variant)
+                self.counts["variants_new"] += 1
+                if product.pk:
+                    self._list(product, f"new variant {variant}")
+                if variant.price is None:
+                    self._needs_price(given.row)
+        if absent and pairs and pairs[0][0].options is not None:
+            names = ", ".join(map(str, absent[:10]))
+            self.cells.adjusted(entry.row, "", f"{entry.slug} keeps what the file lacks: {names}.")
+        return prices
+
+    def _distinct(self, entry: ProductEntry) -> list[VariantEntry]:
+        seen: dict[Any, VariantEntry] = {}
+        for given in entry.variants:
+            first = seen.setdefault(given.options or given.fields.get("sku"), given)
+            if first is given:
+                continue
+            column = "option1" if self.cells.has("option1") else "values1"
+            if (first.fields, first.stock) == (given.fields, given.stock):
+                self.cells.adjusted(given.row, "", f"It repeats row {first.row}, and is left out.")
+            else:
+                self.cells.refuse(given.row, column, f"Row {first.row} has the same options.")
+        return list(seen.values())
+
+    def _derive(self, given: VariantEntry, product: Product, options: tuple[str, ...]) -> dict:
+        derived = self.speller.derive(product, options)
+        for column, written in zip(OPTIONS, options, strict=True):
+            for shown, tidied in (
+                (derived["size"], tidy.size_label),
+                (derived["color"], tidy.titled),
+            ):
+                if tidied(written) == shown:
+                    self._note_spelling(given.row, column, written, shown)
+        return derived
+
+    def _stock(self, given: VariantEntry, variant: Variant) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        stock, backorder = given.stock, given.fields.get("backorder", variant.backorder)
+        if given.fields.get("tracked") is False:
+            self.cells.adjusted(given.row, "stock", "Stock is not tracked, so it never sells out.")
+        elif stock is None and not variant.pk:
+            self.cells.adjusted(given.row, "stock", "No stock is given, so it starts at 0.")
+        if stock is not None and stock < 0:
+            outcome = "is kept, as backorders" if backorder else "is taken as 0"
+            self.cells.adjusted(given.row, "stock", f"Negative stock ({stock}) {outcome}.")
+            stock = stock if backorder else 0
+        if stock is not None and (self.update_stock or not variant.pk):
+            values["stock"] = stock
+        elif stock not in (None, variant.stock):
+            self.counts["stock_kept"] += 1
+        if values.get("stock", variant.stock) < 0 and not backorder:
+            values["backorder"] = True
+            self.cells.adjusted(given.row, "policy", "Backorders stay on while some are owed.")
+        return values
+
+    def _check_sku(self, given: VariantEntry) -> None:
+        sku = given.fields.get("sku")
+        if sku == "":
+            self.cells.adjusted(given.row, "sku", "The variant has no SKU, and needs none.")
+        elif sku and (first := self._sku_rows.setdefault(sku, given.row)) != given.row:
+            self.cells.adjusted(given.row, "sku", f"{sku} is also on row {first}. Both keep it.")
+
+    def _photos(self, entry: ProductEntry, product: Product, held: list[Photo]) -> None:
+        position = max((photo.position for photo in held), default=0)
+        by_source = {photo.source_url: photo for photo in held}
+        for url, alt in entry.pictures.items():
+            # The shop's own export gives the address of the shop's own copy.
+            own = (p for p in held if p.file.name and unquote(url).endswith(f"/{p.file.name}"))
+            if photo := by_source.get(url) or next(own, None):
+                self._record(product, photo, _apply(photo, {"alt": alt} if alt else {}))
+                if not (photo.file.name or photo.waiting or photo.problem):
+                    self.unfetched_ids.append(photo.pk)
+                continue
+            position = min(position + 1, LAST_POSITION)
+            photo = Photo(product=product, source_url=url, alt=alt or "", position=position)
+            self._new.photos.append(photo)
+            self.counts["pictures_new"] += 1
+            if product.pk:
+                self._list(product, "new picture")
+
+    def _record(self, product: Product, row: Any, edit: dict[str, tuple[Any, Any]]) -> None:
+        if not (row.pk and edit):
+            return
+        self.edits[type(row)][row.pk] = {name: new for name, (_, new) in edit.items()}
+        self.counts["variants_changed"] += isinstance(row, Variant)
+        said = "; ".join(
+            f"{row._meta.get_field(name).verbose_name} "
+            f"{self._shown(name, old)} → {self._shown(name, new)}"
+            for name, (old, new) in edit.items()
+            if len(self.listed) < MOST_LISTED
+        )
+        self._list(product, f"{row}: {said}" if isinstance(row, Variant) else said)
+
+    def _shown(self, name: str, value: Any) -> str:
+        if value is None or value == "":
+            return "none"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if name in ("price", "compare_at", "cost"):
+            return money.display(value, self.cells.currency)
+        return str(value) if isinstance(value, int) else quoted(str(value))
+
+    def _list(self, product: Product, what: str) -> None:
+        self.counts["changes"] += 1
+        if product.pk:
+            self.changed_ids.add(product.pk)
+        if len(self.listed) < MOST_LISTED:
+            self.listed.append((product.slug, what))
+
+
+def _apply(row: Any, values: dict[str, Any]) -> dict[str, tuple[Any, Any]]:
+    """Set the values, and return the old and new of those that differ."""
+    edit = {name: (old, new) for name, new in values.items() if (old := getattr(row, name)) != new}
+    for name, (_, new) in edit.items():
+        setattr(row, name, new)
+    return edit
+
+
+def _match(
+    entries: list[VariantEntry], held: list[Variant]
+) -> list[tuple[VariantEntry, Variant | None]]:
+    """By options; then by the same options in another order or spelling; then by SKU."""
+
+    def meaning(options: tuple[str, ...] | None) -> Any:
+        return options and tuple(sorted(tidy.size_label(value).casefold() for value in options))
+
+    if len(entries) == len(held) == 1 and entries[0].options is None:
+        return [(entries[0], held[0])]
+    found: dict[int, Variant] = {}
+    free = {variant.pk: variant for variant in held}
+    for key in (lambda o, sku: o, lambda o, sku: meaning(o), lambda o, sku: sku):
+        candidates = defaultdict(list)
+        for variant in free.values():
+            candidates[key(options_of(variant), variant.sku)].append(variant)
+        for n, given in enumerate(entries):
+            wanted = free and n not in found and key(given.options, given.fields.get("sku"))
+            if wanted and len(alike := candidates.pop(wanted, [])) == 1:
+                found[n] = free.pop(alike[0].pk)
+    return [(given, found.get(n)) for n, given in enumerate(entries)]

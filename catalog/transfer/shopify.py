@@ -1,0 +1,172 @@
+"""Shopify's product CSV: a row for each variant or picture, tied together by the handle."""
+
+from typing import Any
+
+from catalog import tidy
+from catalog.services.spelling import OPTION_NAMES, OPTIONS
+from catalog.shelf.pieces import DETAILS
+from catalog.transfer.cells import Cells, quoted
+from catalog.transfer.entries import (
+    ProductEntry,
+    VariantEntry,
+    clean_description,
+    clean_tags,
+    slug_of,
+)
+from catalog.transfer.tables import Row
+
+#: The older heading first, which is the one that the export writes.
+COLUMNS = {
+    "handle": ["Handle", "URL handle"],
+    "title": ["Title"],
+    "description": ["Body (HTML)", "Description"],
+    "vendor": ["Vendor"],
+    "type": ["Type", "Custom Product Type", "Product Type"],
+    "tags": ["Tags"],
+    "published": ["Published", "Published on online store"],
+    **{
+        f"option{n}{suffix}": [f"Option{n} {part}"]
+        for n in (1, 2, 3)
+        for suffix, part in (("_name", "Name"), ("", "Value"))
+    },
+    "sku": ["Variant SKU", "SKU"],
+    "grams": ["Variant Grams", "Weight value (grams)"],
+    "tracker": ["Variant Inventory Tracker", "Inventory tracker"],
+    "stock": ["Variant Inventory Qty", "Inventory quantity", "Stock"],
+    "policy": [
+        "Variant Inventory Policy",
+        "Continue selling when out of stock",
+        "Inventory policy",
+    ],
+    "price": ["Variant Price", "Price"],
+    "compare_at": ["Variant Compare At Price", "Compare-at price"],
+    "barcode": ["Variant Barcode", "Barcode", "GTIN, UPC, EAN, or ISBN"],
+    "image": ["Image Src", "Product image URL"],
+    "image_position": ["Image Position"],
+    "alt": ["Image Alt Text"],
+    "gender": ["Google Shopping / Gender", "Gender"],
+    "cost": ["Cost per item", "Cost of goods"],
+    "status": ["Status"],
+    **{
+        name: [
+            f"{name.title()} (product.metafields.{space}.{name})" for space in ("custom", "shopify")
+        ]
+        for name in DETAILS
+    },
+    "featured": ["Featured (product.metafields.custom.featured)", "Is featured?"],
+    "target_gender": ["Target gender (product.metafields.shopify.target-gender)"],
+    "taxonomy": ["Product Category", "Standardized Product Type"],
+    "google_category": ["Google Shopping / Google Product Category"],
+    "variant_image": ["Variant Image", "Variant image URL"],
+    "gift_card": ["Gift Card"],
+}
+NO_OPTION = ("Title", "Default Title")
+STATUSES = {"active": True, "draft": False, "archived": False, "unlisted": False}
+LAST = 10**9
+
+
+def read(cells: Cells) -> list[ProductEntry]:
+    entries: dict[str, ProductEntry] = {}
+    places: dict[tuple[str, str], int] = {}
+    for row in cells:
+        handle = cells.text(row, "handle") or slug_of(cells.text(row, "title").lower() + " ")
+        if not (slug := slug_of(handle)):
+            cells.refuse(row.number, "handle", "The row names no product: fill in its handle.")
+            continue
+        if (entry := entries.get(slug)) is None:
+            entry = entries[slug] = ProductEntry(row.number, slug)
+            if slug != row["handle"] and cells.has("handle"):
+                cells.adjusted(row.number, "handle", f"The product's address is {slug}.")
+        if "name" in entry.fields:
+            if cells.text(row, "title") not in ("", entry.fields["name"]):
+                message = f"{slug} keeps its title from row {entry.row}."
+                cells.adjusted(row.number, "title", message)
+        elif row["title"] or (not cells.has("title") and row.number == entry.row):
+            _describe(entry, cells, row)
+        if any(row[field] for field in (*OPTIONS, "sku", "price", "stock", "compare_at", "cost")):
+            _name_options(entry, cells, row)
+            entry.variants.append(_variant(cells, row))
+        if url := cells.address(row, "image", row["image"]):
+            alt = row["alt"][:512] if cells.has("alt") else None
+            entry.pictures[url] = entry.pictures.get(url) or alt
+            if position := cells.count(row, "image_position"):
+                places[slug, url] = position
+        if url := cells.address(row, "variant_image", row["variant_image"]):
+            entry.pictures.setdefault(url, None)
+    for slug, entry in entries.items():
+        ordered = sorted(entry.pictures, key=lambda url: places.get((slug, url), LAST))
+        entry.pictures = {url: entry.pictures[url] for url in ordered}
+    return list(entries.values())
+
+
+def _describe(entry: ProductEntry, cells: Cells, row: Row) -> None:
+    entry.row, fields = row.number, entry.fields
+    if row["title"]:
+        fields["name"] = cells.text(row, "title")
+    if cells.has("description"):
+        fields["description"] = clean_description(row["description"])
+    if cells.has("tags"):
+        fields["tags"] = clean_tags(row["tags"])
+    fields |= {name: cells.text(row, name, 120) for name in DETAILS if cells.has(name)}
+    if (featured := cells.flag(row, "featured")) is not None:
+        fields["featured"] = featured
+    shown = {cells.flag(row, "published"), cells.flag(row, "status", **STATUSES)} - {None}
+    if cells.flag(row, "gift_card"):
+        shown = {False}
+        cells.adjusted(
+            row.number, "gift_card", "The shop issues no gift cards, so this is a draft."
+        )
+    if shown:
+        fields["published"] = all(shown)
+    if cells.has("vendor"):
+        entry.brand = cells.text(row, "vendor")
+    if cells.has("type"):
+        entry.category = _category(cells, row)
+    entry.gender = _gender(cells, row)
+
+
+def _category(cells: Cells, row: Row) -> str:
+    """The type. Where that is only a gender or empty, what else the row says the piece is."""
+    written = cells.text(row, "type")
+    if tidy.category_name(written):
+        return written
+    guess = written and (tidy.garment(row["title"]) or tidy.garment(row["tags"]))
+    found = guess or tidy.category_name(row["taxonomy"] or row["google_category"])[:255]
+    if found:
+        cells.adjusted(row.number, "type", f"It names no category, so {quoted(found)} is used.")
+    return found
+
+
+def _gender(cells: Cells, row: Row) -> str | None:
+    # Tags and titles are the weakest signs: in a file of them alone they would undo a better one.
+    weak = ("tags", "title", "taxonomy") if cells.has("type") or cells.has("price") else ()
+    said = (tidy.gender(row[field]) for field in ("gender", "target_gender", "type", *weak))
+    return next((gender for gender in said if gender is not None), None)
+
+
+def _name_options(entry: ProductEntry, cells: Cells, row: Row) -> None:
+    for name, option in zip(OPTION_NAMES, OPTIONS, strict=True):
+        if cells.has(name) and not entry.fields.get(name):
+            entry.fields[name] = cells.text(row, name) if _option(cells, row, option) else ""
+
+
+def _option(cells: Cells, row: Row, field: str) -> str:
+    value = cells.text(row, field)
+    return "" if value.casefold() == NO_OPTION[1].casefold() else value
+
+
+def _variant(cells: Cells, row: Row) -> VariantEntry:
+    stock = cells.count(row, "stock")
+    said: dict[str, Any] = {field: cells.code(row, field) for field in ("sku", "barcode")}
+    said["price"] = cells.amount(row, "price")
+    said["backorder"] = cells.flag(row, "policy", **{"deny": False, "continue": True})
+    if cells.has("grams"):
+        said["grams"] = cells.grams(row, "grams")
+    if cells.has("tracker"):
+        said["tracked"] = row["tracker"].casefold() not in ("", "false", "no", "none")
+    fields = {field: value for field, value in said.items() if value is not None}
+    fields |= {
+        field: cells.amount(row, field) for field in ("compare_at", "cost") if cells.has(field)
+    }
+    options = tuple(_option(cells, row, field) for field in OPTIONS)
+    return VariantEntry(row.number, options if cells.has("option1") else None, fields, stock)
