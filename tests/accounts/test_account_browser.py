@@ -21,7 +21,9 @@ def test_an_agent_opens_the_dialog_and_the_person_does_the_rest(page):
     dialog.get_by_role("link", name="Create an account").click()
     expect(dialog.get_by_label("Name")).to_be_focused()
     start(page, "login", email=EMAIL)  # as an agent does whose 20 seconds have passed
-    page.keyboard.type(f"Ada\t{EMAIL}\t{PASSWORD}\n")
+    for text, key in (("Ada", "Tab"), (EMAIL, "Tab"), (PASSWORD, "Enter")):
+        page.keyboard.insert_text(text)
+        page.keyboard.press(key)
     assert outcome(page)["signedIn"]
     assert page.evaluate("location.pathname") == "/"
     assert "logout" in tool_names(page)

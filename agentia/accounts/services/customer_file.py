@@ -1,6 +1,7 @@
 """Reading Shopify's customer file, under its older or current headers."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
@@ -51,6 +52,7 @@ class CustomerFile:
         self.customers: dict[str, Customer] = {}
         self.adjustments: list[Remark] = []
         self._faults: list[Remark] = []
+        self._country_code = cache(places.country_code)
         self._table = Table(file, COLUMNS, required=["email"])
         try:
             for row in self._table:
@@ -110,7 +112,7 @@ class CustomerFile:
 
     def _country(self, row: Row) -> str:
         column = "country_name" if row["country_name"] and not row["country"] else "country"
-        country = self._clean(row, column, places.country_code, row[column])
+        country = self._clean(row, column, self._country_code, row[column])
         if not row[column]:
             self._adjust(row, column, f"No country, so the shop's own is used: {country}.")
         return country

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import IO
 
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from tqdm import tqdm
 
@@ -41,11 +42,11 @@ def _store(customers: dict[str, Customer], report: Report) -> None:
     known = User.objects.filter(email__in=customers).prefetch_related("addresses")
     existing = {user.email: user for user in known}
     new, renamed, addresses = [], [], []
+    no_password = make_password(None)
     for email, customer in customers.items():
         user = existing.get(email)
         if user is None:
-            user = User(email=email, name=customer.name)
-            user.set_unusable_password()
+            user = User(email=email, name=customer.name, password=no_password)
             new.append(user)
             addresses += _missing(user, customer, held=[])
         elif user.has_usable_password() or user.last_login or user.is_staff:
