@@ -56,14 +56,18 @@ def test_every_adjustment_is_listed_with_its_row(run):
         "A,A@example.com,2 Low St,Windhoek,,NA,\n"
         "B,,,,,,\n"
         "C,c@example.com,,Paris,,France,\n"
+        "D,d@example.com,3 Old St,Austin,Nowhere,US,73301\n"
     )
-    for place in ("2, Zip", "2: No country", "3, Email", "4, Email", "5, Address1"):
+    for place in ("2, Zip", "2: No country", "3, Email", "4, Email", "5, Address1", "6, Province"):
         assert f"Row {place}" in report
-    assert list(Address.objects.values_list("state", "zip_code", "country", "is_default")) == [
+    assert list(
+        Address.objects.order_by("id").values_list("state", "zip_code", "country", "is_default")
+    ) == [
         ("MA", "02108", "US", True),
         ("", "", "NA", False),
+        ("Nowhere", "73301", "US", True),
     ]
-    assert User.objects.count() == 2
+    assert User.objects.count() == 3
 
 
 def test_one_bad_row_changes_nothing_and_every_fault_is_named(run):

@@ -1,15 +1,18 @@
 """Reading Shopify's customer file, under its older or current headers."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
-from typing import IO, Any
+from functools import cache, partial
+from typing import IO, Any, cast
 
 from django.core.exceptions import ValidationError
+from django.db.models import CharField
 
 from agentia.accounts.forms import EmailField, NameField
 from cart import places
 from catalog.transfer.tables import BadFile, Remark, Row, Table
 from orders.models import Address
+from orders.services.addresses import clean_address
 from webmcp.errors import Refusal
 
 
@@ -33,9 +36,15 @@ COLUMNS = {
     "phone": ["Default Address Phone"],
     "own_phone": ["Phone"],
 }
+#: The column to name in a remark when the file has none for the field itself.
+STANDS_IN = {"full_name": "first_name", "phone": "own_phone", "state": "state_name"}
 #: Where postcodes may start with a zero, which a spreadsheet drops, and how long they are.
 POSTCODE_DIGITS = {"AU": 4, "DE": 5, "ES": 5, "FI": 5, "FR": 5, "IT": 5, "MX": 5, "NO": 4, "US": 5}
 EMAIL, NAME = EmailField(), NameField(required=False)
+
+
+def _check_length(name: str, text: str) -> None:
+    cast(CharField, Address._meta.get_field(name)).run_validators(text)
 
 
 @dataclass
@@ -63,7 +72,9 @@ class CustomerFile:
             raise BadFile(*self._faults)
 
     def _remark(self, row: Row, column: str, message: str) -> Remark:
-        return Remark(row.number, self._table.headings.get(column, ""), message)
+        headings = self._table.headings
+        other = headings.get(STANDS_IN.get(column, ""), "")
+        return Remark(row.number, headings.get(column, other), message)
 
     def _adjust(self, row: Row, column: str, message: str) -> None:
         self.adjustments.append(self._remark(row, column, message))
@@ -105,10 +116,15 @@ class CustomerFile:
             "phone": (row["phone"] or row["own_phone"]).lstrip("'"),
         }
         for key, text in address.items():
-            address[key] = " ".join(text.split())
-            column = key if key in self._table.headings else {"phone": "own_phone"}.get(key, key)
-            self._clean(row, column, Address._meta.get_field(key).run_validators, address[key])  # type: ignore[union-attr]
-        return address | {"country": country}
+            self._clean(row, key, partial(_check_length, key), text)
+        address["country"] = country
+        try:
+            return clean_address(address)
+        except ValidationError as error:
+            # The shopper can mend it; refusing the file for it would help nobody.
+            for key, messages in error.message_dict.items():
+                self._adjust(row, key, f"Kept as it is, for the shopper to mend. {messages[0]}")
+            return address
 
     def _country(self, row: Row) -> str:
         column = "country_name" if row["country_name"] and not row["country"] else "country"
@@ -118,16 +134,10 @@ class CustomerFile:
         return country
 
     def _state(self, row: Row, country: str) -> str:
-        given = [column for column in ("state", "state_name") if row[column]]
-        for column in given:
-            try:
-                return places.region_code(country, row[column])
-            except Refusal:
-                continue
-        if not given:
-            return ""
-        self._adjust(row, given[-1], f"Not a known region of {country}; kept as it is.")
-        return row[given[-1]]
+        for text in filter(None, (row["state"], row["state_name"])):
+            with suppress(Refusal):
+                return places.region_code(country, text)
+        return row["state_name"] or row["state"]
 
     def _postcode(self, row: Row, country: str, text: str) -> str:
         digits = POSTCODE_DIGITS.get(country, 0)
