@@ -1,5 +1,7 @@
 """The sign-in cookie: a JWT that names a `SignIn` row, so that the server can revoke it."""
 
+from typing import Any
+
 import jwt
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
@@ -24,7 +26,7 @@ def issue_token(user: User) -> str:
     return jwt.encode(claims, _key(), ALGORITHM)
 
 
-def _claims(request: HttpRequest) -> dict[str, str]:
+def _claims(request: HttpRequest) -> dict[str, Any]:
     token = getattr(request, "new_sign_in_token", request.COOKIES.get(COOKIE))
     if not token:
         return {}

@@ -98,10 +98,10 @@ def password_reset(request: HttpRequest) -> HttpResponse:
 class ChoosePassword(PasswordResetConfirmView):
     """Django's view moves the token out of the address, where an agent could read it."""
 
-    form_class = NewPasswordForm
+    form_class: Any = NewPasswordForm
     template_name = "accounts/entrance/choose.html"
 
-    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+    def form_valid(self, form: Any) -> HttpResponse:
         passwords.set_password(user=form.user, password=form.cleaned_data["new_password"])
         access.sign_in(self.request, form.user)
         messages.success(self.request, "Your password is set, and you are signed in.")
