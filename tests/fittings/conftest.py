@@ -3,7 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from agentia.fittings import sample
 from agentia.fittings.models import Book
+
+
+@pytest.fixture
+def demo(demo):
+    sample.load()
 
 
 @pytest.fixture

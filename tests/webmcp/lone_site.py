@@ -51,7 +51,8 @@ def reserve_table(request, *, party_size):
 
 
 def home(request):
-    return HttpResponse(engines["django"].from_string(PAGE).render({"form": TableForm()}, request))
+    context = {"form": TableForm(), "request": request}
+    return HttpResponse(engines["django"].from_string(PAGE).render(context))
 
 
 urlpatterns = [path("", home), path("agents/", include("webmcp.urls"))]
