@@ -40,7 +40,7 @@ try {
       confirmDemoOrder: true,
     }),
     // The shopper's part, which no tool can do.
-    page.locator("::-p-aria([name='Confirm'][role='button'])").click(),
+    page.locator("dialog[open] button::-p-text(Confirm)").click(),
   ]);
   assert.equal(order.total, cart.total);
   assert.deepEqual((await call("get_cart")).cart.lines, []);

@@ -8,7 +8,8 @@ from agentia.fittings.models import Book
 
 
 @pytest.fixture
-def demo(demo):
+def demo(demo, settings):
+    settings.TASKS = {"default": {"BACKEND": "django_tasks.backends.immediate.ImmediateBackend"}}
     sample.load()
 
 

@@ -62,7 +62,7 @@ def test_signing_out_empties_the_log(page, member, live_server):
 
 def test_the_inspector_builds_a_form_and_runs_it_natively(page):
     page.goto("/")
-    page.locator("footer").get_by_role("link", name=re.compile("inspector", re.I)).click()
+    page.locator("footer").get_by_role("link", name="Agent tools").click()
     tool = open_tool(page, "add_items_to_cart")
     tool.get_by_role("button", name="Add to items").click()
     for row, size in zip(tool.locator("fieldset").all(), "SM", strict=True):
