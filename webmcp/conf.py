@@ -15,6 +15,7 @@ DEFAULTS: dict[str, Any] = {
     "REPLAY_SECONDS": 120,  # how long a repeated call gets the outcome of the first
     "AUDIT_DAYS": 90,
     "ORIGIN_TRIAL_TOKEN": "",
+    "OUTCOME_TOOL": "",  # the site's tool that reports `consent.late_outcome`, if it has one
     # Parameters and result keys whose values never leave the server or reach the audit log.
     "PRIVATE_KEYS": ("password", "street", "zipCode", "phone"),
     # Dotted paths to functions of the request:

@@ -23,10 +23,7 @@ logger = logging.getLogger(__name__)
 #: `result` for the agent, beside the effects that the page should follow.
 Reply = dict[str, Any]
 
-WAITING = (
-    "Nothing is done yet: the person must press Confirm in the dialog on the page. "
-    "Tell them so, then repeat this call to get the outcome."
-)
+WAITING = "Nothing is done yet. Tell the person to press Confirm in the dialog, then {}."
 STALE = "What the person was shown has changed, so nothing was done. Repeat the call to ask again."
 GONE = "That request has expired, so nothing was done. Repeat the call to ask again."
 DECLINED = "The person declined, so nothing was done. Ask them what they would like instead."
@@ -60,7 +57,9 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
                 return _restore(stored, call)
             raise
         call.effects["confirm"] = consent.ask(request, item, arguments, summary, again=False)
-        return failure("CONFIRMATION_REQUIRED", WAITING)
+        reporter = option("OUTCOME_TOOL")  # a tool that has done its work may be gone from the page
+        then = f"call {reporter} for the outcome" if reporter else "repeat this call"
+        return failure("CONFIRMATION_REQUIRED", WAITING.format(then))
 
     reply = _reply(attempt, name, accepted, call)
     _audit(request, name, caller, accepted, reply, started)

@@ -103,7 +103,8 @@ def test_a_late_click_is_reported_and_orders_once(page):
     expect(page.get_by_role("heading", level=1)).to_contain_text("Thank you")
     number = Order.objects.get(is_sample=False).number
     assert number in str(call(page, "get_page_context"))
-    assert call(page, "create_order", **GUEST_ORDER)["order"]["orderId"] == number
+    again = page.evaluate("order => webmcp.call('create_order', order)", GUEST_ORDER)
+    assert again["order"]["orderId"] == number
 
 
 def test_tools_follow_back_forward_and_another_tabs_sign_out(page):

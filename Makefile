@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test check lock
+
+run: $(VENV)/.runs
+	$(BIN)/agentia demo $(ARGS)
+
+test: $(VENV)/.tests
+	scripts/install-test-programs $(BIN)
+	$(BIN)/pytest -q -n auto --dist worksteal $(ARGS)
+
+check: $(VENV)/.tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/agentia check --fail-level WARNING
+	$(BIN)/agentia makemigrations --check --dry-run
+	$(BIN)/mypy
+
+lock:
+	uv pip compile --universal --python-version 3.11 --no-header --no-annotate --extra dev \
+		pyproject.toml -o requirements.lock
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.runs: pyproject.toml requirements.lock | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable .
+	touch $@
+
+$(VENV)/.tests: pyproject.toml requirements.lock | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	touch $@ $(VENV)/.runs
