@@ -1,20 +1,21 @@
 """Tool definitions, as content-hashed documents, and the state that a page carries."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
 from django.urls import reverse
 
-from webmcp import conf
-from webmcp.budget import compact
+from webmcp import budget, conf
 from webmcp.page import Page
-from webmcp.registry import Tool, in_groups, tools
-from webmcp.schema import form_schema
+from webmcp.registry import SITE, Tool, in_groups, tools
+from webmcp.schema import LiveValues, form_schema
 from webmcp.visitor import fingerprint
 
 PUBLIC = "public"
+MARGIN = 200
 
 
 class Document(NamedTuple):
@@ -38,8 +39,24 @@ def definition(item: Tool, *, enums: bool = True) -> dict[str, Any]:
     return entry
 
 
+def _fit_pages(entries: dict[Tool, dict[str, Any]]) -> None:
+    """Drop live enums, longest first, until the fullest page is within its budget."""
+    fields = (f for entry in entries.values() for f in entry["inputSchema"]["properties"].values())
+    live = [field for field in fields if isinstance(field.get("enum"), LiveValues)]
+    live.sort(key=lambda field: budget.size(field["enum"]))
+    while live:
+        sizes: Counter[str] = Counter()
+        for item, entry in entries.items():
+            sizes[item.group] += budget.size(entry) + 1
+        if sizes.pop(SITE, 0) + max(sizes.values(), default=0) <= budget.PAGE_DEFINITIONS - MARGIN:
+            return
+        del live.pop()["enum"]
+
+
 def _document(name: str, items: Iterable[Tool]) -> Document:
-    body = compact([definition(item) for item in items])
+    entries = {item: definition(item) for item in items}
+    _fit_pages(entries)
+    body = budget.compact(list(entries.values()))
     digest = hashlib.sha256(body.encode()).hexdigest()[:12]
     return Document(body, reverse("webmcp:definitions", args=[name, digest]))
 

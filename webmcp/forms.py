@@ -9,6 +9,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+MOST_PER_PAGE = 50  # more could never fit a result
 MOST_ENUM_VALUES = 20
 MOST_ENUM_CHARACTERS = 160
 
@@ -45,8 +46,12 @@ class Form(forms.Form):
 
 
 class PagedForm(Form):
-    limit = forms.IntegerField(required=False, min_value=1, max_value=50, help_text="Most items")
-    offset = forms.IntegerField(required=False, min_value=0, help_text="A nextOffset")
+    limit = forms.IntegerField(required=False, min_value=1, help_text="Page size")
+    offset = forms.IntegerField(required=False, min_value=0, help_text="nextOffset")
+
+    def clean_limit(self) -> int | None:
+        limit = self.cleaned_data["limit"]
+        return limit and min(limit, MOST_PER_PAGE)
 
     def clean_offset(self) -> int:
         return min(self.cleaned_data["offset"] or 0, 10**9)

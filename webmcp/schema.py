@@ -23,12 +23,17 @@ FORMATS = (
     (forms.DateTimeField, "date-time"),
     (forms.DateField, "date"),
 )
+GENEROUS_LENGTH = 100  # a limit that honest input never meets is not worth its characters
 LIMITS = {
     "min_value": "minimum",
     "max_value": "maximum",
     "min_length": "minLength",
     "max_length": "maxLength",
 }
+
+
+class LiveValues(list[str]):
+    """An enum that came from data, and that a definition can do without."""
 
 
 def json_type(field: forms.Field) -> str:
@@ -41,7 +46,7 @@ def description_of(field: forms.Field) -> str:
 
 def choices_of(field: forms.Field) -> list[str]:
     if isinstance(field, LiveChoiceField):
-        return list(field.values())
+        return LiveValues(field.values())
     return [
         str(value) for value, _ in flatten_choices(getattr(field, "choices", ())) if value != ""
     ]
@@ -76,6 +81,8 @@ def field_schema(field: forms.Field, enums: bool) -> Schema:
     for attribute, keyword in LIMITS.items():
         if (limit := getattr(field, attribute, None)) is not None and not choice:
             schema[keyword] = float(limit) if isinstance(limit, Decimal) else limit
+    if schema.get("maxLength", 0) >= GENEROUS_LENGTH:
+        del schema["maxLength"]
     if name := next((name for kind, name in FORMATS if isinstance(field, kind)), None):
         schema["format"] = name
     if isinstance(field, forms.RegexField):

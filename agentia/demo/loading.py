@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 
 from agentia.demo import history
 from agentia.demo.flats import VIEWS, draw
+from agentia.fittings import sample as fittings
 from cart.models import Coupon, ShippingRate, ShippingZone, TaxRate
 from catalog import changes
 from catalog.models import (
@@ -56,6 +57,7 @@ def load() -> None:
         _add_charts(house["chart"])
         variants = add_pieces(specs)
         history.add_samples(specs, variants, data("reviews")["review"], _add_accounts())
+        fittings.load()
         changes.touch(settings=True)
 
 

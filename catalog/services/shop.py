@@ -28,12 +28,12 @@ SYNONYMS = (
     "jewelry, jewellery",
 )
 # Shoppers' words for what policies call something else.
+SENDING_BACK = re.compile(r"\b(?:send|give|take|money)(?: \w+){0,2} back\b", re.IGNORECASE)
 POLICY_WORDS = {
     "deliveri": "ship",
     "deliv": "ship",
     "postag": "ship",
     "refund": "return",
-    "back": "return",
     "wash": "care",
     "clean": "care",
 }
@@ -83,7 +83,7 @@ def _searchable() -> list[tuple[Passage, set[str], set[str]]]:
 
 def search_policies(query: str) -> list[Passage]:
     """Best first: rare words count for more, and a heading for double."""
-    wanted = set(terms(query))
+    wanted = set(terms(SENDING_BACK.sub("return", query)))
     wanted |= {POLICY_WORDS[term] for term in wanted if term in POLICY_WORDS}
     rows = _searchable()
     spread = Counter(term for _, heading, text in rows for term in wanted & (heading | text))

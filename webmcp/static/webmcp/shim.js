@@ -227,7 +227,8 @@ function showErrors(form, errors) {
     const field = form.querySelector(`[name="${CSS.escape(name ?? "")}"]:not([type=hidden])`);
     const note = Object.assign(document.createElement("p"), { className: "errorlist", textContent: message, role: "alert" });
     field?.setAttribute("aria-invalid", "true");
-    if (field) (field.closest(".field") ?? field.parentElement).append(note);
+    field?.closest("details")?.setAttribute("open", "");
+    if (field && !field.closest("[hidden]")) (field.closest(".field") ?? field.parentElement).append(note);
     else form.prepend(note);
   }
 }
@@ -235,8 +236,8 @@ function showErrors(form, errors) {
 async function submitForAgent(form) {
   const result = await call(form.getAttribute("toolname"), valuesOf(form), "form");
   showErrors(form, result.success ? [] : (result.fields ?? [{ message: result.message }]));
-  // Else a parameter left out of the next call would repeat unseen.
-  if (result.success) form.reset();
+  // Else a parameter left out of the next call would repeat unseen. At once, it would cancel this one.
+  if (result.success) setTimeout(() => form.reset(), 20);
   return result;
 }
 
