@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.choices import CallableChoiceIterator
 from django.utils.dateparse import parse_date, parse_datetime
 
 from agentia.merchandising.models import HIGHEST_SENSITIVITY, Change
@@ -49,7 +50,7 @@ def _grouping(model: type[Brand | Category], label: str) -> LiveChoiceField:
     def names() -> list[str]:
         return list(model.objects.values_list("name", flat=True))
 
-    select = forms.Select(choices=lambda: [("", "Any"), *_choices(names())])
+    select = forms.Select(choices=CallableChoiceIterator(lambda: [("", "Any"), *_choices(names())]))
     return LiveChoiceField(names, required=False, label=label, widget=select)
 
 

@@ -1,9 +1,13 @@
+import signal
+import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
-from agentia.merchandising.models import Commit
+from agentia.merchandising.models import Change, ChangeSet, Commit
 from catalog.models import Campaign, Product, Shop
 from tests.helpers import GUEST_ORDER, Agent, race
 from tests.merchandising.desk import (
@@ -52,6 +56,15 @@ def test_an_approved_set_applies_once_and_is_recorded(staff, agent):
     first = staff.call("get_commit_history", commitId=commit_id)["changes"][0]
     assert (first["before"], first["after"]) == ("148.00", "109.00")
     assert "$148.00" in staff.client.get(f"{DESK}commits/{commit_id}/").text
+    assert f"/products/{COWL}/" in agent.client.get("/").text
+    for model in (Commit, ChangeSet, Change):
+        listing = f"/admin/merchandising/{model._meta.model_name}/"
+        assert staff.client.get(listing).status_code == 200
+        page = f"{listing}{model.objects.first().pk}/change/"
+        assert (staff.client.get(page).status_code, staff.client.post(page).status_code) == (
+            200,
+            403,
+        )
     for tamper in (Commit.objects.get().save, Commit.objects.all().delete):
         with pytest.raises(TypeError):
             tamper()
@@ -122,6 +135,29 @@ def test_a_crash_mid_commit_leaves_nothing_and_can_be_retried(staff, monkeypatch
     assert shown(staff, COWL) == "148.00" and not Campaign.objects.exists()
     ok(staff.call("commit_approved_changes"))
     assert shown(staff, COWL) == "109.00"
+
+
+KILLED_MID_COMMIT = """
+import os, signal, sys, django
+import tests.settings
+tests.settings.DATABASES["default"]["NAME"] = sys.argv[1]
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+from agentia.merchandising.models import Commit
+from agentia.merchandising.services import commits, staging
+Commit.save = lambda *args, **kwargs: os.kill(os.getpid(), signal.SIGKILL)
+commits.commit(actor=staging.Actor(staging.current().approved_by))
+"""
+
+
+def test_a_process_killed_mid_commit_leaves_nothing(transactional_db, staff, request):
+    begin(staff, {COWL: 109})
+    approve(staff)
+    command = [sys.executable, "-c", KILLED_MID_COMMIT, connection.settings_dict["NAME"]]
+    assert subprocess.run(command, cwd=request.config.rootpath).returncode == -signal.SIGKILL
+    assert prices(COWL) == {14800} and not Commit.objects.exists()
+    ok(staff.call("commit_approved_changes"))
+    assert prices(COWL) == {10900}
 
 
 def test_racing_commits_apply_once(transactional_db, staff):

@@ -59,7 +59,7 @@ def test_a_blocked_price_is_staged_with_its_numbers_and_can_be_corrected(staff):
         (COWL, 0, "price_not_positive", "block", "93.34"),
         (COWL, -5, "price_not_positive", "block", "93.34"),
         (LINEN, 58, "deep_cut", "warn", "59.00"),
-        (COWL, 109, "coupon_margin", "warn", "133.34"),
+        (COWL, 109, "coupon_margin", "warn", "133.35"),  # 30% off leaves $93.345
     ],
 )
 def test_each_policy_names_the_nearest_allowed_price(staff, slug, price, rule, severity, nearest):

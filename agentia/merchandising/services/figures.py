@@ -173,7 +173,7 @@ def summary(rules: Rules) -> dict[str, Any]:
     }
 
 
-def campaigns() -> QuerySet[Campaign]:
+def campaigns() -> QuerySet[Any]:
     """Latest first, each with how many `pieces` it prices."""
     counted = Campaign.objects.annotate(pieces=Count("prices__variant__product", distinct=True))
     return counted.order_by("-ends", "-pk")

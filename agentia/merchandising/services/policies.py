@@ -38,7 +38,7 @@ class Policies:
         if self.campaign:
             found = found.exclude(starts__gte=self.campaign.ends)
         terms = found.order_by().values("kind", "percent", "amount", "cap", "minimum")
-        return [Coupon(code=row.pop("first"), **row) for row in terms.annotate(first=Min("code"))]
+        return list(found.filter(pk__in=terms.annotate(first=Min("pk")).values("first")))
 
     def _overlapping_offers(self) -> dict[int, tuple[int, str]]:
         """The lowest price of each variant in other campaigns while this set would hold."""
