@@ -4,7 +4,8 @@ An update is one of `{"add": html}`, `{"replace": html}` and `{"text": more}`, w
 last entry, `{"say": text}` to be read aloud, and `{"follow": reply}` for the shim.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -21,15 +22,16 @@ Update = dict[str, Any]
 MOST_CARDS = 8
 
 
-def render(entries: Iterable[Entry]) -> str:
+def render(entries: Sequence[Entry]) -> str:
     """Cards are drawn from the catalogue as it is now, never from anything that a model wrote."""
-    with shelf.visit():
-        piece = shelf.current().piece
-        shown = [
-            entry | {"pieces": list(filter(None, map(piece, entry.get("slugs", ()))))}
-            for entry in entries
-        ]
+    # Text arrives while the model is still writing, when no connection may be taken.
+    with shelf.visit() if any("slugs" in entry for entry in entries) else nullcontext():
+        shown = [entry | {"pieces": _pieces(entry.get("slugs", ()))} for entry in entries]
         return render_to_string("stylist/entries.html", {"entries": shown})
+
+
+def _pieces(slugs: Iterable[str]) -> list[shelf.Piece]:
+    return [piece for slug in slugs if (piece := shelf.current().piece(slug))]
 
 
 class Transcript:

@@ -1,6 +1,6 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from queue import Queue
 
 import pytest
 from django.db import connection
@@ -119,24 +119,25 @@ def test_history_and_output_are_capped(agent, compatible, settings):
 
 @pytest.mark.usefixtures("transactional_db")
 def test_pages_are_served_while_twenty_replies_wait_without_a_connection(agent, compatible):
-    gate, connections = compatible.gate(), []
-    compatible.will(*[[gate, "At last."]] * 20)
+    gate, held = compatible.gate(), Queue()
+    compatible.will(*[["Well. ", gate, "At last."]] * 20)
 
     def talk(_):
-        connections.append(connection._connections["default"])
-        return say(Agent(), "Hello").html
+        try:
+            response = send(Agent(), "Hello")
+            next(line for line in response.streaming_content if b"Well." in line)
+            held.put(connection.connection)
+            return Heard(response).html
+        finally:
+            connection.close()
 
     with ThreadPoolExecutor(20) as pool:
         replies = pool.map(talk, range(20))
-        deadline = time.monotonic() + 15
-        while len(compatible.requests) < 20 and time.monotonic() < deadline:
-            time.sleep(0.02)
-        held = [each.connection for each in connections]
+        assert [held.get(timeout=20) for _ in range(20)] == [None] * 20
         page, another = agent.client.get("/products/"), say(agent, "Hello")
         gate.set()
-    assert held == [None] * 20
     assert (page.status_code, another.status) == (200, 429)
-    assert all("At last." in html for html in replies)
+    assert list(replies) == ["At last."] * 20
 
 
 def test_it_works_without_javascript(agent, compatible):
