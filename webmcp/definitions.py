@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
@@ -15,7 +16,7 @@ from webmcp.schema import LiveValues, form_schema
 from webmcp.visitor import fingerprint
 
 PUBLIC = "public"
-MARGIN = 200
+MARGIN = 500  # a browser's own schema for a declarative form is longer than ours
 
 
 class Document(NamedTuple):
@@ -39,18 +40,32 @@ def definition(item: Tool, *, enums: bool = True) -> dict[str, Any]:
     return entry
 
 
+def _fields(schema: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for field in [*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])]:
+        yield field
+        yield from _fields(field)
+
+
 def _fit_pages(entries: dict[Tool, dict[str, Any]]) -> None:
-    """Drop live enums, longest first, until the fullest page is within its budget."""
-    fields = (f for entry in entries.values() for f in entry["inputSchema"]["properties"].values())
-    live = [field for field in fields if isinstance(field.get("enum"), LiveValues)]
-    live.sort(key=lambda field: budget.size(field["enum"]))
-    while live:
-        sizes: Counter[str] = Counter()
-        for item, entry in entries.items():
-            sizes[item.group] += budget.size(entry) + 1
-        if sizes.pop(SITE, 0) + max(sizes.values(), default=0) <= budget.PAGE_DEFINITIONS - MARGIN:
+    """While the fullest page is over budget, drop what an error message can say as well.
+
+    Length limits go first, then live enums: those of single pages' tools, then the longest.
+    """
+    sizes: Counter[str] = Counter()
+    spare = []
+    for item, entry in entries.items():
+        sizes[item.group] += budget.size(entry) + 1
+        for field in _fields(entry["inputSchema"]):
+            if "maxLength" in field:
+                spare.append(((2, field["maxLength"]), item.group, field, "maxLength"))
+            if isinstance(field.get("enum"), LiveValues):
+                rank = (item.group != SITE, budget.size(field["enum"]))
+                spare.append((rank, item.group, field, "enum"))
+    for _, group, field, keyword in sorted(spare, key=itemgetter(0), reverse=True):
+        fullest = max((size for name, size in sizes.items() if name != SITE), default=0)
+        if sizes[SITE] + fullest <= budget.PAGE_DEFINITIONS - MARGIN:
             return
-        del live.pop()["enum"]
+        sizes[group] -= budget.size({keyword: field.pop(keyword)}) - 1
 
 
 def _document(name: str, items: Iterable[Tool]) -> Document:

@@ -23,7 +23,6 @@ FORMATS = (
     (forms.DateTimeField, "date-time"),
     (forms.DateField, "date"),
 )
-GENEROUS_LENGTH = 100  # a limit that honest input never meets is not worth its characters
 LIMITS = {
     "min_value": "minimum",
     "max_value": "maximum",
@@ -81,8 +80,6 @@ def field_schema(field: forms.Field, enums: bool) -> Schema:
     for attribute, keyword in LIMITS.items():
         if (limit := getattr(field, attribute, None)) is not None and not choice:
             schema[keyword] = float(limit) if isinstance(limit, Decimal) else limit
-    if schema.get("maxLength", 0) >= GENEROUS_LENGTH:
-        del schema["maxLength"]
     if name := next((name for kind, name in FORMATS if isinstance(field, kind)), None):
         schema["format"] = name
     if isinstance(field, forms.RegexField):
