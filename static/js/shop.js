@@ -44,7 +44,22 @@ function openBag() {
   if (!find("#bag").open) find("#bag").showModal();
 }
 
-const refreshBag = () => (find("[data-shows-bag]") ? webmcp.go(here()) : loadBag());
+/** A page that shows the bag is drawn again, with whatever the person had typed into it. */
+async function refreshBag() {
+  if (!find("[data-shows-bag]")) return loadBag();
+  const fields = () => [...document.querySelectorAll("main input:not([type=hidden]), main select")];
+  const name = (field) => (field.type === "radio" ? `${field.name}=${field.value}` : field.name);
+  const typed = new Map(fields().map((field) => [name(field), field]));
+  const { person } = webmcp.state;
+  await webmcp.go(here());
+  if (person !== webmcp.state.person) return;
+  for (const field of fields()) {
+    const { value, checked } = typed.get(name(field)) ?? field;
+    if (field.value === value && field.checked === checked) continue;
+    Object.assign(field, { value, checked }).dispatchEvent(new Event("change", { bubbles: true }));
+  }
+}
+
 on("webmcp:refresh", ({ detail }) => ["bag", "elsewhere"].includes(detail.part) && detail.waitUntil(refreshBag()));
 
 async function signInDialog(link) {

@@ -92,3 +92,20 @@ def test_pages_are_accessible_and_fit_the_screen(open_page, coat, screen):
         page.goto(url)
         assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), url
+
+
+def test_what_was_typed_at_checkout_outlasts_a_change_to_the_bag(page):
+    page.goto("/")
+    call(page, "add_to_cart", productId=BLOUSE, size="M")
+    page.goto("/checkout/")
+    page.get_by_label("Street").fill("1 Example Street")
+    call(page, "add_to_cart", productId=BLOUSE, size="S")
+    expect(page.get_by_role("main")).to_contain_text("Red / S")
+    expect(page.get_by_label("Street")).to_have_value("1 Example Street")
+
+
+def test_a_guest_of_a_members_only_shop_is_sent_to_sign_in(page, settings):
+    settings.MEMBERS_ONLY = True
+    page.goto("/")
+    page.get_by_role("link", name="Bag 0").click()
+    expect(page).to_have_url("/account/login/?next=/cart/")

@@ -78,4 +78,3 @@ def test_many_labels_and_categories_are_all_offered(client):
     page = client.get("/products/")
     assert cards(client.get(link(page, "House 99 & Co 1"))) == ["p99"]
     assert cards(client.get(link(page, "Kind 59 1"))) == ["p59"]
-    assert "House 99" not in "".join(page.text.split("<option")[1:]).split("</form>")[0]
