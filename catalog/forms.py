@@ -142,16 +142,18 @@ class RecommendationForm(PagedForm):
     category = facet_field("category", "Category")
 
 
-def _measurement(name: str) -> forms.DecimalField:
-    return forms.DecimalField(required=False, min_value=1, max_value=400, help_text=name)
+def _measurement(help_text: str) -> forms.DecimalField:
+    return forms.DecimalField(required=False, min_value=1, max_value=400, help_text=help_text)
 
 
 class MeasurementsForm(Form):
-    bust = _measurement("Bust")
-    chest = _measurement("Chest")
+    bust = _measurement("Women's bust")
+    chest = _measurement("Men's chest")
     waist = _measurement("Waist")
     hips = _measurement("Hips")
-    unit = forms.ChoiceField(choices=choices("in", "cm"), required=False, help_text="Default in")
+    unit = forms.ChoiceField(
+        choices=choices("in", "cm"), required=False, help_text="cm if given in centimetres"
+    )
 
 
 class SizeGuideForm(MeasurementsForm):
