@@ -20,7 +20,7 @@ from webmcp.registry import tools
 FAILED = ~Q(outcome__in=["OK", "FLAGGED", "CONFIRMATION_REQUIRED", "CONFIRMATION_DECLINED"])
 SUMMARISED = 50_000  # of the latest calls, so that a long log opens as fast as a short one
 MOST_ROWS = 80
-COLUMNS = ("at", "tool", "caller", "outcome", "milliseconds", "flag", "visitor", "account")
+COLUMNS = ("at", "tool", "caller", "outcome", "flag", "milliseconds", "visitor", "account")
 
 
 class RecordAdmin(admin.ModelAdmin):
