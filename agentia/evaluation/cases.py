@@ -1,9 +1,9 @@
 """Reads planning cases, in the format of Chrome's WebMCP evals, and tasks."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import chain, permutations, product
+from itertools import chain, islice, permutations, product
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,7 +19,7 @@ MESSAGE_KEYS = {
     "functioncall": {"name", "arguments"},
     "functionresponse": {"name", "response"},
 }
-MOST_UNORDERED = 6  # every order of them is listed
+MOST_PLANS = 1000  # each is listed and scored
 
 
 @dataclass(frozen=True)
@@ -78,17 +78,22 @@ class Task(Example):
     outcome: Json
 
 
-def plans_of(nodes: list[Json]) -> list[Plan]:
-    return [list(chain(*parts)) for parts in product(*map(_plans_of_node, nodes))]
+def _listed(plans: Iterable[Plan]) -> list[Plan]:
+    listed = list(islice(plans, MOST_PLANS + 1))
+    if len(listed) > MOST_PLANS:
+        raise ValueError(f"its unordered and optional calls may allow at most {MOST_PLANS} plans")
+    return listed
+
+
+def plans_of(nodes: Iterable[Json]) -> list[Plan]:
+    return _listed(list(chain(*parts)) for parts in product(*map(_plans_of_node, nodes)))
 
 
 def _plans_of_node(node: Json) -> list[Plan]:
     if "ordered" in node:
         return plans_of(node["ordered"])
     if "unordered" in node:
-        if len(node["unordered"]) > MOST_UNORDERED:
-            raise ValueError(f"an unordered group holds at most {MOST_UNORDERED} calls")
-        return [plan for order in permutations(node["unordered"]) for plan in plans_of(list(order))]
+        return _listed(chain.from_iterable(map(plans_of, permutations(node["unordered"]))))
     call = Expected.read(node)
     return [[], [call]] if node.get("optional") else [[call]]
 
@@ -101,6 +106,7 @@ def _case(entry: Json, about: Json) -> Case:
     kinds = [message["type"] for message in messages]
     if kinds[:1] != ["message"] or kinds.count("functioncall") != kinds.count("functionresponse"):
         raise ValueError("messages start with words, and each call has one response")
+    check_operators({"$pattern": entry.get("neverSays", "")})
     answers = [entry["expectedCall"], *entry.get("alternatives", [])]
     return Case(
         **about,

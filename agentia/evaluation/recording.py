@@ -14,15 +14,17 @@ from django.core.management import CommandError
 from agentia.evaluation.cases import Json
 from agentia.stylist.providers import Answer, Message, ModelError, Provider, Trouble
 from agentia.stylist.providers.base import Declaration
-from webmcp.budget import compact
 
 #: The model's own failures, which count against it. Any other stops the run.
 SCORED = {Trouble.BLOCKED, Trouble.EMPTY, Trouble.MALFORMED, Trouble.CUT_SHORT}
 
 
 class Recorded(Provider):
-    def __init__(self, provider: Provider, path: Path, *, resume: bool) -> None:
+    def __init__(
+        self, provider: Provider, path: Path, *, resume: bool, temperature: float | None
+    ) -> None:
         self.provider, self.model, self.path = provider, provider.model, path
+        self.sampling = [self.model, settings.STYLIST_OUTPUT_TOKENS, temperature]
         self.kept: dict[str, Json] = {}
         #: How long each answer took when the model gave it.
         self.seconds: list[float] = []
@@ -36,8 +38,8 @@ class Recorded(Provider):
         self, instructions: str, messages: Sequence[Message], tools: Sequence[Declaration]
     ) -> Generator[str | Answer, None, None]:
         # Only the very same request is answered from the file, so no stale answer is scored.
-        asked = [self.model, settings.STYLIST_OUTPUT_TOKENS, instructions, tools]
-        key = hashlib.sha256(compact([*asked, *map(asdict, messages)]).encode()).hexdigest()
+        asked = [*self.sampling, instructions, tools, *map(asdict, messages)]
+        key = hashlib.sha256(json.dumps(asked).encode()).hexdigest()
         if not (record := self.kept.get(key)):
             record = self._ask(instructions, messages, tools) | {"request": key}
             with self.path.open("a") as file:

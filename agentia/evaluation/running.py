@@ -76,7 +76,8 @@ def execute(run: Run) -> tuple[str, bool]:
     logging.getLogger("agentia.stylist").setLevel(logging.ERROR)  # the report has these
     model = None
     if run.provider != "scripted":
-        model = Recorded(_model(run), run.output / "answers.jsonl", resume=run.resume)
+        answers = run.output / "answers.jsonl"
+        model = Recorded(_model(run), answers, resume=run.resume, temperature=run.temperature)
     # Prompts that start alike go together, so that the model's prompt cache is of use.
     planned = _each("Planning", sorted(run.cases, key=_prompt_start), plan, model)
     planned.sort(key=lambda one: run.cases.index(one.case))

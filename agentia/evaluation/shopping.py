@@ -48,7 +48,9 @@ def _set_up(task: Task) -> None:
     results: list[Json] = []
     for step in task.setup:
         with shelf.visit():
-            reply = dispatch.dispatch(request_for(task), step.name, filled_in(step.example, results))
+            reply = dispatch.dispatch(
+                request_for(task), step.name, filled_in(step.example, results)
+            )
         if "confirm" in reply:
             reply = _click(task, _consent_id(reply), agreed=True)
         if not reply["result"]["success"]:
@@ -62,11 +64,15 @@ def _state(task: Task) -> Json:
         bag = quote_for(request_for(task))
         placed = Order.objects.filter(is_sample=False).order_by("id").prefetch_related("lines")
         return {
-            "bag": sorted([line.slug, line.item and line.item.size, line.quantity] for line in bag.lines),
+            "bag": sorted(
+                [line.slug, line.item and line.item.size, line.quantity] for line in bag.lines
+            ),
             "coupon": bag.coupon_code,
             "orders": [
                 {
-                    "lines": sorted([line.slug, line.size, line.quantity] for line in order.lines.all()),
+                    "lines": sorted(
+                        [line.slug, line.size, line.quantity] for line in order.lines.all()
+                    ),
                     "total": money.plain(order.total),
                     "status": order.status,
                 }
