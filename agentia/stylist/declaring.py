@@ -17,7 +17,7 @@ MOST = 20
 ALWAYS = "search_products filter_apparel get_product_details add_to_cart get_cart search_policies"
 #: Words of the shopper's, and the tools that they call for.
 TOPICS = {
-    r"bust|chest|waist|hips?\b|measure|chart|fits?\b|(what|which|my) size": "get_apparel_size_guide",
+    r"bust|chest|waist|hips?\b|measur|chart|fits?\b|(what|which|my) size": "get_apparel_size_guide",
     r"check ?out|buy\b|order\b|purchase|pay": "create_order get_saved_addresses navigate_to_page",
     r"(my|last|latest|past|that) order|orders|ordered|cancel|track|parcel": (
         "get_order_history get_order_details cancel_order"
