@@ -1,6 +1,7 @@
 """The home page and the policy pages."""
 
 from functools import cached_property
+from math import ceil
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,7 +15,8 @@ from catalog.services.campaigns import placed_ids
 from catalog.services.shop import passages, policies
 from catalog.shelf import Piece
 
-FEATURED = 8
+ROW = 4
+FEWEST, MOST = 2 * ROW, 6 * ROW
 IN_HERO = 3
 
 
@@ -25,11 +27,13 @@ class Window:
     def leading(self) -> list[Piece]:
         """Those that a campaign places, then the featured, then the rest."""
         placed = shelf.current().pieces(sorted(placed_ids()))
-        return list(dict.fromkeys([*placed, *find(Query(), limit=48).pieces]))
+        return list(dict.fromkeys([*placed, *find(Query(), limit=MOST).pieces]))
 
     @cached_property
     def featured(self) -> list[Piece]:
-        return self.leading[:FEATURED]
+        """Every featured piece, up to a limit, filled out to a whole row."""
+        rows = ceil(sum(piece.featured for piece in self.leading) / ROW)
+        return self.leading[: min(max(rows * ROW, FEWEST), MOST)]
 
     @cached_property
     def hero(self) -> list[Piece]:

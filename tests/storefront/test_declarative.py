@@ -39,6 +39,8 @@ def test_an_agent_filters_the_listing(either):
 def test_the_form_names_the_filters_that_stay_in_force(page):
     page.goto("/products/?color=Red")
     assert call(page, "filter_listing", size="M")["filters"] == {"color": "Red", "size": "M"}
+    expect(page.get_by_role("link", name="Remove Size M")).to_be_visible()
+    assert call(page, "filter_listing", color="")["filters"] == {"size": "M"}
 
 
 def test_a_bad_filter_is_shown_to_the_agent_and_the_person(page):
