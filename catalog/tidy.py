@@ -137,6 +137,11 @@ def size_order(label: str) -> tuple[int, str, float, str]:
     return 2, "", 0, label
 
 
+def is_on_scale(label: str) -> bool:
+    """Whether `size_order` knows its place. It does not for "6M" and "2Y"."""
+    return size_order(label)[0] == 0 or bool(re.fullmatch(r"([A-Z]{2} )?[\d.]+", label))
+
+
 def is_size(text: str) -> bool:
     return size_label(text) in (*LETTER_SIZES, ONE_SIZE)
 

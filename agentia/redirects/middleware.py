@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.urls import is_valid_path
 from django.utils.encoding import escape_uri_path
 
 from agentia.redirects.guessing import guess
@@ -17,11 +18,18 @@ class RedirectMiddleware:
         response = self.get_response(request)
         if response.status_code != 404 or request.method not in ("GET", "HEAD"):
             return response
+        if _lacks_slash(request):
+            return response
         target = _listed(request) or guess(request.path, request.GET.get("q", ""))
         if not target or target == request.get_full_path():
             return response
         # Browsers would keep a permanent redirect for ever, and staff may yet correct it.
         return HttpResponsePermanentRedirect(target, headers={"Cache-Control": "max-age=3600"})
+
+
+def _lacks_slash(request: HttpRequest) -> bool:
+    """Django's own middleware redirects these, and the address with the slash may be a page."""
+    return not request.path.endswith("/") and bool(is_valid_path(f"{request.path_info}/"))
 
 
 def _listed(request: HttpRequest) -> str | None:

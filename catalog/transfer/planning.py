@@ -130,6 +130,7 @@ class Planner:
     ) -> list[int]:
         """Returns the prices that the product's variants end up with."""
         pairs = _match(self._distinct(entry), held)
+        added = []
         matched = {variant.pk for _, variant in pairs if variant}
         absent = [variant for variant in held if variant.pk not in matched]
         last = max((variant.position for variant in held), default=0)
@@ -148,12 +149,15 @@ class Planner:
             self._check_sku(given)
             prices.append(variant.price)
             if not old:
-                self._new.variants.append(variant)
+                added.append(variant)
                 self.counts["variants_new"] += 1
                 if product.pk:
                     self._list(product, f"new variant {variant}")
                 if variant.price is None:
                     self._needs_price(given.row)
+        if not held:
+            _order_by_size(added)
+        self._new.variants += added
         if absent and pairs and pairs[0][0].options is not None:
             names = ", ".join(map(str, absent[:10]))
             self.cells.adjusted(entry.row, "", f"{entry.slug} keeps what the file lacks: {names}.")
@@ -256,6 +260,15 @@ class Planner:
             self.changed_ids.add(product.pk)
         if len(self.listed) < MOST_LISTED:
             self.listed.append((product.slug, what))
+
+
+def _order_by_size(variants: list[Variant]) -> None:
+    """Files list a size that was added later last. Sizes of no known scale keep their order."""
+    if all(tidy.is_on_scale(variant.size) for variant in variants):
+        looks = {look: n for n, look in enumerate(dict.fromkeys((v.color, v.style) for v in variants))}
+        variants.sort(key=lambda v: (looks[v.color, v.style], tidy.size_order(v.size)))
+        for position, variant in enumerate(variants, 1):
+            variant.position = position
 
 
 def _apply(row: Any, values: dict[str, Any]) -> dict[str, tuple[Any, Any]]:
