@@ -10,9 +10,8 @@ from django.core.exceptions import ValidationError
 
 from catalog import tidy
 from catalog.money import AmountField
-from catalog.search.finding import values
+from catalog.search.finding import askable_sizes, values
 from catalog.search.query import SORTS, Query
-from catalog.search.words import terms
 from catalog.services import sizing
 from catalog.services.advice import MOST_COMPARED
 from webmcp.forms import Form, ListField, LiveChoiceField, PagedForm
@@ -51,14 +50,14 @@ def view_field() -> forms.ChoiceField:
 
 def _category_spelling(text: str) -> str:
     """ "t-shirt" and "top" mean T-Shirts and Tops."""
-    wanted = terms(text)
-    return next((name for name in values("category") if terms(name) == wanted), text)
+    wanted = tidy.category_key(text)
+    return next((name for name in values("category") if tidy.category_key(name) == wanted), text)
 
 
 def facet_field(facet: str, help_text: str, label: str = "") -> LiveChoiceField:
     respell = {"category": _category_spelling, "size": tidy.size_label, "color": tidy.color_family}
     return LiveChoiceField(
-        partial(values, facet),
+        askable_sizes if facet == "size" else partial(values, facet),
         respell=respell.get(facet, str),
         required=False,
         label=label or facet.title(),

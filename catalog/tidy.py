@@ -12,8 +12,15 @@ ONE_SIZE = "One size"
 SIZE_WORDS = {"SMALL": "S", "MEDIUM": "M", "LARGE": "L", "EXTRA": "X", "PETITE": "P"}
 SIZE_NAMES = {
     **dict.fromkeys(("ONESIZE", "OS", "O/S", "OSFA", "ONESIZEFITSALL", "TU", "UNICA"), ONE_SIZE),
-    "2XS": "XXS", "3XS": "XXXS", "2XL": "XXL", "3XL": "XXXL", "XXXXL": "4XL",
-    "SM": "S", "MED": "M", "MD": "M", "LG": "L",
+    "2XS": "XXS",
+    "3XS": "XXXS",
+    "2XL": "XXL",
+    "3XL": "XXXL",
+    "XXXXL": "4XL",
+    "SM": "S",
+    "MED": "M",
+    "MD": "M",
+    "LG": "L",
 }
 SIZE_SYSTEMS = {
     "US": "US USA AMERICAN",
@@ -94,7 +101,7 @@ _NUMBERED = re.compile(r"([A-Z]*)\s*(\d+(?:\.\d+)?)\s*([A-Z]*)")
 
 def _words(text: str) -> list[str]:
     plain = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return re.findall(r"[^\W_]+", re.sub(r"\bt[\s-]shirt", "tshirt", plain))
+    return re.findall(r"[^\W_]+", re.sub(r"\bt(ee)?[\s-]shirt", "tshirt", plain))
 
 
 def _mended(word: str, known: dict[str, str], shortest: int) -> str:
@@ -135,6 +142,11 @@ def size_order(label: str) -> tuple[int, str, float, str]:
     if number := re.search(r"\d+(\.\d+)?", label):
         return 1, label[: number.start()], float(number[0]), label
     return 2, "", 0, label
+
+
+def spanned(label: str) -> list[str]:
+    """The sizes that a split size such as "M/L" covers."""
+    return [part for part in label.split("/") if part in LETTER_SIZES and part != label]
 
 
 def is_on_scale(label: str) -> bool:

@@ -33,3 +33,11 @@ class SizeChartAdmin(ShopAdmin):
 
     class Media:
         css = {"all": ["catalog/admin.css"]}
+
+
+@admin.register(SizeRow)
+class SizeRowAdmin(ShopAdmin):
+    list_display = ["size", "chart", "equivalents"]
+    list_select_related = ["chart"]
+    ordering = ["chart", "position", "pk"]
+    search_fields = ["size", "equivalents"]

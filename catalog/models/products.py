@@ -74,7 +74,7 @@ class Product(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("product_detail", args=[self.slug])
+        return reverse("product", args=[self.slug])
 
 
 class Photo(models.Model):

@@ -7,7 +7,8 @@ from pyroaring import BitMap
 
 from catalog import shelf, tidy
 from catalog.search import matching
-from catalog.search.query import Query, understand
+from catalog.search.query import Query, bare_size, understand
+from catalog.search.sizes import stand_ins
 from catalog.search.words import words
 from catalog.shelf import Piece
 from catalog.shelf.index import Index
@@ -45,6 +46,17 @@ def values(facet: str) -> list[str]:
     return shelf.remembered(("values", facet), read)
 
 
+def askable_sizes() -> list[str]:
+    """Those on sale, and the other names that charts give them."""
+
+    def read() -> list[str]:
+        current = shelf.current()
+        with current.lock:
+            return sorted({*values("size"), *stand_ins(current.index)}, key=tidy.size_order)
+
+    return shelf.remembered("askable sizes", read)
+
+
 def find(query: Query, *, offset: int = 0, limit: int = 24) -> Found:
     current = shelf.current()
     with current.lock:
@@ -64,18 +76,27 @@ def counts(query: Query, facets: Iterable[str] = FACETS) -> dict[str, dict[str, 
 class _Search:
     def __init__(self, index: Index, query: Query) -> None:
         self.index = index
-        self.query = query = understand(query, values("size")) if query.text else query
+        self.query = query = understand(query, askable_sizes()) if query.text else query
         self.tiers = [self._priced(tier) for tier in range(index.tiers)]
-        self.by_name = self.words = index.everything
-        for reading in self._readings(query):
+        self.stand_ins = stand_ins(index)
+        readings = (each for sized in self._size_readings(query) for each in self._readings(sized))
+        for reading in readings:
+            self.by_name = self.of_kind = self.words = index.everything
             self.query, found = reading, reading.text and matching.match(index, reading.text)
             allowed = self._filtered(reading, index.everything)
             if found:
-                self.by_name = found.by_name
+                self.by_name, self.of_kind = found.by_name, found.of_kind
                 self.words = found.close if found.close.intersect(allowed) else found.loose
             self.ids = allowed & self.words
             if self.ids:
                 break
+
+    def _size_readings(self, query: Query) -> list[Query]:
+        """The size is tried first in "medium dress", and last in "501 jeans" or "shoes 38"."""
+        sized = bare_size(query, askable_sizes()) if query.text and not query.size else None
+        if sized is None:
+            return [query]
+        return [sized, query] if sized.size in tidy.LETTER_SIZES else [query, sized]
 
     def _readings(self, query: Query) -> Iterator[Query]:
         """A colour word is first tried as the colour filter, which holds size and colour together."""
@@ -115,9 +136,11 @@ class _Search:
     def _variants(self, ids: BitMap, color: str, size: str) -> BitMap:
         stocked = True if size or self.query.in_stock_only else None
         found = BitMap()
-        for tier, priced in enumerate(self.tiers):
-            if holders := self.index.get("variant", (tier, color or None, size or None, stocked)):
-                found |= holders & priced & ids
+        for label, scope in [(size or None, None), *self.stand_ins.get(size, ())]:
+            among = ids if scope is None else ids & scope
+            for tier, priced in enumerate(self.tiers):
+                if holders := self.index.get("variant", (tier, color or None, label, stocked)):
+                    found |= holders & priced & among
         return found
 
     def _filtered(self, query: Query, ids: BitMap) -> BitMap:
@@ -147,9 +170,10 @@ class _Search:
             return
         for stocked in (True, False):
             ids = self.ids & index.get("in_stock", stocked)
-            for part in (ids & self.by_name, ids - self.by_name):
-                yield part & index.get("featured", True)
-                yield part & index.get("featured", False)
+            for kind in (ids & self.of_kind, ids - self.of_kind):
+                for part in (kind & self.by_name, kind - self.by_name):
+                    yield part & index.get("featured", True)
+                    yield part & index.get("featured", False)
 
     def page(self, offset: int, limit: int) -> list[int]:
         total = len(self.ids)

@@ -23,6 +23,7 @@ NOT_TYPOS = frozenset(
 
 
 class Match(NamedTuple):
+    of_kind: BitMap  # in a category that the words name: dresses come before dress shirts
     by_name: BitMap  # every word is in the name
     close: BitMap  # every word is in the name, brand, category, tags, fabric, fit or colours
     loose: BitMap  # every word is somewhere, the description included
@@ -89,6 +90,17 @@ def _meanings(index: Index, text: str) -> list[set[tuple[str, ...]]]:
     return meanings
 
 
+def _of_kind(index: Index, meanings: list[set[tuple[str, ...]]]) -> BitMap:
+    """The last word that names a category says what is wanted: a "dress shirt" is a shirt."""
+    categories = shelf.remembered(
+        "category terms", lambda: {name: set(terms(name)) for name in index.postings["category"]}
+    )
+    for phrases in reversed(meanings):
+        if named := [name for name, own in categories.items() if any(map(own.issuperset, phrases))]:
+            return index.union("category", named)
+    return index.everything
+
+
 def match(index: Index, text: str) -> Match | None:
     """None when the text holds no word to search for."""
     meanings = _meanings(index, text)
@@ -105,4 +117,5 @@ def match(index: Index, text: str) -> Match | None:
 
     if not meanings:
         return None
-    return Match(holders("name"), holders("name", "about"), holders("name", "about", "text"))
+    close, loose = holders("name", "about"), holders("name", "about", "text")
+    return Match(_of_kind(index, meanings), holders("name"), close, loose)

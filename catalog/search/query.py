@@ -42,7 +42,10 @@ UNDER = re.compile(
 )
 OR_LESS = re.compile(rf"{_AMOUNT}\s*or (?:less|under)\b")
 OVER = re.compile(rf"(?:\b(?:over|above|more than|at least)|>=?)\s*{_AMOUNT}")
-SIZE = re.compile(r"\b(?:in size|size|in an?|in)\s+((?:(?:extra|x+|us|uk|it|fr|eu)[\s-]?)?[\w./]+)")
+_SYSTEMS = "|".join(sorted(" ".join(tidy.SIZE_SYSTEMS.values()).lower().split(), reverse=True))
+_LABEL = rf"(?:(?:extra|x+|{_SYSTEMS})[\s-]?)?[\w./]+"
+SIZE = re.compile(rf"\b(?:in size|size|in an?|in)\s+({_LABEL})")
+BARE_SIZE = re.compile(rf"(?<!\S){_LABEL}(?![^\s,])")
 GENDERS = {
     "Women": re.compile(r"\b(?:wom[ae]n|ladies|lady|female)(?:['’]?s|swear)?\b"),
     "Men": re.compile(r"\b(?:m[ae]n|male)(?:['’]?s|swear)?\b"),
@@ -55,6 +58,20 @@ FLAGS = {
 
 def _amount(text: str) -> int:
     return money.to_minor(Decimal(re.sub(r",(?=\d{3})", "", text).replace(",", ".")))
+
+
+def _known_size(text: str, sizes: Collection[str]) -> str:
+    label = tidy.size_label(text.rstrip(".")).casefold()
+    return next((size for size in (*tidy.LETTER_SIZES, *sizes) if size.casefold() == label), "")
+
+
+def bare_size(query: Query, sizes: Collection[str]) -> Query | None:
+    """The query with a word that may be a size, though nothing says so, taken as the size."""
+    for match in BARE_SIZE.finditer(query.text):
+        if size := _known_size(match[0], sizes):
+            text = f"{query.text[: match.start()]} {query.text[match.end() :]}"
+            return replace(query, size=size, text=text.strip())
+    return None
 
 
 def understand(query: Query, sizes: Collection[str]) -> Query:
@@ -79,9 +96,8 @@ def understand(query: Query, sizes: Collection[str]) -> Query:
     found |= {flag: True for flag, pattern in FLAGS.items() if take(pattern)}
     if len(genders := [name for name, pattern in GENDERS.items() if take(pattern)]) == 1:
         found["gender"] = query.gender or genders[0]
-    known = {size.casefold(): size for size in (*tidy.LETTER_SIZES, *sizes)}
     for match in SIZE.finditer(text):
-        if size := known.get(tidy.size_label(match[1].rstrip(".")).casefold()):
+        if size := _known_size(match[1], sizes):
             found["size"], text = query.size or size, text.replace(match[0], " ", 1)
             break
     return replace(

@@ -1,14 +1,17 @@
 """Size charts and the advice that they give."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
-from catalog import shelf
+from catalog import shelf, tidy
 from catalog.models import SizeChart, SizeRow
 from catalog.models.sizes import MEASUREMENTS, parse_span
 from catalog.shelf import Piece
 
+TERMS = ("brand", "category", "gender")
 CM_PER_INCH = Decimal("2.54")
 
 
@@ -16,6 +19,27 @@ CM_PER_INCH = Decimal("2.54")
 class Chart:
     record: SizeChart
     rows: list[SizeRow]
+
+    @cached_property
+    def terms(self) -> dict[str, str]:
+        """What a piece must be for the chart to apply."""
+        return {term: str(value) for term in TERMS if (value := getattr(self.record, term))}
+
+    @cached_property
+    def names(self) -> list[set[str]]:
+        """For each row, every label of its size.
+
+        "IT 44" covers a plain "44" only in a chart for one category, since shoes come in 44 too,
+        and only if no other row has that number.
+        """
+        rows = [
+            {tidy.size_label(name) for name in (row.size, *row.equivalents.split(","))} - {""}
+            for row in self.rows
+        ]
+        if "category" not in self.terms:
+            return rows
+        uses = Counter(number for names in rows for number in set(map(_number, names)))
+        return [names | {n for n in map(_number, names) if uses[n] == 1} for names in rows]
 
     @property
     def columns(self) -> list[str]:
@@ -47,30 +71,35 @@ def charts() -> dict[str, Chart]:
     return {record.code: Chart(record, list(record.rows.all())) for record in records}
 
 
+@shelf.setting
+def closest_first() -> list[Chart]:
+    """A brand counts most, then a category, then a gender."""
+    usable = (chart for chart in charts().values() if chart.rows)
+    return sorted(usable, key=lambda chart: [term not in chart.terms for term in TERMS])
+
+
 def chart_for(piece: Piece) -> Chart | None:
-    """The most particular chart that applies: brand counts most, then category, then gender."""
-    own = (piece.brand, piece.category, piece.gender)
-    fitting = []
-    for chart in charts().values():
-        record = chart.record
-        terms = [str(term or "") for term in (record.brand, record.category, record.gender)]
-        if chart.rows and all(term in ("", value) for term, value in zip(terms, own, strict=True)):
-            fitting.append(([bool(term) for term in terms], chart))
-    return max(fitting, key=lambda pair: pair[0])[1] if fitting else None
+    for chart in closest_first():
+        if all(getattr(piece, term) == value for term, value in chart.terms.items()):
+            return chart
+    return None
 
 
 def equivalent_sizes(piece: Piece, size: str) -> list[str]:
-    """The other names of a size that the piece lacks, such as M for "US 8", by its chart."""
-    chart = None if size in piece.sizes else chart_for(piece)
-    for row in chart.rows if chart else ():
-        names = [row.size, *(name.strip() for name in row.equivalents.split(","))]
-        if _plain(size) in map(_plain, names):
-            return [name for name in names if name]
-    return []
+    """The piece's own labels for a size that it lacks: M for "US 8" by its chart, M/L for M."""
+    size = tidy.size_label(size)
+    if size in piece.sizes:
+        return []
+    chart = chart_for(piece)
+    alike = next((names for names in chart.names if size in names), set()) if chart else set()
+    found = [own for own in piece.sizes if own in alike]
+    return found or [own for own in piece.sizes if size in (_number(own), *tidy.spanned(own))]
 
 
-def _plain(size: str) -> str:
-    return size.replace(" ", "").casefold()
+def _number(label: str) -> str:
+    """What a label such as "IT 44" says without its country."""
+    system, _, number = label.partition(" ")
+    return number if system in tidy.SIZE_SYSTEMS else label
 
 
 def _convert(length: Decimal, unit: str, to: str) -> Decimal:

@@ -75,9 +75,7 @@ def _read(file: IO[bytes]) -> tuple[Cells, list[ProductEntry]]:
     elif cells.has("regular_price") or cells.has("name") or cells.has("sku"):
         entries = woocommerce.read(cells)
     else:
-        raise BadFile(
-            "The file has no Handle, Title or Name column, as a product export would."
-        )
+        raise BadFile("The file has no Handle, Title or Name column, as a product export would.")
     if not entries and not cells.problems:
         raise BadFile("The file has no products under its header.")
     return cells, entries

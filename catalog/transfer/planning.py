@@ -265,7 +265,9 @@ class Planner:
 def _order_by_size(variants: list[Variant]) -> None:
     """Files list a size that was added later last. Sizes of no known scale keep their order."""
     if all(tidy.is_on_scale(variant.size) for variant in variants):
-        looks = {look: n for n, look in enumerate(dict.fromkeys((v.color, v.style) for v in variants))}
+        looks = {
+            look: n for n, look in enumerate(dict.fromkeys((v.color, v.style) for v in variants))
+        }
         variants.sort(key=lambda v: (looks[v.color, v.style], tidy.size_order(v.size)))
         for position, variant in enumerate(variants, 1):
             variant.position = position

@@ -120,7 +120,7 @@ def _describe(entry: ProductEntry, cells: Cells, row: Row) -> None:
         fields["published"] = all(shown)
     if cells.has("vendor"):
         entry.brand = cells.text(row, "vendor")
-    if cells.has("type"):
+    if cells.has("type") or row["taxonomy"]:
         entry.category = _category(cells, row)
     entry.gender = _gender(cells, row)
 

@@ -161,7 +161,9 @@ def _sheets(file: io.BytesIO) -> list[Lines]:
             raise BadFile("The workbook is too large. Save it as CSV.")
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadFile("The workbook cannot be read. Save it again as .xlsx or CSV.") from error
     return [sheet.iter_rows for sheet in sheets if sheet.height]

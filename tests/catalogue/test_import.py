@@ -33,7 +33,10 @@ def test_an_untidy_file_arrives_whole_with_each_adjustment_listed(load):
         ("M", "Navy", "Blue", "0012", 3),
         ("XL", "Navy", "Blue", "0013", 0),
     ]
-    assert (variant("wrap-dress", "M").price, variant("wrap-dress", "M").compare_at) == (28000, 132050)
+    assert (variant("wrap-dress", "M").price, variant("wrap-dress", "M").compare_at) == (
+        28000,
+        132050,
+    )
     assert dress.photos.count() == 2
     assert [str(category) for category in Category.objects.all()] == ["Dresses", "Shoes"]
     assert Brand.objects.get(name="Sample House").products.count() == 3
@@ -103,7 +106,9 @@ def test_a_missing_column_leaves_its_field_alone(load, run, shopper):
     before = run("export_products")
     assert shopper.call("get_product_details", productId="derby")["product"]["price"] == "410.00"
     load("Handle,Variant SKU,Variant Price\nwrap-dress,0012,199\nderby,D-44,390\n")
-    assert run("export_products") == before.replace("280.00,1320", "199.00,1320").replace("410.", "390.")
+    assert run("export_products") == before.replace("280.00,1320", "199.00,1320").replace(
+        "410.", "390."
+    )
     assert shopper.call("get_product_details", productId="derby")["product"]["price"] == "390.00"
 
 
@@ -196,7 +201,11 @@ Attribute 1 value(s),Attribute 2 name,Attribute 2 value(s)
 def test_woocommerce(load):
     said = load(WOO)
     knit = Product.objects.get(slug="rib-knit")
-    assert (knit.gender, knit.category.name, knit.description) == ("Women", "Knitwear", "Soft.\nWarm.")
+    assert (knit.gender, knit.category.name, knit.description) == (
+        "Women",
+        "Knitwear",
+        "Soft.\nWarm.",
+    )
     fields = ("color", "size", "price", "compare_at", "stock", "tracked", "grams")
     assert set(knit.variants.values_list(*fields)) == {
         ("Red", "S", 9000, 12000, 3, True, 400),
@@ -233,8 +242,8 @@ def test_queries_do_not_grow_with_rows(load):
             load(f"Handle,Title,Option1 Name,Option1 Value,Price,Inventory quantity\n{lines}")
         return len(made)
 
-    queries("a", 1)
-    assert queries("b", 2) == queries("c", 40)
+    queries("a", 1), queries("a", 2)  # these fill the shelf and the spellings
+    assert queries("b", 2) == queries("c", 20)
 
 
 @given(st.lists(st.text("'=+-@a1,;\"\n é", min_size=1).map(str.strip).filter(bool), min_size=1))

@@ -34,7 +34,9 @@ class Pictures(BaseHTTPRequestHandler):
         if self.path == "/slow":
             time.sleep(1)
         elif not target:
-            self.wfile.write({"/good": jpeg((40, 20)), "/huge": bytes(6000)}.get(self.path, b"text"))
+            self.wfile.write(
+                {"/good": jpeg((40, 20)), "/huge": bytes(6000)}.get(self.path, b"text")
+            )
 
     def log_message(self, *args):
         pass

@@ -1,0 +1,67 @@
+import pytest
+
+from catalog import tidy
+from catalog.models import Category
+
+MORE = """slip,Slip,,,Dresses,,true,Size,Medium/Large,,,,shopify,1,deny,120,,
+shift,Shift,,,Dresses,,true,Size,44,,,,shopify,1,deny,150,,
+trouser,Dress Trouser,,,Trousers,,true,Size,M,,,,shopify,1,deny,500,,
+"""
+
+
+@pytest.fixture
+def search(load, sample, shopper):
+    load(sample + MORE)
+    return lambda query: [
+        p["productId"] for p in shopper.call("search_products", query=query)["products"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "spellings"),
+    [
+        ("XL", ["X-Large", "X Large", "XLarge", "extra large", "xl"]),
+        ("XXL", ["2XL", "XX-Large", "2X Large"]),
+        ("M", ["Medium", "Meduim", "size m"]),
+        ("One size", ["O/S", "ONE SIZE", "os"]),
+        ("IT 41.5", ["Italian 41 1/2", "41,5 IT", "it41½"]),
+        ("34B", ["34B"]),
+    ],
+)
+def test_spellings_of_a_size_merge(label, spellings):
+    assert set(map(tidy.size_label, spellings)) == {label}
+
+
+def test_colours_fall_into_families():
+    names = ["Slate Blue", "Black/White", "Navy Stripe", "Leopard", "Burgandy", "Fathom"]
+    assert list(map(tidy.color_family, names)) == [
+        "Blue",
+        "Black",
+        "Blue",
+        "Multicolour",
+        "Red",
+        "",
+    ]
+
+
+def test_a_size_is_found_however_it_is_asked_for(search):
+    assert search("A dress in M under $300") == ["wrap-dress", "slip"]
+    assert search("medium dress") == ["wrap-dress", "slip", "trouser"]
+    assert search("men's shoes 44") == ["derby"]
+    assert search("dress in Italian 44") == ["column-dress"]
+
+
+def test_a_charts_equivalents_hold_for_its_own_pieces_only(search, edit, shopper, client):
+    dresses = Category.objects.get(name="Dresses").pk
+    row = {"rows__0__size": "M", "rows__0__equivalents": "US 8, IT 44", "rows__0__bust": "36-37"}
+    edit("/admin/catalog/sizechart/add/", name="Dresses", code="dresses", category=dresses, **row)
+    assert search("in M under $450") == ["wrap-dress", "column-dress", "slip", "shift"]
+    assert shopper.call("filter_apparel", size="us 8")["total"] == 3
+    assert "Column Dress" in client.get("/products/?size=M").text
+    added = shopper.call("add_to_cart", productId="column-dress", size="M")
+    assert added["cart"]["lines"][0]["size"] == "IT 44"
+    advice = shopper.call("get_apparel_size_guide", productId="column-dress", bust=36)
+    assert (advice["recommendedSize"], advice["inStock"]) == ("M", True)
+    assert "recommendedSize" not in shopper.call(
+        "get_apparel_size_guide", productId="derby", bust=36
+    )
