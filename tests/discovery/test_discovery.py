@@ -56,11 +56,11 @@ def test_a_piece_of_one_variant_is_a_plain_product(client, member):
 
 def test_only_shoppers_own_published_reviews_make_a_rating(client):
     product = Product.objects.filter(review_count__gt=0).first()
-    assert "aggregateRating" not in data_of(client, product.get_absolute_url())
+    assert "aggregateRating" not in data_of(client, f"/products/{product.slug}/")
     for rating, published in ((2, True), (5, True), (1, False)):
         Review.objects.create(product=product, rating=rating, body="Words", published=published)
     recount(product.pk)
-    rating = data_of(client, product.get_absolute_url())["aggregateRating"]
+    rating = data_of(client, f"/products/{product.slug}/")["aggregateRating"]
     assert (rating["ratingValue"], rating["reviewCount"]) == (3.5, 2)
 
 
@@ -110,7 +110,7 @@ def test_the_sitemap_has_what_is_published_and_its_pages_open(client):
     product.published = False
     product.save()
     paths = locations(client, "/sitemap.xml")
-    pieces = {p.get_absolute_url() for p in Product.objects.filter(published=True)}
+    pieces = {f"/products/{p.slug}/" for p in Product.objects.filter(published=True)}
     assert pieces < set(paths) and PAGE not in paths
     assert {client.get(path).status_code for path in set(paths) - pieces} == {200}
 
