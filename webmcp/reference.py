@@ -26,7 +26,7 @@ def _values(field: forms.Field) -> Iterator[str]:
     live = isinstance(field, LiveChoiceField | forms.ModelChoiceField)
     schema = field_schema(field, enums=isinstance(field, forms.ChoiceField) and not live)
     items = schema.get("items", {})
-    yield f"array of {items['type']}s" if items else schema.get("format", schema["type"])
+    yield f"array of {items['type']}s" if items else schema.get("format") or schema["type"]
     if live:
         yield "live choices"
     if choices := schema.get("enum") or items.get("enum"):

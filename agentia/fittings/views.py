@@ -45,8 +45,9 @@ def _blank_form(request: HttpRequest) -> BookingForm:
     chosen = {name: request.GET.get(name, "")[:10] for name in ("date", "time")}
     known = {name: getattr(request.user, name, "") for name in ("name", "email")}
     form = BookingForm(initial=chosen | known)
-    for name in TYPED:  # choosing another time swaps the page, and must not lose these
-        form.fields[name].widget.attrs["hx-preserve"] = bool(request.GET)
+    if request.headers.get("HX-Trigger", "").startswith("diary-"):
+        for name in TYPED:  # choosing a time swaps the page, and must not lose these
+            form.fields[name].widget.attrs["hx-preserve"] = True
     return form
 
 

@@ -9,15 +9,12 @@ from webmcp import budget, survey
 WITHOUT_FORMS = "delete SubmitEvent.prototype.agentInvoked"
 
 
-@pytest.fixture
-def page_without_forms(page):
-    def ignore_attributes(route):
+def rewrite(page, old, new):
+    def answer(route):
         response = route.fetch()
-        route.fulfill(response=response, body=response.text().replace(" toolname=", " data-was="))
+        route.fulfill(response=response, body=response.text().replace(old, new))
 
-    page.add_init_script(WITHOUT_FORMS)
-    page.route("**/fitting/", ignore_attributes)
-    return page
+    page.route("**/fitting/", answer)
 
 
 def submit(page):
@@ -50,8 +47,9 @@ def test_the_agent_and_the_person_get_the_same_errors(page, booking):
     expect(page.locator(".errorlist")).to_have_text(error["message"])
 
 
-def test_without_declarative_forms_it_is_an_imperative_tool(page_without_forms, booking):
-    page = page_without_forms
+def test_without_declarative_forms_it_is_an_imperative_tool(page, booking):
+    page.add_init_script(WITHOUT_FORMS)
+    rewrite(page, " toolname=", " data-was=")
     page.goto("/fitting/")
     code = call(page, "book_fitting", **booking)["fitting"]["fittingId"]
     expect(page.get_by_role("region", name="Your fitting")).to_be_visible()
@@ -99,3 +97,21 @@ def test_choosing_a_time_keeps_what_was_typed(page, booking):
     page.get_by_role("link", name="17:00 on").last.click()
     expect(page.locator("#id_time")).to_have_value("17:00")
     expect(page.locator("#id_name")).to_have_value("Sample Guest")
+
+
+def test_a_form_that_submits_itself_still_needs_consent(page, booking):
+    form = (
+        '<form toolname="cancel_fitting" tooldescription="Cancel" toolautosubmit>'
+        '<input name="fittingId" toolparamdescription="Its id"></form></main>'
+    )
+    rewrite(page, "</main>", form)
+    page.goto("/fitting/")
+    start(page, "book_fitting", **booking)
+    submit(page)
+    code = outcome(page)["fitting"]["fittingId"]
+    expect(page.get_by_role("region", name="Your fitting")).to_be_visible()
+
+    start(page, "cancel_fitting", fittingId=code)
+    page.get_by_role("dialog").get_by_role("button", name="Decline").click()
+    assert outcome(page)["error"] == "CONFIRMATION_DECLINED"
+    assert Fitting.objects.coming().exists()
