@@ -3,14 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from agentia.fittings import sample
 from agentia.fittings.models import Book
 
 
-@pytest.fixture
-def demo(demo, settings):
+@pytest.fixture(autouse=True)
+def _mail_goes_at_once(settings):
     settings.TASKS = {"default": {"BACKEND": "django_tasks.backends.immediate.ImmediateBackend"}}
-    sample.load()
 
 
 @pytest.fixture
