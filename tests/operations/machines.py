@@ -52,7 +52,6 @@ class Node:
         self.directory = Path(directory)
         self.directory.mkdir(exist_ok=True)
         self.env = {"PATH": os.environ["PATH"], "AGENTIA_DATA_DIR": str(directory), **variables}
-        self.log = self.directory / "log"
 
     def run(self, *arguments, text=""):
         command = [sys.executable, "-m", "agentia", *map(str, arguments)]
@@ -67,6 +66,7 @@ class Node:
 
     def start(self, verb):
         command = [sys.executable, "-m", "agentia", verb, "--port=0", "--workers=1"]
+        self.log = self.directory / f"{time.time_ns()}.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(command, cwd=ROOT, env=self.env, stdout=log, stderr=log)
         return self

@@ -2,15 +2,18 @@
 
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
 
 import pytest
 import requests
 
-from tests.operations.machines import OWNER, SETUP, Browser, Node
+from tests.operations.machines import OWNER, SETUP, Browser, Node, eventually
+from tests.stylist.loopback import Model
+from tests.webmcp.test_checks import token
 
-SITE = "https://shop.example.com"
-PROXIED = {"Host": "shop.example.com", "X-Forwarded-Proto": "https"}
+SITE = "https://shop.example"
+PROXIED = {"Host": "shop.example", "X-Forwarded-Proto": "https"}
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +25,7 @@ def shop(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def behind_tls(shop):
-    node = Node(shop.directory, AGENTIA_URL=SITE).start("serve")
+    node = Node(shop.directory, AGENTIA_URL=SITE, AGENTIA_ORIGIN_TRIAL_TOKEN=token()).start("serve")
     try:
         yield node.wait()
     finally:
@@ -34,7 +37,7 @@ def test_behind_a_tls_proxy_cookies_are_secure_and_http_is_redirected(behind_tls
     assert "Sample House" in page.text
     assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
     assert page.cookies and all(cookie.secure for cookie in page.cookies)
-    plain = behind_tls.get("/cart/", headers={"Host": "shop.example.com"})
+    plain = behind_tls.get("/cart/", headers={"Host": "shop.example"})
     assert plain.headers["Location"] == f"{SITE}/cart/"
 
 
@@ -50,6 +53,28 @@ def test_a_real_shop_shows_nothing_of_the_demo(behind_tls):
 
 def test_the_deployment_check_is_clean(behind_tls):
     assert "no issues" in behind_tls.must("check", "--deploy", "--fail-level=WARNING")
+
+
+def test_twenty_slow_model_calls_hold_up_no_page(shop):
+    model = Model()
+    gate = model.gate()
+    model.will(*[[gate, "Here you are."]] * 20)
+    node = Node(shop.directory, OPENAI_BASE_URL=model.url).start("serve")
+
+    def ask(number):
+        return Browser().submit(node, "/stylist/", message=f"A coat, size {number}?").text
+
+    with ThreadPoolExecutor(20) as pool:
+        try:
+            node.wait()
+            replies = pool.map(ask, range(20))
+            eventually(lambda: len(model.requests) == 20)
+            assert node.get("/products/").status_code == 200
+            gate.set()
+            assert all("Here you are." in reply for reply in replies)
+        finally:
+            model.stop()
+            node.stop()
 
 
 def test_the_demo_refuses_a_real_shop(shop):
