@@ -182,6 +182,7 @@ class Shoppers:
 
     def admin(self) -> dict[str, Timed]:
         lists = sorted(set(re.findall(r'href="(/admin/\w+/\w+/)"', self.staff.get("/admin/").text)))
+        lists = [self.staff.get(path).location or path for path in lists]  # some lead to their one row
         found = {
             path: lambda path=path: self.page(path, self.staff) for path in ["/admin/", *lists]
         }

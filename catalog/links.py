@@ -1,7 +1,6 @@
 """Addresses of catalogue pages."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from django.utils.http import urlencode
@@ -15,7 +14,7 @@ from webmcp.forms import wire_name
 def filters_of(query: Query) -> dict[str, Any]:
     """The filters in force, by their names in a URL."""
     found = {}
-    for name, value in asdict(query).items():
+    for name, value in vars(query).items():
         if name.endswith("_price") and value is not None:
             found[wire_name(name)] = money.plain(value)
         elif value:

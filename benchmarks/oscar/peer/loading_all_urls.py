@@ -4,6 +4,12 @@ from peer.urls import urlpatterns
 
 __all__ = ["urlpatterns"]
 
-BaseSearchView.load_all = True
 _stock = BaseSearchView.get_queryset
-BaseSearchView.get_queryset = lambda self: _stock(self).load_all()
+
+
+def _loading_all(view):
+    view.queryset = _stock(view).load_all()
+    return view.queryset
+
+
+BaseSearchView.get_queryset = _loading_all
