@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+import secrets
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -20,6 +21,7 @@ from catalog.shelf import Piece
 register = template.Library()
 register.filter(tidy.color_family)
 
+TOKEN_GAP = secrets.token_hex(16)  # random, so that no text in the catalogue can hold it
 PROSE = nh3.Cleaner(
     tags={"p", "br", "em", "i", "strong", "b", "ul", "ol", "li", "a"}
     | {"table", "thead", "tbody", "tr", "th", "td"},
@@ -54,14 +56,22 @@ class Remember(template.Node):
 
     def render(self, context: Any) -> str:
         key = (self, *(key.resolve(context) for key in self.keys))
-        return shelf.remembered(key, lambda: self.body.render(context))
+        html = shelf.remembered(key, lambda: self._render_for_anyone(context))
+        if TOKEN_GAP in html:
+            return mark_safe(html.replace(TOKEN_GAP, str(context.get("csrf_token", ""))))
+        return html
+
+    def _render_for_anyone(self, context: Any) -> str:
+        with context.push(csrf_token=TOKEN_GAP):
+            return self.body.render(context)
 
 
 @register.tag
 def remember(parser: Parser, token: Token) -> Remember:
     """`{% remember key… %}…{% endremember %}` is rendered once for each value of its keys.
 
-    It lasts until anything in the catalogue changes. Nothing of the visitor's may be inside.
+    It lasts until anything in the catalogue changes. Nothing of the visitor's may be inside,
+    except `{% csrf_token %}`, which is filled in for each request.
     """
     body = parser.parse(("endremember",))
     parser.delete_first_token()

@@ -1,8 +1,9 @@
 """A listing's filters as things to click: options with their counts, and chips that remove."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from urllib.parse import quote_plus
 
 from catalog import money
 from catalog.links import listing_url
@@ -55,16 +56,18 @@ class Chip(NamedTuple):
         return listing_url(self.without)
 
 
-def _url(query: Query, name: str, value: Any) -> str:
-    return listing_url(replace(query, **{name: value}))
+def _addresses(query: Query, name: str) -> Callable[[str], str]:
+    """The listing's address for each value of one filter. A facet may have hundreds."""
+    blank, gap = (listing_url(replace(query, **{name: v})) for v in ("", "\0"))  # type: ignore[arg-type]
+    return lambda value: gap.replace("%00", quote_plus(value)) if value else blank
 
 
 def facets(query: Query) -> Iterator[Facet]:
     """Those that offer a choice. Clicking the chosen option lets go of it."""
     for name, sizes in counts(query).items():
-        chosen = getattr(query, name)
+        chosen, url = getattr(query, name), _addresses(query, name)
         options = [
-            Option(value, _url(query, name, "" if value == chosen else value), value == chosen, n)
+            Option(value, url("" if value == chosen else value), value == chosen, n)
             for value, n in sizes.items()
         ]
         if options and len(values(name)) > 1:
@@ -73,10 +76,8 @@ def facets(query: Query) -> Iterator[Facet]:
 
 def sorts(query: Query) -> list[Option]:
     names = {"": "Best match" if query.text else "Featured", **SORTS}
-    return [
-        Option(name, _url(query, "sort_by", key), key == query.sort_by)
-        for key, name in names.items()
-    ]
+    url = _addresses(query, "sort_by")
+    return [Option(name, url(key), key == query.sort_by) for key, name in names.items()]
 
 
 def chips(query: Query) -> Iterator[Chip]:

@@ -1,6 +1,5 @@
 """The listing, and search as you type."""
 
-from dataclasses import asdict
 from functools import cached_property
 from math import ceil
 from typing import Any
@@ -106,11 +105,12 @@ class Listing:
 
     @cached_property
     def form(self) -> Any:
-        return ListingForm(initial={**asdict(self.query), "q": self.query.text})
+        return ListingForm(initial={**vars(self.query), "q": self.query.text})
 
     def facets(self) -> list[Facet]:
         return list(facets(self.query))
 
+    @cached_property
     def sorts(self) -> list[Option]:
         return sorts(self.query)
 

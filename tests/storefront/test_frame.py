@@ -1,4 +1,5 @@
 import gzip
+import re
 from datetime import timedelta
 
 import pytest
@@ -108,3 +109,15 @@ def test_failures_get_pages_in_the_house_style(demo, monkeypatch):
 def test_the_storefronts_script_is_small():
     script = settings.STATICFILES_DIRS[0] / "js/shop.js"
     assert len(gzip.compress(script.read_bytes())) < 3000
+
+
+def test_a_remembered_form_carries_each_visitors_own_token(demo):
+    variant = Variant.objects.get(product__slug=BLOUSE, size="M")
+    for client in (Client(enforce_csrf_checks=True), Client(enforce_csrf_checks=True)):
+        for url, action, fields in (
+            (f"/products/{BLOUSE}/", "/cart/add/", {"productId": BLOUSE, "size": "M"}),
+            ("/cart/", "/cart/update/", {"lineId": variant.pk, "quantity": 3}),
+        ):
+            token = re.findall(r'csrfmiddlewaretoken" value="(\w+)"', client.get(url).text)[0]
+            assert client.post(action, {**fields, "csrfmiddlewaretoken": token}).status_code == 302
+        assert "Total $599.40" in words(client.get("/cart/"))
