@@ -1,0 +1,109 @@
+"""Does the lab predict where the shop saturates? `python -m benchmarks.saturation`.
+
+Measures each kind of request alone, and two mixes that the lab's model is not calibrated on.
+"""
+
+import argparse
+import json
+import re
+import sqlite3
+import subprocess
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from random import Random
+from statistics import median
+from urllib.parse import urlencode
+
+from agentia.lab.deployment import MIXES, ROUTES, graph_of
+from agentia.lab.simulation.run import Run
+from benchmarks.against_oscar import Case, our_cases
+from benchmarks.support import RESULTS, Demo, Visitor, save
+
+SCRIPT = Path(__file__).parent / "mix.lua"
+TOLERANCE = 25  # percent
+CONNECTIONS = 8
+
+
+def raw(visitor: Visitor, path: str, body: str = "", kind: str = "") -> bytes:
+    headers = visitor.headers | {"Host": f"127.0.0.1:{visitor.port}", "Connection": "close"}
+    if body:
+        headers |= {"Content-Type": kind, "Content-Length": str(len(body))}
+    lines = [f"{'POST' if body else 'GET'} {path} HTTP/1.1", *map(": ".join, headers.items())]
+    return "\r\n".join([*lines, "", body]).encode()
+
+
+def page(case: Case) -> bytes:
+    case.once()  # checks the content, which the load then need not
+    form = urlencode(case.form or {})
+    return raw(case.visitor(), case.path, form, "application/x-www-form-urlencoded")
+
+
+def write_requests(port: int, folder: Path) -> None:
+    cases = our_cases(port)
+    requests = {name.lower().replace(" ", "_"): page(case) for name, case in cases.items()}
+    query = json.dumps({"query": "silk blouse"})
+    path = "/webmcp/tools/search_products"
+    requests["tool_call"] = raw(Visitor(port), path, query, "application/json")
+    for key in ROUTES:
+        (folder / key).write_bytes(requests[key])
+
+
+def rate(port: int, folder: Path, shares: dict[str, float], seconds: int) -> float:
+    """Requests a second with every connection busy. One wrong response fails the run."""
+    deck = [key for key, share in shares.items() for _ in range(int(share))]
+    Random(0).shuffle(deck)
+    load = ["-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout", "30s", "-s", str(SCRIPT)]
+    command = ["wrk", *load, f"http://127.0.0.1:{port}/", "--", *deck]
+    output = subprocess.check_output(command, text=True, cwd=folder)
+    count, microseconds, wrong = map(int, re.findall(r"RESULT (\d+) (\d+) (\d+)", output)[0])
+    assert count and not wrong, output
+    Visitor(port).get("/healthz")  # waits behind the requests that wrk abandoned
+    return round(count / microseconds * 1e6, 1)
+
+
+def measure(folder: Path, seconds: int, rounds: int) -> dict[str, list[float]]:
+    loads: dict[str, dict[str, float]] = {key: {key: 1} for key in ROUTES} | MIXES
+    rates: dict[str, list[float]] = {name: [] for name in loads}
+    shop = Demo(folder / "shop")
+    shop.serve()
+    try:
+        write_requests(shop.port, folder)
+        rate(shop.port, folder, dict.fromkeys(ROUTES, 1), seconds)  # warms both workers
+        for _ in range(rounds):  # in turns, so that a slow moment falls on every load
+            for name, shares in loads.items():
+                rates[name].append(rate(shop.port, folder, shares, seconds))
+    finally:
+        shop.stop()
+    # A refused add redirects too, so count the bags themselves.
+    with closing(sqlite3.connect(next((folder / "shop").rglob("*.sqlite3")))) as database:
+        (bags,) = database.execute("SELECT count(*) FROM cart_bag").fetchone()
+    assert bags >= sum(rates["add_to_bag"]) * seconds
+    return rates
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, default=2, help="of each load, in each round")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args(arguments)
+    with tempfile.TemporaryDirectory() as folder:
+        rates = measure(Path(folder), options.seconds, options.rounds)
+    capacities = {key: median(rates[key]) for key in ROUTES}
+    measured = {name: median(rates[name]) for name in MIXES}
+    graph = graph_of({"capacities": capacities, "machine": ""})
+    predicted = {
+        scenario.id: round(Run(graph, scenario, graph.by_id).saturation, 1)
+        for scenario in graph.scenarios
+        if scenario.id in MIXES
+    }
+    errors = {name: round(100 * (predicted[name] / measured[name] - 1), 1) for name in MIXES}
+    figures = {"capacities": capacities, "saturation": measured, "predicted": predicted}
+    save("saturation", figures | {"error_percent": errors, "rounds": rates})
+    print(figures, f"\nErrors in percent: {errors}\nWritten to {RESULTS / 'saturation.json'}")
+    if max(map(abs, errors.values())) > TOLERANCE:
+        raise SystemExit(f"A prediction is off by more than {TOLERANCE}%.")
+
+
+if __name__ == "__main__":
+    main()
