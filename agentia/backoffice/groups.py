@@ -25,7 +25,8 @@ GROUPS = {
         *(
             f"catalog.*_{model}"
             for model in (
-                "product",
+                "product*",
+                "spelling",
                 "variant",
                 "photo",
                 "brand",
@@ -37,6 +38,7 @@ GROUPS = {
             )
         ),
         "cart.*_coupon",
+        "redirects.*",
         "merchandising.view_*",
         "merchandising.*_changeset",
     ],
