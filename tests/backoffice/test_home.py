@@ -134,3 +134,7 @@ def test_the_admin_is_accessible_and_fits_a_phone(open_page, live_server):
     page.get_by_text("Launch checklist").click()
     assert_accessible(page)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    page.goto("/admin/cart/coupon/add/")
+    page.get_by_label("Starts: time").fill("09:00")
+    page.goto(f"/admin/catalog/product/{Product.objects.first().pk}/change/")
+    assert page.get_by_label("Delete this row").count() > 1

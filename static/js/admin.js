@@ -1,0 +1,16 @@
+// Names the controls that Django's admin leaves unnamed for a screen reader.
+function nameControls() {
+  for (const box of document.querySelectorAll(".tabular td.delete input")) {
+    box.ariaLabel ??= "Delete this row";
+  }
+  for (const input of document.querySelectorAll(".datetime input")) {
+    const field = input.closest(".flex-container")?.querySelector("label")?.textContent ?? "";
+    input.ariaLabel ??= `${field} ${input.matches(".vDateField") ? "date" : "time"}`;
+  }
+  for (const corner of document.querySelectorAll(".tabular thead th:empty")) {
+    corner.role = "cell";
+  }
+}
+
+nameControls();
+document.addEventListener("formset:added", nameControls);
