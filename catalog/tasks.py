@@ -1,14 +1,14 @@
 """Background work on the catalogue."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from django.core.exceptions import ValidationError
 from django_tasks import task
 
 from catalog import changes, photos
 from catalog.models import Photo
-from catalog.transfer.download import download
+from catalog.transfer.download import SECONDS, download
 
 AT_ONCE = 4
 
@@ -35,9 +35,11 @@ def fetch_pictures() -> None:
     taken = Photo.objects.filter(pk__in=[photo.pk for photo in batch])
     taken.update(waiting=False, problem="The download has not finished.")
     fetch_pictures.enqueue()
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        downloads = [pool.submit(download, photo.source_url) for photo in batch]
-    for photo, downloaded in zip(batch, downloads, strict=True):
+    pool = ThreadPoolExecutor(AT_ONCE)
+    downloads = {pool.submit(download, photo.source_url): photo for photo in batch}
+    pool.shutdown(wait=False)  # a server that drips its headers must not hold up the worker
+    for downloaded in wait(downloads, timeout=SECONDS + 5).done:
+        photo = downloads[downloaded]
         unfilled = taken.filter(pk=photo.pk, file="")
         try:
             photos.attach(photo, photos.render(downloaded.result()))

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db import IntegrityError
 from django.db.models import Model
-from django.forms import ModelForm
+from django.forms import BaseInlineFormSet, CheckboxInput, ModelForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from catalog import changes, money
@@ -54,6 +54,18 @@ class LabelledForm(ModelForm):
         super().__init__(*args, **kwargs)
         for field in self:
             field.field.widget.attrs["aria-label"] = field.label
+
+
+class LabelledFormSet(BaseInlineFormSet):
+    def get_deletion_widget(self) -> CheckboxInput:
+        return CheckboxInput({"aria-label": "Delete"})
+
+
+class TableInline(admin.TabularInline):
+    form, formset = LabelledForm, LabelledFormSet
+
+    class Media:
+        css = {"all": ["catalog/admin.css"]}
 
 
 class ReadOnly:

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from catalog import changes, shelf, tidy
-from catalog.admin.base import LabelledForm, ShopAdmin
+from catalog.admin.base import LabelledForm, ShopAdmin, TableInline
 from catalog.models import Brand, Category, Spelling, Variant
 from catalog.services import groupings
 from catalog.services.spelling import respell, written_as
@@ -106,6 +106,7 @@ class SpellingAdmin(ShopAdmin):
     list_filter = ["kind", UngroupedFilter]
     list_select_related = ["brand", "category"]
     search_fields = ["written", "meaning"]
+    Media = TableInline.Media
 
     def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
         return SpellingForm

@@ -3,14 +3,13 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Max
 from django.utils.html import format_html
 
 from catalog import photos
-from catalog.admin.base import LabelledForm
+from catalog.admin.base import TableInline
 from catalog.models import Photo, Product
 
 
@@ -57,9 +56,8 @@ def add_photos(product: Product, uploads: list[dict[int, bytes]]) -> None:
         photo.save()
 
 
-class PhotoInline(admin.TabularInline):
+class PhotoInline(TableInline):
     model = Photo
-    form = LabelledForm
     fields = ["picture", "position", "alt"]
     readonly_fields = ["picture"]
     verbose_name_plural = "photos, lowest position first"

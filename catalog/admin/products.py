@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from catalog import changes, money
 from catalog.admin import photos
-from catalog.admin.base import ShopAdmin, save_edits
-from catalog.admin.stock import LedgerGoesToo, VariantForm, stock_link
+from catalog.admin.base import LabelledForm, ShopAdmin, TableInline, save_edits
+from catalog.admin.stock import LedgerGoesToo, stock_link
 from catalog.models import Photo, Product, StockMove, Variant
 from catalog.services import stock
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, respell
@@ -22,7 +22,7 @@ from catalog.transfer.tables import csv_response
 FILING = {"brand", "category", "gender"}
 
 
-class InlineVariantForm(VariantForm):
+class InlineVariantForm(LabelledForm):
     opening_stock = forms.IntegerField(required=False, min_value=0, max_value=stock.MOST)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -30,13 +30,13 @@ class InlineVariantForm(VariantForm):
         self.fields["opening_stock"].disabled = bool(self.instance.pk)
 
 
-class VariantInline(admin.TabularInline):
+class VariantInline(TableInline):
     model = Variant
     form = InlineVariantForm
     fields = [
         *OPTIONS,
         *("sku", "price", "compare_at", "cost", "in_stock", "opening_stock"),
-        *("tracked", "backorder", "grams", "position"),
+        *("tracked", "position"),
     ]
     readonly_fields = ["in_stock"]
     extra, min_num = 0, 1
@@ -44,7 +44,9 @@ class VariantInline(admin.TabularInline):
     classes = ["variants"]
 
     def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
-        return super().get_formset(request, obj, validate_min=True, **kwargs)
+        names = [getattr(obj, name, "") or f"Option {n}" for n, name in enumerate(OPTION_NAMES, 1)]
+        labels = dict(zip(OPTIONS, names, strict=True))
+        return super().get_formset(request, obj, validate_min=True, labels=labels, **kwargs)
 
     def in_stock(self, variant: Variant) -> str:
         return stock_link(variant) if variant.pk else ""
@@ -58,7 +60,8 @@ class ProductForm(forms.ModelForm):
     )
 
     class Meta:
-        widgets = {"tags": forms.Textarea({"rows": 2})}
+        widgets = {"tags": forms.Textarea({"rows": 3, "class": "vLargeTextField"})}
+        labels = {name: f"Option {n}" for n, name in enumerate(OPTION_NAMES, 1)}
 
 
 @admin.register(Product)
@@ -86,13 +89,13 @@ class ProductAdmin(LedgerGoesToo, ShopAdmin):
             "Options",
             {
                 "fields": OPTION_NAMES,
-                "description": "Filters and agents understand options named Size and Colour.",
+                "description": "Filters and agents understand options named Size and Colour. "
+                "Weight, barcode and backorders are on each variant’s own page.",
             },
         ),
     ]
 
-    class Media:
-        css = {"all": ["catalog/admin.css"]}
+    Media = TableInline.Media
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
         own = Variant.objects.filter(product=OuterRef("pk")).order_by().values("product")
@@ -212,7 +215,7 @@ class PhotoAdmin(ShopAdmin):
     fields = ["product", "picture", "alt", "position", "source_url", "state"]
     readonly_fields = ["product", "picture", "state"]
     actions = ["fetch"]
-    Media = ProductAdmin.Media
+    Media = TableInline.Media
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # they are uploaded on their product's page

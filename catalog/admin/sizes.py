@@ -1,12 +1,11 @@
 from django.contrib import admin
 
-from catalog.admin.base import LabelledForm, ShopAdmin
+from catalog.admin.base import ShopAdmin, TableInline
 from catalog.models import SizeChart, SizeRow
 
 
-class SizeRowInline(admin.TabularInline):
+class SizeRowInline(TableInline):
     model = SizeRow
-    form = LabelledForm
     fields = ["size", "equivalents", "bust", "chest", "waist", "hips", "inseam", "position"]
     verbose_name_plural = "sizes, smallest first"
     extra, min_num = 0, 1
@@ -30,9 +29,6 @@ class SizeChartAdmin(ShopAdmin):
             },
         ),
     ]
-
-    class Media:
-        css = {"all": ["catalog/admin.css"]}
 
 
 @admin.register(SizeRow)

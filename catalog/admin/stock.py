@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from catalog import shelf
-from catalog.admin.base import LabelledForm, ShopAdmin, amount, save_edits
+from catalog.admin.base import ShopAdmin, amount, save_edits
 from catalog.models import StockMove, Variant
 from catalog.services import stock
 from catalog.services.spelling import DERIVED, OPTIONS, respell
@@ -39,7 +39,7 @@ class LedgerGoesToo:
         return *found, lacking - {StockMove._meta.verbose_name}, protected
 
 
-class VariantForm(LabelledForm):
+class VariantForm(forms.ModelForm):
     def clean_backorder(self) -> bool:
         if self.instance.stock < 0 and not self.cleaned_data["backorder"]:
             raise ValidationError("Stock is below zero: receive the backorders first.")
@@ -94,7 +94,9 @@ class VariantAdmin(LedgerGoesToo, ShopAdmin):
 
 
 class AdjustmentForm(forms.ModelForm):
-    reason = forms.ChoiceField(choices=ADJUSTMENTS, widget=forms.RadioSelect)
+    reason = forms.ChoiceField(
+        choices=ADJUSTMENTS, widget=forms.RadioSelect({"class": "radiolist"})
+    )
     quantity = forms.IntegerField(min_value=0, max_value=stock.MOST)
 
     class Meta:
@@ -104,7 +106,7 @@ class AdjustmentForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         chosen = str(self["variant"].value())
         if chosen.isdecimal() and (variant := Variant.objects.filter(pk=chosen[:18]).first()):
-            self.fields["variant"].help_text = format_html(
+            self["variant"].help_text = format_html(
                 "{}, {}: {} in stock.", variant.product, variant, variant.stock
             )
 
@@ -124,6 +126,10 @@ class StockMoveAdmin(ShopAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        context = {"title": "Adjust stock", "show_save_and_continue": False}
+        return super().add_view(request, extra_context=context)
 
     def product(self, move: StockMove) -> str:
         return move.variant.product.name

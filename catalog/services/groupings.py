@@ -1,6 +1,7 @@
 """Brands and categories: finding the one that a file means, renaming and merging."""
 
 from collections.abc import Collection
+from functools import cache
 
 from django.db.models import Q
 
@@ -23,12 +24,13 @@ class Finder:
         self._key = tidy.name_key if model is Brand else tidy.category_key
         self._exact: dict[str, Grouping] = {row.name: row for row in model.objects.all()}
         self._near = {self._key(name): row for name, row in self._exact.items()}
+        self.find = cache(self._find)
         self._renamed = {
             self._key(spelling.written): spelling.meaning
             for spelling in Spelling.objects.filter(kind=_kind(model)).order_by("pk")
         }
 
-    def find(self, written: str) -> Grouping | None:
+    def _find(self, written: str) -> Grouping | None:
         if written in self._exact:
             return self._exact[written]
         name = " ".join(written.split()) if self.model is Brand else tidy.category_name(written)

@@ -17,7 +17,7 @@ PRICES = ("price", "compare_at", "cost", "regular_price", "sale_price")
 YES = "true yes y 1 wahr vrai verdadero vero waar verdadeiro sant sand prawda"
 NO = "false no n 0 falsch faux falso onwaar falskt falsk usann fałsz"
 FLAGS = dict.fromkeys(YES.split(), True) | dict.fromkeys(NO.split(), False)
-PLAIN = re.compile(r"-?(\d{1,15}([.,]\d{1,20})?|[.,]\d{1,20})")
+PLAIN = re.compile(r"-?(\d{1,15}([.,]\d{1,20})?|[.,]\d{1,20})([Ee][-+]?\d\d?)?")
 AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
 GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\1){0,4}\d{3}(?:(?!\1)[.,]\d{1,20})?")
 SHORTENED_CODE = re.compile(r"\d[.,]\d+E\+\d+")
@@ -72,7 +72,7 @@ class Cells:
         return code if self.has(field) else None
 
     def flag(self, row: Row, field: str, **words: bool) -> bool | None:
-        text = row[field].casefold()
+        text = row[field].casefold().removesuffix(".0")
         value = words.get(text, FLAGS.get(text))
         if text and value is None:
             choices = " or ".join(words or ("true", "false"))
@@ -136,9 +136,11 @@ class Cells:
     def count(self, row: Row, field: str) -> int | None:
         if (value := self.number(row, field)) is None:
             return None
-        if value % 1 or abs(value) > LARGEST_COUNT:
+        if abs(value) > LARGEST_COUNT or value % 1:
             self.refuse(
-                row.number, field, f"{value} is {'not whole' if value % 1 else 'too large'}."
+                row.number,
+                field,
+                f"{value} is {'too large' if abs(value) > LARGEST_COUNT else 'not whole'}.",
             )
             return None
         return int(value)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
+from django.template.defaultfilters import pluralize
+
 from catalog import money, tidy
 from catalog.models import Brand, Category, Photo, Product, Variant
 from catalog.photos import LAST_POSITION
@@ -92,7 +94,7 @@ class Planner:
         self._record(product, product, edit)
         self._photos(entry, product, photos)
         if not product.pk:
-            self._list(product, f"new, with {len(prices)} variant{'s' * (len(prices) != 1)}")
+            self._list(product, f"new: {product}, {len(prices)} variant{pluralize(prices)}")
         state = "new" if not product.pk else "changed" if product.pk in self.changed_ids else "same"
         self.counts[f"products_{state}"] += 1
 

@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 import charset_normalizer
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 LARGEST_FILE = 200 * 2**20
 LARGEST_UNPACKED = 500 * 2**20
@@ -21,6 +21,7 @@ HEADER_WITHIN = 30  # rows: people put titles and notes above it
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+FORMULA_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\u200b\ufeff]")
 
@@ -102,6 +103,9 @@ class Table:
                 cells = [*line, *[""] * (width - len(line))]
                 row = Row({field: _text(cells[n]) for field, n in places})
                 row.number = number
+                for field in [field for field, text in row.items() if text in FORMULA_ERRORS]:
+                    message = f"A formula failed with {row.pop(field)}."
+                    problems.append(Remark(number, self.headings[field], message))
                 if any(row.values()):
                     yield row
         except csv.Error:
@@ -116,6 +120,8 @@ def _key(heading: Any) -> str:
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, CellError):
+        return cell.value
     if not isinstance(cell, str):
         return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
     if not cell:
@@ -166,7 +172,7 @@ def _sheets(file: io.BytesIO) -> list[Lines]:
         ]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadFile("The workbook cannot be read. Save it again as .xlsx or CSV.") from error
-    return [sheet.iter_rows for sheet in sheets if sheet.height]
+    return [partial(sheet.iter_rows, preserve_errors=True) for sheet in sheets if sheet.height]
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> Iterator[str]:

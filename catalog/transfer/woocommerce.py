@@ -26,6 +26,7 @@ from catalog.transfer.tables import Row
 
 ATTRIBUTES = range(1, 21)
 GRAMS_IN = {"kg": "1000", "g": "1", "lbs": "453.59237", "oz": "28.349523"}
+DRAFT = re.compile(r"('?[-−]1|2)(\.0)?")
 MOST_COMBINATIONS = 500
 #: Those that Shopify's files lack. Both have SKU, Type, Description, Tags and a few more.
 COLUMNS = {
@@ -53,7 +54,12 @@ COLUMNS = {
 def read(cells: Cells) -> list[ProductEntry]:
     rows = list(cells)
     parents = [row for row in rows if "variation" not in row["type"].lower()]
-    named = {key: row.number for row in parents for key in (f"id:{row['id']}", row["sku"]) if key}
+    named = {
+        key: row.number
+        for row in parents
+        for key in (f"id:{row['id'].removesuffix('.0')}", row["sku"])
+        if key
+    }
     children = defaultdict(list)
     for row in rows:
         if "variation" in row["type"].lower():
@@ -82,13 +88,16 @@ def _slugs(cells: Cells, row: Row, owners: set[str]) -> Iterator[str]:
     yield slug_of(cells.text(row, "slug"))
     if len(owners := owners - {""}) == 1:
         yield owners.pop()
-    if name := slug_of(slugify(row["name"], allow_unicode=True)[:200]):
+    if name := slug_of(slugify(row["name"].replace("&amp;", ""), allow_unicode=True)[:200]):
         yield name
         yield f"{name}-{slugify(row['sku'] or row['id'])[:50] or row.number}"
 
 
 def _listed(text: str) -> list[str]:
-    parts = (part.replace("\\,", ",").strip() for part in re.split(r"(?<!\\),", text))
+    parts = (
+        part.replace("\\,", ",").strip()
+        for part in re.split(r"(?<!\\),", text.replace("&amp;", "&"))
+    )
     return [part for part in parts if part]
 
 
@@ -101,13 +110,13 @@ def _attributes(cells: Cells, row: Row) -> dict[str, list[str]]:
 
 
 def _is_published(cells: Cells, row: Row) -> bool | None:
-    return False if row["published"] in ("-1", "2") else cells.flag(row, "published")
+    return False if DRAFT.fullmatch(row["published"]) else cells.flag(row, "published")
 
 
 def _product(cells: Cells, row: Row, slug: str) -> ProductEntry:
     entry = ProductEntry(row.number, slug)
     said: dict[str, Any] = {
-        "name": cells.text(row, "name") or None,
+        "name": cells.text(row, "name").replace("&amp;", "&") or None,
         "published": _is_published(cells, row),
         "featured": cells.flag(row, "featured"),
         "tags": clean_tags(row["tags"]) if cells.has("tags") else None,

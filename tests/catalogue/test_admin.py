@@ -1,4 +1,5 @@
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from django.apps import apps
 from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from catalog.models import Category, Product, Review, Shop, Spelling, StockMove, Variant
 from catalog.services import stock
-from tests.helpers import BLOUSE, Agent, assert_accessible
+from tests.helpers import BLOUSE, Agent
 
 ROOT = "/admin/catalog"
 
@@ -169,8 +170,9 @@ def test_a_size_is_added_in_the_browser(page):
     page.get_by_role("main").get_by_label("Password").fill("password123")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Preview").wait_for()
-    assert_accessible(page)
     page.goto(change_url(Product.objects.get(slug=BLOUSE)))
+    # Preloading would copy the admin's imported styles inline, which the policy refuses.
+    assert Axe().run(page, options={"preload": False}).violations_count == 0
     page.get_by_text("Add another Variant").click()
     for name, value in (("option1", "2XL"), ("price", "185"), ("opening_stock", "2")):
         page.locator(f"#id_variants-5-{name}").fill(value)

@@ -167,6 +167,7 @@ def test_a_file_saved_another_way_reads_the_same(load, rows, save):
         (b"", "empty"),
         (b"PK\x03\x04broken", "cannot be read"),
         ("Email,Phone\na,b\n", "no Handle, Title or Name"),
+        (workbook([["Handle", "Title", "Price"], ["a", "#REF!", "1"]]), "Row 4, Title: A formula"),
         ("Handle,Title\n", "no products"),
         ('Handle,Title,Variant Price\na,"Cut short', "Row 2: A quotation mark"),
         ("Handle,Title,Variant Price\na,Coat,12,50\n", "Row 2: It has more cells"),
@@ -175,6 +176,7 @@ def test_a_file_saved_another_way_reads_the_same(load, rows, save):
         ("Handle,Title,Variant Price\na,Coat,-1\n", "negative"),
         (f"Handle,Title,Variant Price\na,{'x' * 256},1\n", "longer than 255"),
     ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )
 def test_an_unusable_file_is_refused_with_the_reason(load, content, reason):
     with pytest.raises(CommandError, match=reason):
