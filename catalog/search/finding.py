@@ -99,7 +99,7 @@ class _Search:
         return [sized, query] if sized.size in tidy.LETTER_SIZES else [query, sized]
 
     def _readings(self, query: Query) -> Iterator[Query]:
-        """A colour word is first tried as the colour filter, which holds size and colour together."""
+        """A colour word is tried first as the filter, which holds size and colour together."""
         if query.text and not query.color:
             typed, families = words(query.text), {name.lower(): name for name in values("color")}
             if len(named := [word for word in typed if word in families]) == 1:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
+from sys import intern
 from textwrap import shorten
 
 from babel.numbers import get_currency_symbol
@@ -61,7 +62,7 @@ class Cells:
         text = " ".join(row[field].split())
         if len(text) > longest:
             self.refuse(row.number, field, f"This is longer than {longest} characters.")
-        return text[:longest]
+        return intern(text[:longest])  # sizes, colours and brands repeat down a long file
 
     def code(self, row: Row, field: str) -> str | None:
         """A SKU or barcode, without the apostrophe that keeps a spreadsheet from rounding it."""
