@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -14,8 +16,8 @@ admin.site.unregister(DBTaskResult)
 
 @admin.register(DBTaskResult)
 class TaskAdmin(their_admin.DBTaskResultAdmin):
-    list_display = ("task_name", "status", "enqueued_at", "display_run_after", "finished_at")
-    list_filter = ("status",)  # type: ignore[assignment]
+    list_display: Any = ["task_name", "status", "enqueued_at", "display_run_after", "finished_at"]
+    list_filter: Any = ["status"]
     actions = ["try_again"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: DBTaskResult | None = None) -> list:

@@ -104,7 +104,7 @@ def _applied() -> Migrations:
 
 def _models(applied: Migrations) -> list[type[Model]]:
     """As they were at those migrations, so that a newer version reads an older backup."""
-    state = MigrationExecutor(connection).loader.project_state(applied)  # type: ignore[arg-type]
+    state = MigrationExecutor(connection).loader.project_state(applied)
     found = state.apps.get_models(include_auto_created=True)
     return [model for model in found if model._meta.managed and not model._meta.proxy]
 
@@ -139,7 +139,7 @@ def _read_table(archive: ZipFile, model: type[Model]) -> None:
     """Plain SQL, since `bulk_create` would stamp `auto_now` fields with today."""
     table, fields = model._meta.db_table, model._meta.local_concrete_fields
     quote = connection.ops.quote_name
-    columns = ", ".join(quote(field.column) for field in fields)
+    columns = ", ".join(quote(str(field.column)) for field in fields)
     insert = f"INSERT INTO {quote(table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
     with archive.open(f"tables/{table}.jsonl") as file, connection.cursor() as cursor:
         while rows := [json.loads(line) for line in islice(file, BATCH)]:

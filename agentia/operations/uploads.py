@@ -11,11 +11,11 @@ STAFF_BYTES = 200 * 10**6  # deploy/Caddyfile has the same limit
 
 class LimitedUploads(MemoryFileUploadHandler):
     def handle_raw_input(
-        self, input_data: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any
+        self, input_data: Any, META: Any, content_length: int, boundary: str, encoding: Any = None
     ) -> None:
         user = getattr(self.request, "user", None)
         if content_length > (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0) and (
             content_length > STAFF_BYTES or not (user and user.is_staff)
         ):
             raise RequestDataTooBig("The upload is too large.")
-        super().handle_raw_input(input_data, meta, content_length, *args, **kwargs)
+        super().handle_raw_input(input_data, META, content_length, boundary, encoding)
