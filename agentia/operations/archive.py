@@ -14,7 +14,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.conf import settings
-from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError
 from django.core.management.color import no_style
@@ -59,10 +59,7 @@ def read(path: Path) -> dict[str, int]:
         _migrate_to(applied)
         pictures = [name for name in archive.namelist() if name.startswith(MEDIA)]
         for entry in tqdm(pictures, "Pictures", disable=None):
-            name = entry.removeprefix(MEDIA)
-            default_storage.delete(name)  # or it would be saved under another name
-            with archive.open(entry) as source:
-                default_storage.save(name, File(source))
+            _put(entry.removeprefix(MEDIA), archive.read(entry))
         models = _models(applied)
         with transaction.atomic(), connection.cursor() as cursor:
             for statement in connection.ops.sql_flush(no_style(), list(manifest["rows"])):
@@ -75,6 +72,14 @@ def read(path: Path) -> dict[str, int]:
         with open(settings.DATA_DIR / KEY, "wb", opener=_private) as key:
             key.write(archive.read(KEY))
     return manifest["rows"]
+
+
+def _put(name: str, content: bytes) -> None:
+    if default_storage.exists(name):
+        if default_storage.size(name) == len(content):
+            return
+        default_storage.delete(name)  # left by a restore that was cut short
+    default_storage.save(name, ContentFile(content))
 
 
 def _private(path: str, flags: int) -> int:

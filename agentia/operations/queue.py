@@ -5,6 +5,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import OperationalError
 from django.utils import timezone
 from django_tasks import TaskResultStatus as Status
 from django_tasks_db.models import DBTaskResult
@@ -30,6 +31,8 @@ def perform(row: DBTaskResult) -> None:
     try:
         with shelf.visit():
             value = row.task.call(*row.args_kwargs["args"], **row.args_kwargs["kwargs"])
+    except OperationalError:
+        raise  # the database's trouble, not the task's, so `recover` gives it another start
     except Exception as error:
         logger.exception("The task %s failed", row.task_path)
         row.set_failed(error)

@@ -2,9 +2,13 @@
 
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 from agentia.settings.environment import ASSETS, DATA_DIR, env
 
 _database: dict[str, Any] = env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")
+if not _database.get("ENGINE", "").endswith((".sqlite3", ".postgresql")):
+    raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
 if "sqlite" in _database["ENGINE"]:
     if _database["NAME"] == ":memory:":
         _database["NAME"] = str(DATA_DIR / "shop.sqlite3")

@@ -117,7 +117,10 @@ def test_the_admin_signs_in_and_out_through_the_shop(owner):
     token = owner.cookies[signin.COOKIE].value
     owner.post("/admin/logout/")
     owner.cookies[signin.COOKIE] = token
-    assert owner.get("/admin/", follow=True).redirect_chain[-1][0] == "/account/login/?next=%2Fadmin%2F"
+    assert (
+        owner.get("/admin/", follow=True).redirect_chain[-1][0]
+        == "/account/login/?next=%2Fadmin%2F"
+    )
 
 
 def test_every_list_opens(staff):

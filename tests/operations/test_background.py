@@ -1,7 +1,9 @@
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.core import mail as sent
+from django.db import OperationalError
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
@@ -29,6 +31,16 @@ def test_a_dead_workers_task_is_done_by_another():
     queue_letter()
     die_holding_a_task()
     assert queue.drain() == 0
+    queue.recover()
+    assert queue.drain() == len(sent.outbox) == 1
+
+
+def test_a_task_that_loses_the_database_starts_again(monkeypatch):
+    queue_letter()
+    with monkeypatch.context() as patch, pytest.raises(OperationalError):
+        patch.setattr("catalog.changes.since", Mock(side_effect=OperationalError))
+        patch.setattr("catalog.changes.latest", Mock(side_effect=OperationalError))
+        queue.perform(die_holding_a_task())
     queue.recover()
     assert queue.drain() == len(sent.outbox) == 1
 
