@@ -11,7 +11,7 @@ from django.utils import timezone
 from agentia.accounts import signin
 from agentia.accounts.models import User
 from agentia.backoffice.groups import GROUPS, create_groups
-from cart.models import TaxRate
+from cart.models import ShippingZone, TaxRate
 from catalog.models import Product, Shop, Variant
 from orders.models import Order
 from tests.helpers import Agent, assert_accessible
@@ -117,10 +117,8 @@ def test_the_admin_signs_in_and_out_through_the_shop(owner):
     token = owner.cookies[signin.COOKIE].value
     owner.post("/admin/logout/")
     owner.cookies[signin.COOKIE] = token
-    assert (
-        owner.get("/admin/", follow=True).redirect_chain[-1][0]
-        == "/account/login/?next=%2Fadmin%2F"
-    )
+    landed, _ = owner.get("/admin/", follow=True).redirect_chain[-1]
+    assert landed == "/account/login/?next=%2Fadmin%2F"
 
 
 def test_every_list_opens(staff):
@@ -139,5 +137,5 @@ def test_the_admin_is_accessible_and_fits_a_phone(open_page, live_server):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.goto("/admin/cart/coupon/add/")
     page.get_by_label("Starts: time").fill("09:00")
-    page.goto(f"/admin/catalog/product/{Product.objects.first().pk}/change/")
-    assert page.get_by_label("Delete this row").count() > 1
+    page.goto(f"/admin/cart/shippingzone/{ShippingZone.objects.get().pk}/change/")
+    page.get_by_label("Delete").first.check()

@@ -132,3 +132,9 @@ def contents(path):
             else archive.read(name)
             for name in archive.namelist()
         }
+
+
+def test_a_wrong_variable_is_named_without_a_traceback(tmp_path):
+    done = Node(tmp_path, AGENTIA_URL="shop.example").run("serve", "--port=0")
+    assert done.returncode == 1
+    assert done.stderr.startswith("A setting is wrong: AGENTIA_URL")
