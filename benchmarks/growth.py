@@ -4,7 +4,6 @@ The shops run side by side and are asked in turn, so that the ratios come from t
 """
 
 import argparse
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -36,29 +35,32 @@ def in_turns(shops: list[dict[str, Timed]], samples: int) -> dict[str, list[floa
     return found
 
 
-def measure(work: Path, sizes: list[int], database: Postgres | None) -> dict:
-    """Each shop has as many orders as products, or the demo's own if those are more."""
-    figures: dict = {"sizes": sizes, "seconds": {}}
+def build(work: Path, size: int, database: Postgres | None) -> Demo:
+    """A shop with as many orders as products. One that is there already is kept."""
+    name = f"{'postgresql' if database else 'sqlite'}_{size}"
+    shop = Demo(work / name, **({"DATABASE_URL": database.url(name)} if database else {}))
+    if not (shop.directory / "built").exists():
+        if database:
+            database.create(name)
+        shop.serve(workers=1, products=size)
+        shop.stop()
+        (shop.directory / "built").touch()
+    run(shop, "agentia", "migrate")
+    run(shop, "benchmarks.many_orders", str(size))
+    if database:
+        database.query(name, "VACUUM ANALYZE")
+    return shop
+
+
+def measure(shops: list[Demo], sizes: list[int]) -> dict:
+    figures: dict = {"sizes": sizes}
     with ExitStack() as stack:
-        shops = []
-        for size in sizes:
-            variables = {"DATABASE_URL": database.create(f"shop_{size}")} if database else {}
-            shop = Demo(work / f"{'postgres' if database else 'sqlite'}-{size}", **variables)
-            first = shop.serve(workers=1, products=size)
-            shop.stop()
-            run(shop, "benchmarks.many_orders", str(size))
-            if database:
-                database.query(f"shop_{size}", "VACUUM ANALYZE")
-            seconds = {
-                "demo, first start": round(first, 1),
-                "demo, next start": round(shop.serve(workers=1), 1),
-            }
+        seconds = figures["seconds"] = {"demo, until it answers": []}
+        for shop in shops:
+            seconds["demo, until it answers"].append(round(shop.serve(workers=1), 1))
             stack.callback(shop.stop)
-            for command in ("reconcile", "export_products"):
-                seconds[command] = run(shop, "agentia", command)
-            for name, spent in seconds.items():
-                figures["seconds"].setdefault(name, []).append(spent)
-            shops.append(shop)
+        for command in ("reconcile", "export_products"):
+            seconds[command] = [run(shop, "agentia", command) for shop in shops]
         people = [Shoppers(shop.port, size) for shop, size in zip(shops, sizes, strict=True)]
         for kind, samples in SAMPLES.items():
             if kind == "admin":
@@ -73,19 +75,21 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[62, 10_000, 100_000])
     parser.add_argument("--only", choices=["sqlite", "postgresql"])
-    parser.add_argument("--work", type=Path, help="keep the SQLite shops here between runs")
+    parser.add_argument("--work", type=Path, help="keep the shops here between runs")
+    parser.add_argument("--build-only", action="store_true")
     options = parser.parse_args(arguments)
     with ExitStack() as stack:
         work = options.work or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         work.mkdir(exist_ok=True)
-        if options.only != "postgresql":
-            save("growth_sqlite", measure(work, options.sizes, None))
-        if options.only != "sqlite":
-            database = Postgres()
-            stack.callback(shutil.rmtree, database.directory)
-            database.start()
-            stack.callback(database.stop)
-            save("growth_postgresql", measure(work, options.sizes, database))
+        work.chmod(0o755)  # PostgreSQL may run as another user
+        for kind in [options.only] if options.only else ["sqlite", "postgresql"]:
+            database = Postgres(work / "postgres") if kind == "postgresql" else None
+            if database:
+                database.start()
+                stack.callback(database.stop)
+            shops = [build(work, size, database) for size in options.sizes]
+            if not options.build_only:
+                save(f"growth_{kind}", measure(shops, options.sizes))
 
 
 if __name__ == "__main__":

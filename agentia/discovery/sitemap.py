@@ -9,9 +9,10 @@ from django.urls import reverse
 
 from agentia.discovery.addresses import LISTING, sections
 from catalog import shelf
+from catalog.models import Product
 from catalog.services.shop import policies
 
-PIECES_A_PART = 10_000
+PIECES_A_PART = 500
 
 
 def _xml(root: str, entry: str, origin: str, paths: Iterable[str]) -> str:
@@ -29,8 +30,8 @@ def part_count() -> int:
 def part(origin: str, number: int) -> str:
     current, start = shelf.current(), (number - 1) * PIECES_A_PART
     with current.lock:
-        index = current.index
-        slugs = [index.slugs[pk] for pk in index.everything[start : start + PIECES_A_PART]]
+        ids = list(current.index.everything[start : start + PIECES_A_PART])
+    slugs = Product.objects.filter(pk__in=ids).order_by("pk").values_list("slug", flat=True)
     pages = _other_pages() if number == 1 else []
     return _xml("urlset", "url", origin, [*pages, *(f"{LISTING}{quote(s)}/" for s in slugs)])
 
@@ -44,4 +45,5 @@ def whole(origin: str) -> str:
     if (count := part_count()) == 1:
         return part(origin, 1)
     parts = (reverse("sitemap_part", args=[number]) for number in range(1, count + 1))
-    return _xml("sitemapindex", "sitemap", origin, parts)
+    key = ("sitemap", origin)
+    return shelf.remembered(key, lambda: _xml("sitemapindex", "sitemap", origin, parts))

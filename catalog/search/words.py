@@ -21,7 +21,7 @@ def fold(text: str) -> str:
     return JOINED.sub(lambda match: "".join(filter(None, match.groups())), text)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def stem(word: str) -> str:
     return snowballstemmer.stemmer("english").stemWord(word)  # a stemmer is not thread-safe
 

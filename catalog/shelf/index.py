@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import product as combinations
 from typing import Any
 
@@ -25,8 +26,6 @@ class Index:
     def __init__(self) -> None:
         self.postings: dict[Any, dict[Any, BitMap]] = defaultdict(dict)
         self.everything = BitMap()
-        self.ids: dict[str, int] = {}
-        self.slugs: dict[int, str] = {}
         self.tiers = 1
         self._wording: dict[int, int] = {}
 
@@ -41,7 +40,6 @@ class Index:
         for field, postings in self.postings.items():
             other.postings[field] = {key: ids.copy() for key, ids in postings.items()}
         other.everything, other.tiers = self.everything.copy(), self.tiers
-        other.ids, other.slugs = dict(self.ids), dict(self.slugs)
         other._wording = dict(self._wording)
         return other
 
@@ -53,9 +51,6 @@ class Index:
         for field, postings in self.postings.items():
             _subtract(postings, reworded if field in WORD_FIELDS else old)
         self.everything -= old
-        for pk in old:
-            if self.ids.get(slug := self.slugs.pop(pk)) == pk:
-                del self.ids[slug]
         for pk in reworded:
             del self._wording[pk]
 
@@ -66,7 +61,6 @@ class Index:
             if piece.id not in self._wording:
                 for entry in _word_entries(piece):
                     additions[entry].append(piece.id)
-            self.ids[piece.slug], self.slugs[piece.id] = piece.id, piece.slug
         for (field, key), added in additions.items():
             self.postings[field].setdefault(key, BitMap()).update(added)
         self.everything.update(wording)
@@ -88,12 +82,15 @@ class Index:
         self.tiers = max(self.tiers, len(tiers))
         for item in piece.items:
             tier = tiers[item.price]
-            entries |= {(("price", tier), item.price), ("color", item.color_family)}
-            entries.add(("size", item.size))
-            stocked = (True, None) if item.in_stock else (None,)
-            for key in combinations((tier,), (item.color_family, None), (item.size, None), stocked):
-                entries.add(("variant", key))
+            entries.add((("price", tier), item.price))
+            entries |= _variant_entries(tier, item.color_family, item.size, item.in_stock)
         return entries
+
+
+@lru_cache(maxsize=4096)
+def _variant_entries(tier: int, color: str, size: str, in_stock: bool) -> frozenset[tuple[str, Any]]:
+    keys = combinations((tier,), (color, None), (size, None), (True, None) if in_stock else (None,))
+    return frozenset({("color", color), ("size", size), *(("variant", key) for key in keys)})
 
 
 def _subtract(postings: dict[Any, BitMap], ids: BitMap) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -170,6 +171,12 @@ def _campaign_terms(
     return dict(lowest), set(placed.values_list("product_id", flat=True))
 
 
+@lru_cache(maxsize=2048)
+def _shared(number: int) -> int:
+    """One object for a number that many variants hold, as `intern` gives for a string."""
+    return number
+
+
 def _items(
     ids: Collection[int], campaign_prices: dict[int, int], overlay: Overlay
 ) -> tuple[dict[int, list[Item]], dict[int, int]]:
@@ -196,10 +203,10 @@ def _items(
                 intern(family),
                 style,
                 sku,
-                price,
-                was if was > price else None,
+                _shared(price),
+                _shared(was) if was > price else None,
                 stock if tracked and not backorder else None,
-                grams,
+                _shared(grams),
             )
         )
         units[product] += sold

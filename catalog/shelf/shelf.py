@@ -1,5 +1,6 @@
 """One process's copy of the catalogue, and how it catches up with the change log."""
 
+import re
 import threading
 from collections.abc import Collection, Hashable, Iterable
 from datetime import datetime
@@ -16,7 +17,8 @@ from catalog.shelf.pieces import Overlay, Piece
 
 MOST_PIECES = 10_000
 MEMO_CHARACTERS = 4_000_000
-BATCH = 2_000
+BATCH = 500
+SLUG = re.compile(r"[-\w]{1,255}")
 
 
 def _weight(value: Any) -> int:
@@ -35,6 +37,8 @@ class Shelf:
         self._index: Index | None = None  # built when first needed
         self._stale: set[int] = set()
         self._pieces: LRUCache[int, Piece] = LRUCache(MOST_PIECES)
+        #: Only a hint: a slug may have moved to another product since.
+        self._ids: LRUCache[str, int] = LRUCache(MOST_PIECES)
         self._campaigns: list[Campaign] | None = None
         self._running: list[Campaign] = []
         self._next_turn: datetime | None = None
@@ -114,7 +118,12 @@ class Shelf:
             index.replace(batch, found.values())
             for pk in batch:
                 self._pieces.pop(pk, None)
-            self._pieces.update(found)
+            if self._index or len(ids) - start <= MOST_PIECES:
+                self._keep(found)
+
+    def _keep(self, found: dict[int, Piece]) -> None:
+        self._pieces.update(found)
+        self._ids.update((piece.slug, pk) for pk, piece in found.items())
 
     def _read(self, ids: Collection[int]) -> dict[int, Piece]:
         if changes.thread.uncommitted:  # what is read now may yet be rolled back
@@ -134,15 +143,20 @@ class Shelf:
             found = {pk: self._pieces[pk] for pk in wanted if pk in self._pieces}
             if missing := [pk for pk in wanted if pk not in found]:
                 fresh = self._read(missing)
-                self._pieces.update(fresh)
+                self._keep(fresh)
                 found |= fresh
         return [found[pk] for pk in wanted if pk in found]
 
     def piece(self, slug: str) -> Piece | None:
         with self.lock:
-            ids = self.index.ids
-            pk = ids.get(slug) or ids.get(slug.lower())
-            return next(iter(self.pieces([pk])), None) if pk else None
+            self.index  # noqa: B018 (building it fills the hints)
+            hinted = self.pieces([self._ids[slug]]) if slug in self._ids else []
+        if hinted and hinted[0].slug == slug:
+            return hinted[0]
+        if not SLUG.fullmatch(slug):
+            return None
+        named = Product.objects.filter(slug__in={slug, slug.lower()}).values_list("pk", flat=True)
+        return max(self.pieces(list(named)), key=lambda piece: piece.slug == slug, default=None)
 
     def preview(self, overlay: Overlay) -> "Shelf":
         """A private copy with staged changes laid over it, for `showing`."""
