@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -21,7 +22,16 @@ BLOUSE = "garnet-silk-bow-blouse"
 
 
 class Postgres(machines.Postgres):
-    """With fsync on, as a real shop's is."""
+    """With fsync on, as a real shop's is. Given a directory, it is kept there between runs."""
+
+    def __init__(self, directory: Path | None = None) -> None:
+        super().__init__()
+        if directory:
+            if directory.exists():
+                shutil.rmtree(self.directory)
+            else:
+                shutil.move(self.directory, directory)
+            self.directory = str(directory)
 
     def start(self) -> None:
         options = f"-h 127.0.0.1 -p {self.port} -k {self.directory}"
@@ -31,6 +41,7 @@ class Postgres(machines.Postgres):
 class Demo(machines.Node):
     def __init__(self, directory: Path, **variables: str) -> None:
         super().__init__(directory, AGENTIA_TOOL_RATE="0", **variables)
+        self.log = self.directory / "serve.log"
 
     def serve(self, *, workers: int = 2, products: int = 0, port: int = 0) -> float:
         """Returns the seconds until it answers."""

@@ -88,7 +88,9 @@ class Index:
 
 
 @lru_cache(maxsize=4096)
-def _variant_entries(tier: int, color: str, size: str, in_stock: bool) -> frozenset[tuple[str, Any]]:
+def _variant_entries(
+    tier: int, color: str, size: str, in_stock: bool
+) -> frozenset[tuple[str, Any]]:
     keys = combinations((tier,), (color, None), (size, None), (True, None) if in_stock else (None,))
     return frozenset({("color", color), ("size", size), *(("variant", key) for key in keys)})
 
