@@ -16,6 +16,7 @@ GROUPS = {
         "orders.*",
         "fittings.*",
         "merchandising.*",
+        "lab.*",
         "redirects.*",
         "accounts.view_user",
         "webmcp.view_*",
@@ -41,6 +42,7 @@ GROUPS = {
         "redirects.*",
         "merchandising.view_*",
         "merchandising.*_changeset",
+        "lab.view_*",
     ],
     "Fulfilment": [*_SEE_CATALOGUE, *_FULFIL, "catalog.add_stockmove"],
     "Client care": [

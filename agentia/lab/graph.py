@@ -117,6 +117,13 @@ class Graph:
         """Callers before what they call. Raises `graphlib.CycleError`."""
         return list(TopologicalSorter(self.callers).static_order())
 
+    def depths(self) -> dict[str, int]:
+        """The longest chain of calls that leads to each component."""
+        found: dict[str, int] = {}
+        for key in self.order():
+            found[key] = max((found[caller] + 1 for caller in self.callers[key]), default=0)
+        return found
+
     def scenario(self, key: str) -> Scenario | None:
         return next((scenario for scenario in self.scenarios if scenario.id == key), None)
 

@@ -17,6 +17,7 @@ INSTALLED_APPS = [
     "agentia.discovery",
     "agentia.stylist",
     "agentia.merchandising",
+    "agentia.lab",
     "agentia.inspector",
     "agentia.redirects",
     "agentia.backoffice",

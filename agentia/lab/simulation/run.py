@@ -27,7 +27,9 @@ def basis(graph: Graph, scope: Collection[str]) -> str:
     }
     if not counts:
         return "A model's estimate. Every number here is assumed; none was measured."
-    measured = ", ".join(f"{label} of {n} of {len(scope)} components" for label, n in counts.items())
+    measured = ", ".join(
+        f"{label} of {n} of {len(scope)} components" for label, n in counts.items()
+    )
     return f"A model's estimate. Measured ({graph.source}): {measured}. The rest is assumed."
 
 
@@ -61,7 +63,7 @@ class Run:
         return any(station.load > station.capacity for station in others)
 
     def chain(self, to: Station | None = None) -> list[str]:
-        """From cause to effect, along the heaviest way to the first component that is overloaded."""
+        """From cause to effect, along the heaviest way to the first overloaded component."""
         overloaded = (station for station in self.scope.values() if station.load > station.capacity)
         path = [to or next(overloaded, self.bottleneck)]
         while len(path) < LONGEST_CHAIN and (caller := self._heaviest_caller(path[0])):

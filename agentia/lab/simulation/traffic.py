@@ -109,11 +109,12 @@ def _retry(stations: Stations, entry: str, rate: float) -> None:
 def _judge(stations: Stations, *, retried: bool) -> None:
     """Retries add no capacity, so they can only lower what the first attempts achieve."""
     once: dict[str, float] = {}
+    best = {key: station.success for key, station in stations.items()}
     for key, station in reversed(stations.items()):
         attempts = station.component.attempts if retried else 1
         waited = [call for call in station.calls if call.mode == "sync"]
         chances = [
-            (call.calls, min(stations[call.target].success, 1 - (1 - once[call.target]) ** attempts))
+            (call.calls, min(best[call.target], 1 - (1 - once[call.target]) ** attempts))
             for call in waited
         ]
         if station.shares:

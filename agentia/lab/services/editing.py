@@ -1,0 +1,82 @@
+"""Everything that changes a model or decides a proposal. No tool may reach this module."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from agentia.lab import deployment
+from agentia.lab.graph import Graph
+from agentia.lab.models import Architecture, Proposal, Selection
+from agentia.lab.patching import Patch
+from agentia.lab.services import library, selecting
+from agentia.lab.services.studying import find_proposal, locked, require_pending
+from webmcp.errors import Refusal
+
+
+def _revise(architecture: Architecture, graph: Graph, summary: str, selection: Selection) -> None:
+    if graph == architecture.graph:
+        raise Refusal("INVALID_INPUT", "The model is already like that.")
+    architecture.revision += 1
+    architecture.save(update_fields=["revision"])
+    architecture.revisions.create(
+        number=architecture.revision,
+        graph=graph.written(),
+        summary=summary[:200],
+        made_by=selection.user,
+    )
+
+
+def _decide(proposal: Proposal, decision: str, selection: Selection) -> None:
+    proposal.decision = decision
+    proposal.decided_by, proposal.decided_at = selection.user, timezone.now()
+    proposal.save()
+
+
+@transaction.atomic
+def apply(*, selection: Selection, proposal_id: str) -> None:
+    architecture = locked(selection.architecture)
+    proposal, graph = find_proposal(architecture, proposal_id), architecture.graph
+    require_pending(proposal)
+    patch = Patch(graph, proposal.changes, graph.by_id)
+    _revise(architecture, patch.graph, f"Applied “{proposal.title}”", selection)
+    _decide(proposal, Proposal.Decision.APPLIED, selection)
+    if selection.components:
+        added = [key for key in patch.scope if key not in graph.by_id]
+        selecting.widen(selection=selection, components=added)
+
+
+@transaction.atomic
+def reject(*, selection: Selection, proposal_id: str) -> None:
+    proposal = find_proposal(locked(selection.architecture), proposal_id)
+    require_pending(proposal)
+    _decide(proposal, Proposal.Decision.REJECTED, selection)
+
+
+@transaction.atomic
+def edit(*, selection: Selection, base_revision: int, component_id: str, **values: Any) -> None:
+    architecture = locked(selection.architecture, base_revision)
+    change = {"op": "update_component", "component_id": component_id, **values}
+    patch = Patch(architecture.graph, [change], architecture.graph.by_id)
+    details = ", ".join(line["detail"] for line in patch.diff)
+    _revise(
+        architecture, patch.graph, f"{patch.graph.by_id[component_id].name}: {details}", selection
+    )
+
+
+@transaction.atomic
+def restore(*, selection: Selection, number: int) -> None:
+    """An earlier graph returns as a new revision, so the history stays whole."""
+    architecture = locked(selection.architecture)
+    earlier = architecture.revisions.filter(number=number).first()
+    if earlier is None:
+        raise Refusal("INVALID_INPUT", "This model has no such revision.")
+    _revise(architecture, Graph.read(earlier.graph), f"Restored revision {number}", selection)
+
+
+@transaction.atomic
+def load_benchmark(*, selection: Selection, benchmark: dict[str, Any]) -> None:
+    if selection.architecture.slug != library.SHOP:
+        raise Refusal("INVALID_INPUT", "Open this shop’s model to load a benchmark.")
+    summary = f"Rebuilt from a benchmark on {benchmark['machine']}"
+    _revise(locked(selection.architecture), deployment.graph_of(benchmark), summary, selection)
