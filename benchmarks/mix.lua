@@ -6,7 +6,11 @@ function setup(thread) only = thread end
 
 function init(files)
   wrong = 0
-  for n, name in ipairs(files) do deck[n] = io.open(name, "rb"):read("*a") end
+  for n, name in ipairs(files) do
+    local file = io.open(name, "rb")
+    deck[n] = file:read("*a")
+    file:close()
+  end
 end
 
 function request()

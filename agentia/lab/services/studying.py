@@ -67,7 +67,10 @@ def play(graph: Graph, scope: Collection[str], scenario_id: str, proposal: Propo
     if proposal is None:
         return Run(graph, scenario, scope)
     require_pending(proposal)
-    patch = Patch(graph, proposal.changes, scope)
+    try:
+        patch = Patch(graph, proposal.changes, scope)
+    except Refusal:  # its own words would name what lies outside
+        raise Refusal("OUT_OF_SCOPE", "That proposal reaches outside the selection.") from None
     return Run(patch.graph, scenario, patch.scope)
 
 
