@@ -2,8 +2,7 @@
 
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
-from copy import deepcopy
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from typing import Any
 
@@ -59,9 +58,9 @@ def editing(request: HttpRequest) -> Iterator[Bag]:
     owner = _owner(request)
     unborn = _is_stranger(request) and not bag_of(request).pk  # nobody else has its cookie yet
     forget(request)
-    with transaction.atomic():
+    with nullcontext() if unborn else transaction.atomic():
         bag = Bag(**owner) if unborn else _locked(owner)
-        before = deepcopy(bag.lines), bag.coupon_code
+        before = [dict(line) for line in bag.lines], bag.coupon_code
         yield bag
         if before != (bag.lines, bag.coupon_code):
             _save(bag)
