@@ -2,13 +2,13 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django_countries import countries
 
 from cart import places
 from cart.forms import AddForm
 from catalog.forms import product_field
 from orders import payments
 from orders.models import Address
+from orders.widgets import CountrySelect
 from webmcp.forms import Form, FormsetField, LiveChoiceField
 
 AUTOCOMPLETE = {
@@ -53,7 +53,7 @@ class OnPage(forms.BaseForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["country"].widget = forms.Select(choices=list(countries))
+        self.fields["country"].widget = CountrySelect()
         self.fields["country"].initial = places.home().country
         self.fields["phone"].widget = forms.TelInput({"maxlength": 30})
         self.fields["phone"].label = "Phone (optional)"
@@ -119,6 +119,21 @@ class ReasonForm(Form):
 
 class CancelForm(ReasonForm, OrderIdForm):
     pass
+
+
+class LineForm(Form):
+    line_id = forms.CharField(max_length=18, help_text="From get_order_details")
+
+
+class ChangeForm(LineForm):
+    size = forms.CharField(required=False, max_length=255, help_text="New size")
+    color = forms.CharField(required=False, max_length=255, help_text="New color")
+
+
+class ReturnForm(LineForm):
+    reason = forms.CharField(max_length=200, help_text="Why")
+    exchange_size = forms.CharField(required=False, max_length=255, help_text="Omit for a refund")
+    quantity = forms.IntegerField(required=False, min_value=1, help_text="Default: all")
 
 
 class EstimateItemForm(AddForm):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from catalog import money
-from orders.models import ADDRESS_FIELDS, Address, Order
+from orders.models import ADDRESS_FIELDS, Address, Order, ReturnRequest
 
 #: Takes the place of an order's visitor until its personal details can go.
 TO_ERASE = "to erase"
@@ -11,6 +11,7 @@ TO_ERASE = "to erase"
 PERSONAL = (
     *("email", "full_name", "street", "city", "zip_code", "phone"),
     *("address_label", "cancel_reason", "visitor"),
+    *("tracking_number", "tracking_url", "payment_url"),
 )
 
 
@@ -18,7 +19,15 @@ def _describe(order: Order) -> dict[str, Any]:
     def amounts(row: Any, *names: str) -> dict[str, str]:
         return {name: money.plain(getattr(row, name), order.currency) for name in names}
 
-    facts = ("number", "status", "email", "currency", "payment_method", "coupon_code")
+    facts = (
+        "number",
+        "status",
+        "email",
+        "currency",
+        "payment_method",
+        "coupon_code",
+        "tracking_number",
+    )
     return {
         **{name: str(getattr(order, name)) for name in (*facts, *ADDRESS_FIELDS, "cancel_reason")},
         **amounts(order, "subtotal", "discount", "shipping", "tax", "total"),
@@ -26,14 +35,16 @@ def _describe(order: Order) -> dict[str, Any]:
         "lines": [
             {"name": line.name, "variant": line.label, "quantity": line.quantity}
             | amounts(line, "unit_price", "discount", "tax")
+            | {"returns": [{"reason": r.reason, "status": r.status} for r in line.returns.all()]}
             for line in order.lines.all()
         ],
+        "refunds": [{"at": r.made_at} | amounts(r, "amount") for r in order.refunds.all()],
     }
 
 
 def export(user: Any) -> dict[str, Any]:
     addresses = Address.objects.filter(user=user).values("label", *ADDRESS_FIELDS, "is_default")
-    orders = Order.objects.filter(user=user).prefetch_related("lines")
+    orders = Order.objects.filter(user=user).prefetch_related("lines__returns", "refunds")
     return {"addresses": list(addresses), "orders": [_describe(order) for order in orders]}
 
 
@@ -44,6 +55,10 @@ def erase(user: Any) -> None:
 
 
 def finish_erasures() -> None:
-    """An order under way needs its address, so it loses it once delivered or cancelled."""
+    """An order under way needs its address, so it loses it once it and its returns close."""
     closed = [Order.Status.DELIVERED, Order.Status.CANCELLED]
-    Order.objects.filter(visitor=TO_ERASE, status__in=closed).update(**dict.fromkeys(PERSONAL, ""))
+    busy = ReturnRequest.objects.filter(status__in=ReturnRequest.OPEN).values("line__order")
+    done = Order.objects.filter(visitor=TO_ERASE, status__in=closed).exclude(pk__in=busy)
+    if ids := list(done.values_list("pk", flat=True)):
+        ReturnRequest.objects.filter(line__order__in=ids).update(reason="", tracking_number="")
+        Order.objects.filter(pk__in=ids).update(**dict.fromkeys(PERSONAL, ""))

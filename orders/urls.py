@@ -1,6 +1,6 @@
 from django.urls import path
 
-from orders.views import addresses, checkout, history, reviews
+from orders.views import addresses, checkout, history, paying, reviews
 
 urlpatterns = [
     path("checkout/", checkout.page, name="checkout"),
@@ -8,6 +8,11 @@ urlpatterns = [
     path("account/orders/", history.history, name="orders"),
     path("account/orders/<slug:number>/", history.detail, name="order"),
     path("account/orders/<slug:number>/cancel/", history.cancel, name="order_cancel"),
+    path("account/orders/<slug:number>/change/", history.change, name="order_change"),
+    path("account/orders/<slug:number>/return/", history.send_back, name="order_return"),
+    path("account/orders/<slug:number>/pay/", paying.pay, name="order_pay"),
+    path("account/orders/<slug:number>/paid/", paying.come_back, name="order_paid"),
+    path("payments/stripe/", paying.webhook, name="stripe_webhook"),
     path("account/addresses/", addresses.book, name="addresses"),
     path("account/addresses/<int:address_id>/delete/", addresses.delete, name="address_delete"),
     path("products/<str:slug>/review/", reviews.write, name="review_write"),

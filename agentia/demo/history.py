@@ -75,6 +75,8 @@ def _add_orders(baskets: list[Counter[Variant]], home: Address, dice: random.Ran
             address_label=home.label,
             **{name: getattr(home, name) for name in ADDRESS_FIELDS},
         )
+        order.shipped_at = order.placed_at + timedelta(days=1)
+        order.delivered_at = order.placed_at + timedelta(days=4)
         for line in own:
             line.order = order
         orders.append(order)

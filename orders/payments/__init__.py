@@ -1,23 +1,38 @@
 """The ways to pay that this shop offers."""
 
+from datetime import timedelta
+
 from django.conf import settings
 
-from orders.models import Order, Payment
+from catalog.shelf import setting
+from orders.models import Method, Order, PaymentMethod
 
-DEMO_CARD = "DEMO_CARD"
+STRIPE_HOLD = timedelta(hours=1)
+
+
+@setting
+def _manual() -> dict[str, PaymentMethod]:
+    return {method.code: method for method in PaymentMethod.objects.all()}
+
+
+def stripe_connected() -> bool:
+    """The demo never takes real money."""
+    return bool(settings.STRIPE_SECRET_KEY and settings.STRIPE_WEBHOOK_SECRET) and not settings.DEMO
 
 
 def methods() -> dict[str, str]:
     """Each method's code and its name for people. The first is the default."""
-    return {DEMO_CARD: "Demo card"} if settings.DEMO else {}
+    offered = [Method.DEMO_CARD] if settings.DEMO else []
+    offered += [Method.STRIPE] if stripe_connected() else []
+    offered += [Method(code) for code, method in _manual().items() if method.active]
+    return {method.value: str(method.label) for method in offered}
 
 
-def begin(order: Order) -> None:
-    """In the order's transaction, so it makes no network call."""
-    if order.payment_method == DEMO_CARD:
-        reference = f"demo-{order.number}"
-        Payment.objects.create(
-            order=order, method=DEMO_CARD, amount=order.total, reference=reference
-        )
-        order.status = Order.Status.PROCESSING
-        order.save(update_fields=["status"])
+def hold(code: str) -> timedelta:
+    """How long an unpaid order keeps its stock."""
+    return timedelta(days=_manual()[code].hold_days) if code in _manual() else STRIPE_HOLD
+
+
+def instructions(order: Order) -> str:
+    method = _manual().get(order.payment_method)
+    return method.instructions if method else ""

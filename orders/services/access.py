@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare
 
-from orders.models import Order
+from orders.models import Order, OrderLine
 from webmcp.errors import Refusal
 from webmcp.page import page_of
 from webmcp.registry import signed_in
@@ -54,6 +54,14 @@ def get_order(request: HttpRequest, number: str) -> Order:
         return order
     message = "You have no such order. Call get_order_history, or open the order's link."
     raise Refusal("ORDER_NOT_FOUND", message, field="order_id")
+
+
+def get_line(request: HttpRequest, line_id: str) -> OrderLine:
+    lines = OrderLine.objects.filter(order__in=own_orders(request)).select_related("order")
+    if line_id.isascii() and line_id.isdigit() and (line := lines.filter(pk=line_id).first()):
+        return line
+    message = "Your orders have no such line. Call get_order_details for its lineId."
+    raise Refusal("ORDER_NOT_FOUND", message, field="line_id")
 
 
 def has_orders(request: HttpRequest) -> Refusal | None:

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from cart import bags, coupons
+from cart import bags, coupons, places
 from cart import services as cart
 from cart.gates import empty_bag
-from cart.models import Bag
+from cart.models import Bag, ShippingRate
 from cart.places import Place
 from cart.quotes import Quote, no_shipping, quote
 from catalog import changes, shelf
 from catalog.services import stock
 from orders import payments
-from orders.models import Order, OrderLine
-from orders.services import access, addresses
+from orders.models import Method, Order, OrderLine
+from orders.services import access, addresses, paying
 from webmcp import consent, page
 from webmcp.errors import Refusal
 from webmcp.visitor import visitor_id
@@ -40,6 +41,22 @@ def fingerprint(priced: Quote) -> str:
     )
 
 
+def price(
+    request: HttpRequest, bag: Bag, place: Place, method: str, *, email: str, code: str = ""
+) -> Quote:
+    """An order to be collected is taxed at the boutique, and pays no shipping."""
+    collected = method == Method.ON_COLLECTION
+    place = places.home() if collected else place
+    if code:
+        priced = cart.try_coupon(request, bag, code, place=place, email=email)
+    else:
+        priced = quote(bag, place=place, email=email)
+    if collected:
+        priced.shipping, priced.rate = 0, ShippingRate(name="Collection")
+        priced.notes = [note for note in priced.notes if note != no_shipping(place)]
+    return priced
+
+
 def prepare(request: HttpRequest, bag: Bag, details: Mapping[str, Any]) -> Checkout:
     """Check all that an order needs, from a cleaned `OrderForm`. Changes nothing."""
     if not bag.lines:
@@ -50,10 +67,7 @@ def prepare(request: HttpRequest, bag: Bag, details: Mapping[str, Any]) -> Check
     if not email:
         raise Refusal("INVALID_INPUT", "A guest's order needs an e-mail address.", field="email")
     place = Place(address["country"], address["state"])
-    if code := details.get("coupon_code"):
-        priced = cart.try_coupon(request, bag, code, place=place, email=email)
-    else:
-        priced = quote(bag, place=place, email=email)
+    priced = price(request, bag, place, method, email=email, code=details.get("coupon_code", ""))
     if priced.problems:
         raise Refusal("INSUFFICIENT_STOCK", f"{priced.problems[0]} Change the bag, then order.")
     if priced.rate is None:
@@ -80,7 +94,11 @@ def _address(request: HttpRequest, details: Mapping[str, Any]) -> tuple[dict[str
         saved = addresses.saved_address(request.user, details["address_id"])
     elif typed or not (saved := addresses.default_address(request.user)):  # type: ignore[assignment]
         return addresses.clean_address(details), ""
-    return addresses.fields_of(saved), saved.label
+    try:
+        return addresses.clean_address(addresses.fields_of(saved)), saved.label
+    except ValidationError:  # an imported address may be incomplete
+        message = f"The address {saved.label} is incomplete. Correct it, or give another."
+        raise Refusal("INVALID_INPUT", message, field="address_id") from None
 
 
 def place(
@@ -149,5 +167,5 @@ def _write(request: HttpRequest, bag: Bag, checkout: Checkout) -> Order:
         for line in priced.lines
         if line.piece
     )
-    payments.begin(order)
+    paying.begin(order)
     return order

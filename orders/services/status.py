@@ -1,10 +1,10 @@
-"""An order's states, and cancelling."""
+"""An order's states, and its lock."""
 
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from cart import coupons
 from catalog import changes
-from catalog.services import stock
 from orders.models import Order
 from webmcp.errors import Refusal
 
@@ -18,29 +18,42 @@ NEXT = {
 }
 
 
+@contextmanager
+def locked(order: Order) -> Iterator[Order]:
+    """A transaction, and the order as it now stands. Its lock covers all that hangs from it.
+
+    Locks are taken in this order: order, variants by id, coupon, change log.
+    """
+    with changes.changing():
+        yield Order.objects.select_for_update().get(pk=order.pk)
+
+
+def write(row: Any, **fields: Any) -> None:
+    for name, value in fields.items():
+        setattr(row, name, value)
+    row.save(update_fields=fields)
+
+
+def may_become(order: Order, status: str) -> bool:
+    if order.collected and order.status == Status.PROCESSING:  # handed over, not shipped
+        return status in (Status.DELIVERED, Status.CANCELLED)
+    if order.expired:  # a late payment revives it
+        return status == Status.PROCESSING
+    return status in NEXT[Status(order.status)]
+
+
+def advance(order: Order, status: str, **fields: Any) -> None:
+    if not may_become(order, status):
+        message = f"Order {order} is {order.status.lower()}, so it cannot be {status.lower()}."
+        raise Refusal("INVALID_INPUT", message)
+    write(order, status=status, **fields)
+
+
 def cancellable(order: Order) -> bool:
-    return Status.CANCELLED in NEXT[Status(order.status)]
+    return may_become(order, Status.CANCELLED)
 
 
 def check_cancellable(order: Order) -> None:
     if not cancellable(order):
         message = f"Order {order} is {order.status.lower()}, so it cannot be cancelled."
         raise Refusal("NOT_CANCELLABLE", message)
-
-
-def cancel(order: Order, *, reason: str = "") -> Order:
-    """Give back the stock and the coupon's use, once. Locks: order, variants, coupon."""
-    with changes.changing():
-        order = Order.objects.select_for_update().get(pk=order.pk)
-        check_cancellable(order)
-        order.status, order.cancel_reason = Status.CANCELLED, reason
-        order.save(update_fields=["status", "cancel_reason"])
-        units: Counter[int] = Counter()
-        for variant_id, quantity in order.lines.exclude(variant=None).values_list(
-            "variant", "quantity"
-        ):
-            units[variant_id] += quantity
-        stock.move(units, reason=stock.Reason.CANCELLED, note=order.number)
-        if order.coupon_id:
-            coupons.give_back(order.coupon_id, order_number=order.number)
-    return order

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.urls import reverse
 
 from cart import places, rates
 from cart import services as cart
@@ -15,9 +16,9 @@ from cart.tools import summary_lines
 from catalog import money
 from catalog.services import choosing
 from orders import forms, payments
-from orders.models import Address
+from orders.models import Address, Method
 from orders.services import access, addresses, checkout
-from orders.tools.describing import brief
+from orders.tools.describing import brief, how_to_pay
 from webmcp import page
 from webmcp.consent import Summary
 from webmcp.errors import Refusal, Result
@@ -29,7 +30,10 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
     # The order is placed next, and must cost what this summary says even if a race is lost.
     request.checkout_shown = checkout.fingerprint(ready.quote)  # type: ignore[attr-defined]
     facts = [
-        ("Ship to", ", ".join(Address(**ready.address).address_lines)),
+        (
+            "Collected by" if ready.payment_method == Method.ON_COLLECTION else "Ship to",
+            ", ".join(Address(**ready.address).address_lines),
+        ),
         ("E-mail", ready.email),
         *([("Phone", ready.address["phone"])] if ready.address["phone"] else []),
         ("Payment", payments.methods()[ready.payment_method]),
@@ -41,10 +45,13 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
 
 @tool(form=forms.OrderForm, available=has_filled_bag, consent=_ordering, refreshes="bag")
 def create_order(request: HttpRequest, **details: Any) -> Result:
-    """Order the bag, once the shopper confirms. Ships to addressId, a new address or the default."""
+    """Order the bag once the shopper confirms. Ships to addressId, a new address or the default."""
     order = checkout.place(request, details, shown=request.checkout_shown)  # type: ignore[attr-defined]
-    page.navigate(request, access.link(order))
-    return {"order": brief(order)}
+    if order.awaits_stripe:
+        page.navigate(request, reverse("order_pay", args=[order.number]), reload=True)
+    else:
+        page.navigate(request, access.link(order))
+    return {"order": brief(order) | how_to_pay(order)}
 
 
 def _destination(

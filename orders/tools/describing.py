@@ -1,5 +1,6 @@
 """Orders and addresses as results show them. No street, postcode or phone number is among it."""
 
+from django.db.models import Sum
 from django.utils import timezone
 
 from catalog import money
@@ -18,23 +19,43 @@ def brief(order: Order) -> Result:
     } | ({"sample": True} if order.is_sample else {})
 
 
+def how_to_pay(order: Order) -> Result:
+    """Bank details stay on the page: no agent passes them on."""
+    if order.status != Order.Status.PENDING:
+        return {}
+    return {"toPay": "Not paid yet. The shopper pays in person, from the order's page."} | (
+        {"payBy": f"{timezone.localtime(order.pay_by):%Y-%m-%d %H:%M}"} if order.pay_by else {}
+    )
+
+
 def _line(line: OrderLine, currency: str) -> Result:
     return {
         "lineId": str(line.pk),
         "productId": line.slug,
         **{name: getattr(line, name) for name in ("name", "size", "color", "quantity")},
         "amount": money.plain(line.amount, currency),
-    }
+    } | _aftermath(line)
+
+
+def _aftermath(line: OrderLine) -> Result:
+    latest = next(iter(line.returns.all()), None)
+    facts = {"refunded": line.refunded, "return": latest and latest.status}
+    return {name: value for name, value in facts.items() if value}
 
 
 def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Result:
-    lines = [_line(line, order.currency) for line in order.lines.all()]
+    lines = [_line(line, order.currency) for line in order.lines.prefetch_related("returns")]
+    refunded = order.refunds.aggregate(sum=Sum("amount"))["sum"]
+    tracking = " ".join(filter(None, [order.carrier, order.tracking_number]))
     return brief(order) | {
         "lines": Paged.of(lines, offset=offset, limit=limit),
         **{name: money.plain(getattr(order, name), order.currency) for name in Order.AMOUNTS},
         "shipTo": ", ".join(filter(None, [order.address_label, order.city, str(order.country)])),
         "paymentMethod": order.payment_method,
         "cancellable": status.cancellable(order),
+        **how_to_pay(order),
+        **({"tracking": tracking} if tracking else {}),
+        **({"refunded": money.plain(refunded, order.currency)} if refunded else {}),
     }
 
 

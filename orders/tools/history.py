@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from cart.tools import summary_lines
 from orders import forms
 from orders.models import Order, OrderLine
-from orders.services import access, status
+from orders.services import access, cancelling, status
 from orders.tools.describing import brief, in_full
 from webmcp import page
 from webmcp.budget import Paged
@@ -50,7 +50,8 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
     status.check_cancellable(order)
     lines = summary_lines(order.lines.all(), order.currency)
     facts = [("Reason", reason)] if reason else []
-    return Summary(f"Cancel order {order}?", lines, order.totals[-1:], facts)
+    note = "What was paid is refunded." if order.status == Order.Status.PROCESSING else ""
+    return Summary(f"Cancel order {order}?", lines, order.totals[-1:], facts, note)
 
 
 @tool(
@@ -61,6 +62,6 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
 )
 def cancel_order(request: HttpRequest, *, order_id: str, reason: str) -> Result:
     """Cancel an order that has not shipped, once the shopper confirms."""
-    order = status.cancel(access.get_order(request, order_id), reason=reason)
+    order = cancelling.cancel(access.get_order(request, order_id), reason=reason)
     page.navigate(request, order.get_absolute_url())
     return {"order": brief(order)}

@@ -5,12 +5,13 @@ from contextlib import suppress
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from cart import places
 from cart.bags import bag_of
 from cart.places import Place
-from cart.quotes import quote
 from cart.services import email_of
 from cart.views import shoppers_only
 from orders import payments
@@ -36,7 +37,15 @@ def page(request: HttpRequest) -> HttpResponse:
             if request.user.is_authenticated and details["save_address"] and details["street"]:
                 with suppress(ValidationError):  # a full address book must not spoil an order
                     addresses.save_address(request.user, **details)
-            return redirect(access.link(order))
+            if not order.awaits_stripe:
+                return redirect(access.link(order))
+            paying = reverse("order_pay", args=[order.number])
+            # htmx cannot follow a redirect to another site, so the browser must go there itself.
+            return (
+                HttpResponseClientRedirect(paying)
+                if "HX-Request" in request.headers
+                else redirect(paying)
+            )
     if not bag_of(request).lines:
         return redirect("cart")
     return render(request, "orders/checkout.html", _context(request, form))
@@ -57,8 +66,10 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict:
     chosen = next((a for a in saved if str(a.pk) == typed.get("address_id", str(a.pk))), None)
     place = Place(str(chosen.country), chosen.state) if chosen else _typed_place(typed)
     bag = bag_of(request)
-    priced = quote(bag, place=place, email=email_of(request) or typed.get("email", ""))
     methods = payments.methods()
+    method = typed.get("payment_method") or next(iter(methods), "")
+    email = email_of(request) or typed.get("email", "")
+    priced = checkout.price(request, bag, place, method, email=email)
     return {
         "form": form,
         "bag": bag,
@@ -67,7 +78,7 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict:
         "saved": saved,
         "chosen": chosen,
         "methods": methods,
-        "method": typed.get("payment_method") or next(iter(methods), ""),
+        "method": method,
     }
 
 

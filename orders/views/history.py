@@ -1,5 +1,8 @@
 """A shopper's orders."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
@@ -10,10 +13,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from cart.views import cleaned
-from catalog import shelf
-from orders.forms import ReasonForm
+from orders import payments
+from orders.forms import ChangeForm, ReasonForm, ReturnForm
 from orders.models import Order
-from orders.services import access, status
+from orders.services import access, cancelling, exchanges, overview, returns, status
 from webmcp.errors import Refusal
 from webmcp.registry import SITE, offers
 
@@ -42,22 +45,48 @@ def detail(request: HttpRequest, number: str) -> HttpResponse:
     if access.has_orders(request):
         return redirect_to_login(request.path)
     order = own_order(request, number)
-    lines = list(order.lines.all())
-    pieces = {p.id: p for p in shelf.current().pieces(line.product_id or 0 for line in lines)}
     context = {
         "order": order,
-        "lines": [(line, pieces.get(line.product_id or 0)) for line in lines],
+        "rows": overview.rows(order),
+        "refunds": order.refunds.all(),
+        "instructions": payments.instructions(order),
+        "return_by": returns.deadline(order),
         "cancel_form": ReasonForm() if status.cancellable(order) else None,
     }
     return render(request, "orders/order.html", context)
 
 
+@contextmanager
+def telling(request: HttpRequest, success: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
+    else:
+        messages.success(request, success)
+
+
 @require_POST
 def cancel(request: HttpRequest, number: str) -> HttpResponse:
     order = own_order(request, number)
-    try:
-        status.cancel(order, **cleaned(ReasonForm(request.POST)))
-        messages.success(request, f"Order {order} is cancelled.")
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
+    with telling(request, f"Order {order} is cancelled."):
+        cancelling.cancel(order, **cleaned(ReasonForm(request.POST)))
+    return redirect(order)
+
+
+@require_POST
+def change(request: HttpRequest, number: str) -> HttpResponse:
+    order = own_order(request, number)
+    with telling(request, "Your order is changed."):
+        wanted = cleaned(ChangeForm(request.POST))
+        exchanges.change(access.get_line(request, wanted.pop("line_id")), **wanted)
+    return redirect(order)
+
+
+@require_POST
+def send_back(request: HttpRequest, number: str) -> HttpResponse:
+    order = own_order(request, number)
+    with telling(request, "We have your request, and have written to you with what to do next."):
+        wanted = cleaned(ReturnForm(request.POST))
+        returns.request(access.get_line(request, wanted.pop("line_id")), **wanted)
     return redirect(order)

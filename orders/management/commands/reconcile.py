@@ -8,7 +8,7 @@ from orders.services import books
 
 
 class Command(BaseCommand):
-    help = "Check stock against its ledger, lines against totals, and coupons and payments against orders."
+    help = "Check stock, totals, coupons, payments, refunds and returns against each other."
 
     def handle(self, *args: Any, **options: Any) -> None:
         found = [*stock.discrepancies(), *coupons.discrepancies(), *books.discrepancies()]

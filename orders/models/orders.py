@@ -14,6 +14,13 @@ from catalog.models.fields import MoneyField
 ADDRESS_FIELDS = ("full_name", "street", "city", "state", "zip_code", "country", "phone")
 
 
+class Method(models.TextChoices):
+    STRIPE = "STRIPE", "Card or wallet, through Stripe"
+    BANK_TRANSFER = "BANK_TRANSFER", "Bank transfer"
+    ON_COLLECTION = "ON_COLLECTION", "Pay on collection"
+    DEMO_CARD = "DEMO_CARD", "Demo card"
+
+
 class Addressed(models.Model):
     full_name = models.CharField(max_length=120)
     street = models.CharField(max_length=200)
@@ -78,7 +85,7 @@ class Order(Addressed):
     visitor = models.CharField(max_length=32, blank=True)
     email = models.EmailField(db_index=True)
     address_label = models.CharField(max_length=40, blank=True)
-    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING, db_index=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     channel = models.CharField(max_length=20, default="page", help_text="Page, or a tool's caller.")
     is_sample = models.BooleanField(default=False)
     placed_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -92,12 +99,24 @@ class Order(Addressed):
     coupon = models.ForeignKey(Coupon, models.PROTECT, null=True, blank=True)
     coupon_code = models.CharField(max_length=40, blank=True)
     shipping_name = models.CharField(max_length=60, blank=True)
-    payment_method = models.CharField(max_length=20)
+    payment_method = models.CharField(max_length=20, choices=Method)
+    pay_by = models.DateTimeField(null=True, blank=True)
+    payment_session = models.CharField(max_length=255, blank=True)
+    payment_url = models.TextField(blank=True)
+    expired = models.BooleanField(default=False, help_text="Cancelled for want of payment.")
     cancel_reason = models.CharField(max_length=200, blank=True)
+    carrier = models.CharField(max_length=60, blank=True)
+    tracking_number = models.CharField(max_length=80, blank=True)
+    tracking_url = models.URLField("tracking link", max_length=500, blank=True)
+    shipped_at = models.DateTimeField(null=True, blank=True)
+    delivered_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["-placed_at", "-id"]
-        indexes = [models.Index(fields=["user", "-placed_at"])]
+        indexes = [
+            models.Index(fields=["user", "-placed_at"]),
+            models.Index(fields=["status", "-placed_at"]),
+        ]
 
     def __str__(self) -> str:
         return self.number
@@ -108,6 +127,15 @@ class Order(Addressed):
     @property
     def totals(self) -> list[tuple[str, str]]:
         return totals(self, self.currency)
+
+    @property
+    def collected(self) -> bool:
+        """Whether the shopper fetches it from the boutique."""
+        return self.payment_method == Method.ON_COLLECTION
+
+    @property
+    def awaits_stripe(self) -> bool:
+        return self.status == self.Status.PENDING and self.payment_method == Method.STRIPE
 
 
 class OrderLine(models.Model):
@@ -124,9 +152,16 @@ class OrderLine(models.Model):
     unit_price = MoneyField()
     discount = MoneyField(default=0)
     tax = MoneyField(default=0)
+    refunded = models.PositiveIntegerField(default=0, help_text="Units.")
+    refunded_amount = MoneyField(default=0)
 
     class Meta:
         ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(refunded__lte=models.F("quantity")), name="refunded_was_bought"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.quantity} × {self.name}"
@@ -135,13 +170,11 @@ class OrderLine(models.Model):
     def amount(self) -> int:
         return self.unit_price * self.quantity
 
+    @property
+    def left(self) -> int:
+        """The units that have not been refunded."""
+        return self.quantity - self.refunded
 
-class Payment(models.Model):
-    order = models.ForeignKey(Order, models.PROTECT, related_name="payments")
-    method = models.CharField(max_length=20)
-    amount = MoneyField()
-    reference = models.CharField(max_length=255, unique=True)
-    received_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.reference
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.name, self.label]))

@@ -1,0 +1,3 @@
+from orders.admin import orders, records
+
+__all__ = ["orders", "records"]

@@ -1,0 +1,119 @@
+"""Payment methods, and the records that hang from orders. Those are worked on the order's page."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
+
+from catalog import mail
+from catalog.admin.base import ReadOnly, ReadOnlyAdmin, ShopAdmin, amount
+from orders import payments
+from orders.models import (
+    Address,
+    OrderLine,
+    Payment,
+    PaymentMethod,
+    Refund,
+    RefundLine,
+    ReturnRequest,
+)
+
+
+@admin.register(PaymentMethod)
+class PaymentMethodAdmin(ShopAdmin):
+    list_display = ["__str__", "hold_days", "active"]
+    change_list_template = "admin/orders/payment_methods.html"
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        webhook = mail.absolute(reverse("stripe_webhook"))
+        context = {"stripe_connected": payments.stripe_connected(), "webhook": webhook}
+        return super().changelist_view(request, context)
+
+
+class RecordAdmin(ReadOnlyAdmin):
+    ordering = ["-id"]
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 50
+    list_select_related = ["order"]
+    search_fields = ["order__number__exact"]
+    search_help_text = "An order number."
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        number = search_term.strip().upper()
+        return queryset.filter(**{self.search_fields[0]: number}) if number else queryset, False
+
+    @admin.display(description="order")
+    def its_order(self, row: Any) -> str:
+        order = getattr(row, "line", row).order
+        return format_html(
+            '<a href="{}">{}</a>', reverse("admin:orders_order_change", args=[order.pk]), order
+        )
+
+
+@admin.register(OrderLine)
+class OrderLineAdmin(RecordAdmin):
+    list_display = [
+        "name",
+        "its_order",
+        "label",
+        "sku",
+        "quantity",
+        amount("unit_price"),
+        "refunded",
+    ]
+    fields = readonly_fields = [*list_display, amount("discount"), amount("tax")]
+
+
+@admin.register(Payment)
+class PaymentAdmin(RecordAdmin):
+    list_display = ["reference", "its_order", "method", amount("amount"), "accepted", "received_at"]
+    fields = readonly_fields = list_display
+    list_filter = ["method", "accepted"]
+
+
+class RefundLineInline(ReadOnly, admin.TabularInline):
+    model = RefundLine
+    fields = readonly_fields = ["line", "quantity", amount("amount"), "restocked"]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).select_related("line")
+
+
+@admin.register(Refund)
+class RefundAdmin(RecordAdmin):
+    list_display = ["made_at", "its_order", amount("amount"), "status", "problem"]
+    fields = readonly_fields = [*list_display, amount("shipping"), "reason", "reference"]
+    list_filter = ["status"]
+    inlines = [RefundLineInline]
+
+
+@admin.register(ReturnRequest)
+class ReturnAdmin(RecordAdmin):
+    list_display = [
+        "its_order",
+        "title",
+        "quantity",
+        "status",
+        "exchange_size",
+        "reason",
+        "requested_at",
+    ]
+    list_display_links = None
+    fields = readonly_fields = [*list_display, "restocked", "tracking_number"]
+    list_filter = ["status"]
+    list_select_related = ["line__order"]
+    search_fields = ["line__order__number__exact"]
+
+
+@admin.register(Address)
+class AddressAdmin(ReadOnlyAdmin):
+    """Members keep their own address books."""
+
+    list_display = ["full_name", "user", "label", "city", "country"]
+    list_select_related = ["user"]
+    ordering = ["-id"]
+    search_fields = ["full_name", "user__email"]
+    show_full_result_count = False

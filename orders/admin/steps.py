@@ -1,0 +1,167 @@
+"""What staff can do on an order's page: each step reads a form and calls a service."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django import forms
+from django.http import QueryDict
+from django.shortcuts import get_object_or_404
+
+from cart.views import cleaned
+from catalog import money
+from orders.forms import ChangeForm, ReasonForm, ReturnForm
+from orders.models import Order, OrderLine, Refund, ReturnRequest
+from orders.payments import payouts
+from orders.services import cancelling, exchanges, fulfilment, paying, refunds, returns
+from webmcp.errors import Refusal
+from webmcp.forms import Form
+
+FULFIL, REFUND = "orders.change_order", "orders.add_refund"
+RETURN = "orders.change_returnrequest"
+
+
+class ShipForm(Form):
+    carrier = forms.CharField(required=False, max_length=60)
+    tracking_number = forms.CharField(required=False, max_length=80)
+    tracking_url = forms.URLField(
+        required=False, max_length=500, label="Tracking link", assume_scheme="https"
+    )
+
+
+class RefundForm(ReasonForm):
+    seen = forms.IntegerField(help_text="How many refunds the page showed.")
+    whole = forms.BooleanField(required=False)
+    shipping = forms.BooleanField(required=False)
+    restock = forms.BooleanField(required=False)
+
+
+class SettleForm(ReasonForm):
+    row = forms.IntegerField()
+    restock = forms.BooleanField(required=False)
+    size = forms.CharField(required=False, max_length=255)
+    tracking_number = forms.CharField(required=False, max_length=80)
+
+
+class Step(NamedTuple):
+    permission: str
+    #: Takes the locked order and the posted form, and says what it did.
+    run: Callable[[Order, QueryDict], str]
+
+
+STEPS: dict[str, Step] = {}
+
+
+def step(permission: str) -> Callable[[Any], Any]:
+    return lambda run: STEPS.setdefault(run.__name__, Step(permission, run))
+
+
+@step(FULFIL)
+def mark_paid(order: Order, data: QueryDict) -> str:
+    if paying.mark_paid(order).accepted:
+        return "Marked paid."
+    return "The payment is recorded, but the order cannot be restored. Pay the money back."
+
+
+@step(FULFIL)
+def ship(order: Order, data: QueryDict) -> str:
+    fulfilment.ship(order, **cleaned(ShipForm(data)))
+    return "Marked shipped."
+
+
+@step(FULFIL)
+def deliver(order: Order, data: QueryDict) -> str:
+    fulfilment.deliver(order)
+    return "Marked delivered."
+
+
+@step(FULFIL)
+def cancel(order: Order, data: QueryDict) -> str:
+    cancelling.cancel(order, **cleaned(ReasonForm(data)))
+    return "Cancelled."
+
+
+def permission_for(name: str, order: Order) -> str:
+    """Cancelling a paid order refunds it."""
+    return REFUND if name == "cancel" and order.status in refunds.PAID else STEPS[name].permission
+
+
+def _line(order: Order, wanted: dict[str, Any]) -> OrderLine:
+    line_id = forms.IntegerField().clean(wanted.pop("line_id"))
+    return get_object_or_404(order.lines, pk=line_id)
+
+
+@step(FULFIL)
+def change(order: Order, data: QueryDict) -> str:
+    wanted = cleaned(ChangeForm(data))
+    return f"Changed to {exchanges.change(_line(order, wanted), **wanted).title}."
+
+
+@step(REFUND)
+def refund(order: Order, data: QueryDict) -> str:
+    form, ids = RefundForm(data), list(order.lines.values_list("pk", flat=True))
+    form.fields |= {f"line{pk}": forms.IntegerField(required=False, min_value=0) for pk in ids}
+    asked = cleaned(form)
+    if asked["seen"] != order.refunds.count():  # a double click, or a colleague
+        raise Refusal("STALE_REVISION", "A refund was made since this page was opened. Look again.")
+    how = {"restock": asked["restock"], "reason": asked["reason"]}
+    if asked["whole"]:
+        made = refunds.whole(order, **how)
+    else:
+        units = {pk: asked[f"line{pk}"] for pk in ids}
+        made = refunds.by_line(order, units, shipping=asked["shipping"], **how)
+    return f"Refunded {money.display(made.amount, order.currency)}."
+
+
+def _refund(order: Order, data: QueryDict) -> Refund:
+    return get_object_or_404(order.refunds, pk=cleaned(SettleForm(data))["row"])
+
+
+@step(REFUND)
+def paid_back(order: Order, data: QueryDict) -> str:
+    payouts.mark_sent(_refund(order, data))
+    return "Marked the refund paid back."
+
+
+@step(REFUND)
+def retry(order: Order, data: QueryDict) -> str:
+    payouts.retry(_refund(order, data))
+    return "Sent the refund to Stripe again."
+
+
+@step(RETURN)
+def open_return(order: Order, data: QueryDict) -> str:
+    wanted = cleaned(ReturnForm(data))
+    return f"Opened a return of {returns.request(_line(order, wanted), **wanted, by_staff=True)}."
+
+
+def _return(order: Order, data: QueryDict) -> tuple[ReturnRequest, dict[str, Any]]:
+    given = cleaned(SettleForm(data))
+    return get_object_or_404(ReturnRequest, line__order=order, pk=given["row"]), given
+
+
+@step(RETURN)
+def receive(order: Order, data: QueryDict) -> str:
+    asked, given = _return(order, data)
+    returns.receive(asked, restock=given["restock"])
+    return f"Received {asked}."
+
+
+@step(REFUND)
+def refund_return(order: Order, data: QueryDict) -> str:
+    asked, _ = _return(order, data)
+    returns.refund(asked)
+    return f"Refunded {asked}."
+
+
+@step(RETURN)
+def replace(order: Order, data: QueryDict) -> str:
+    asked, given = _return(order, data)
+    returns.replace(asked, size=given["size"], tracking_number=given["tracking_number"])
+    return f"Replaced {asked}."
+
+
+@step(RETURN)
+def decline(order: Order, data: QueryDict) -> str:
+    asked, given = _return(order, data)
+    returns.decline(asked, reason=given["reason"])
+    return f"Declined the return of {asked}."

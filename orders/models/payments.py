@@ -1,0 +1,91 @@
+from uuid import uuid4
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+
+from catalog.models.fields import MoneyField
+from orders.models.orders import Method, Order, OrderLine
+
+MANUAL = (Method.BANK_TRANSFER, Method.ON_COLLECTION)
+
+
+class PaymentMethod(models.Model):
+    """A way to pay that needs no account with anyone. Staff mark its orders paid."""
+
+    code = models.CharField(
+        "method", max_length=20, unique=True, choices=[(m.value, m.label) for m in MANUAL]
+    )
+    instructions = models.TextField(
+        max_length=1000,
+        help_text="Your bank details, or where and when to collect. Shown once an order is placed.",
+    )
+    hold_days = models.PositiveSmallIntegerField(
+        "days to pay",
+        default=7,
+        validators=[MinValueValidator(1), MaxValueValidator(90)],
+        help_text="An unpaid order holds its stock this long.",
+    )
+    active = models.BooleanField("offered", default=True)
+
+    class Meta:
+        ordering = ["code"]
+
+    def __str__(self) -> str:
+        return Method(self.code).label
+
+
+class Payment(models.Model):
+    order = models.ForeignKey(Order, models.PROTECT, related_name="payments")
+    method = models.CharField(max_length=20, choices=Method)
+    amount = MoneyField()
+    reference = models.CharField(max_length=255, unique=True)
+    accepted = models.BooleanField(default=True, help_text="If not, all of it is refunded.")
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["order"], condition=models.Q(accepted=True), name="an_order_is_paid_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.reference
+
+
+class Refund(models.Model):
+    """Written first, in the order's transaction. The money moves afterwards."""
+
+    class Status(models.TextChoices):
+        DUE = "DUE", "To be paid back"
+        SENT = "SENT", "Paid back"
+        FAILED = "FAILED", "Failed"
+
+    order = models.ForeignKey(Order, models.PROTECT, related_name="refunds")
+    payment = models.ForeignKey(Payment, models.PROTECT, related_name="refunds")
+    amount = MoneyField()
+    shipping = MoneyField("of which shipping", default=0)
+    reason = models.CharField(max_length=200, blank=True)
+    status = models.CharField(max_length=6, choices=Status, default=Status.DUE, db_index=True)
+    key = models.UUIDField(default=uuid4, unique=True, help_text="Names this attempt to Stripe.")
+    reference = models.CharField(max_length=255, blank=True)
+    problem = models.CharField(max_length=200, blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Refund {self.pk}"
+
+
+class RefundLine(models.Model):
+    refund = models.ForeignKey(Refund, models.CASCADE, related_name="lines")
+    line = models.ForeignKey(OrderLine, models.PROTECT, related_name="refunds")
+    quantity = models.PositiveIntegerField()
+    amount = MoneyField()
+    restocked = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.quantity} × {self.line.name}"

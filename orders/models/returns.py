@@ -1,0 +1,32 @@
+from django.db import models
+from django.utils import timezone
+
+from orders.models.orders import OrderLine
+
+
+class ReturnRequest(models.Model):
+    class Status(models.TextChoices):
+        REQUESTED = "REQUESTED"
+        RECEIVED = "RECEIVED"
+        REFUNDED = "REFUNDED"
+        REPLACED = "REPLACED"
+        DECLINED = "DECLINED"
+
+    OPEN = (Status.REQUESTED, Status.RECEIVED)
+
+    line = models.ForeignKey(OrderLine, models.PROTECT, related_name="returns")
+    title = models.CharField("piece", max_length=1100, help_text="As it was sent.")
+    quantity = models.PositiveIntegerField()
+    reason = models.CharField(max_length=200)
+    exchange_size = models.CharField(max_length=255, blank=True)
+    status = models.CharField(max_length=9, choices=Status, default=Status.REQUESTED, db_index=True)
+    restocked = models.BooleanField(default=False)
+    tracking_number = models.CharField(max_length=80, blank=True, help_text="The replacement's.")
+    requested_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "return"
+
+    def __str__(self) -> str:
+        return f"{self.quantity} × {self.title}"

@@ -1,0 +1,48 @@
+"""An order's Stripe Checkout page. Call these outside any transaction."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from orders.models import Method, Order
+from orders.payments import gateway
+from orders.services import cancelling, paying
+
+SHORTEST = timedelta(minutes=35)  # Stripe's least is 30
+SLOW_PAYMENT = timedelta(days=14)  # a bank debit can take this long to clear
+
+
+def page_for(order: Order) -> str:
+    """The address at which to pay. Of two tabs that ask at once, both get the first's page."""
+    if not order.payment_url:
+        assert order.pay_by is not None
+        until = max(order.pay_by, timezone.now() + SHORTEST)
+        session = gateway.open_session(order, until=until)
+        waiting = Order.objects.filter(pk=order.pk, status=Order.Status.PENDING, payment_session="")
+        waiting.update(payment_session=session["id"], payment_url=session["url"], pay_by=until)
+        order.refresh_from_db()
+    return order.payment_url or order.get_absolute_url()
+
+
+def ask(order: Order) -> None:
+    """Learn what a webhook may not have said yet."""
+    if order.awaits_stripe and order.payment_session:
+        follow(gateway.read_session(order.payment_session))
+
+
+def follow(session: gateway.Object, *, failed: bool = False) -> None:
+    """Act on a session's state. Any state may be heard late, twice or out of order."""
+    number = session.get("client_reference_id") or ""
+    order = Order.objects.filter(number=number, payment_method=Method.STRIPE).first()
+    if order is None:  # the same Stripe account may serve other sites
+        return
+    if session["payment_status"] == "paid":
+        amount = gateway.from_stripe(session["amount_total"], order.currency)
+        paying.record(order, amount=amount, reference=session["payment_intent"])
+    elif session["id"] != order.payment_session:
+        return
+    elif failed or session["status"] == "expired":
+        cancelling.expire(order)
+    elif session["status"] == "complete":
+        waiting = Order.objects.filter(pk=order.pk, status=Order.Status.PENDING)
+        waiting.update(pay_by=order.placed_at + SLOW_PAYMENT)

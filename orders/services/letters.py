@@ -1,0 +1,28 @@
+"""Mail about an order. The first line of each template is its subject."""
+
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from catalog import mail
+from catalog.shelf import shop
+from orders.models import Order
+from orders.services import access
+
+
+def to_shopper(name: str, order: Order, **context: Any) -> None:
+    _send(order.email, name, order, access.link(order), context)
+
+
+def to_owner(name: str, order: Order, **context: Any) -> None:
+    owners = get_user_model().objects.filter(is_superuser=True, is_active=True).order_by("pk")
+    to = shop().email or owners.values_list("email", flat=True).first() or ""
+    _send(to, name, order, reverse("admin:orders_order_change", args=[order.pk]), context)
+
+
+def _send(to: str, name: str, order: Order, path: str, context: dict[str, Any]) -> None:
+    context |= {"order": order, "shop": shop(), "link": mail.absolute(path)}
+    subject, _, body = render_to_string(f"orders/mail/{name}.txt", context).partition("\n")
+    mail.send(to=to, subject=subject, body=body.strip() + "\n")

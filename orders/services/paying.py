@@ -1,0 +1,73 @@
+"""Money coming in. A payment is recorded first and sorted out second."""
+
+from django.db import transaction
+
+from orders import payments
+from orders.models import Method, Order, Payment
+from orders.models.payments import MANUAL
+from orders.services import holding, letters, refunds, status
+from webmcp.errors import Refusal
+
+Status = Order.Status
+
+
+def begin(order: Order) -> None:
+    """In the new order's transaction, so it makes no network call."""
+    if order.payment_method == Method.DEMO_CARD or not order.total:
+        reference = f"checkout-{order}"
+        order.payments.create(method=order.payment_method, amount=order.total, reference=reference)
+        status.advance(order, Status.PROCESSING)
+    else:
+        status.write(order, pay_by=order.placed_at + payments.hold(order.payment_method))
+    if not order.awaits_stripe:
+        _announce(order)
+
+
+def _announce(order: Order) -> None:
+    lines = list(order.lines.all())
+    letters.to_shopper("placed", order, lines=lines, instructions=payments.instructions(order))
+    letters.to_owner("new_order", order, lines=lines)
+
+
+def record(order: Order, *, amount: int, reference: str) -> Payment:
+    """Safe to repeat. A payment that the order cannot use is refunded."""
+    with status.locked(order) as order:
+        if known := order.payments.filter(reference=reference).first():
+            return known
+        accepted = amount == order.total and _accept(order)
+        payment = order.payments.create(
+            method=order.payment_method, amount=amount, reference=reference, accepted=accepted
+        )
+        if not accepted:
+            refunds.send_back(payment)
+        elif order.payment_method in MANUAL:
+            letters.to_shopper("paid", order)
+        else:
+            _announce(order)
+    return payment
+
+
+def _accept(order: Order) -> bool:
+    """An expired order is revived if its stock, its coupon and its address are still there."""
+    if not (status.may_become(order, Status.PROCESSING) and order.email):
+        return False
+    if order.expired:
+        try:
+            with transaction.atomic():
+                holding.retake(order)
+        except Refusal:
+            return False
+    status.advance(order, Status.PROCESSING, expired=False)
+    return True
+
+
+def may_mark_paid(order: Order) -> bool:
+    return order.payment_method in MANUAL and not order.payments.exists()
+
+
+def mark_paid(order: Order) -> Payment:
+    """Staff have seen the money arrive."""
+    with status.locked(order) as order:
+        if not may_mark_paid(order):
+            raise Refusal("INVALID_INPUT", f"Order {order} is not waiting for you to mark it paid.")
+        return record(order, amount=order.total, reference=f"by-hand-{order}")

@@ -1,0 +1,116 @@
+"""Money going back. docs/orders.md works an example."""
+
+from collections.abc import Mapping
+
+from django.db.models import Sum
+
+from catalog.services import stock
+from orders.models import Order, OrderLine, Payment, Refund, RefundLine, ReturnRequest
+from orders.payments import payouts
+from orders.services import holding, letters, status
+from webmcp.errors import Refusal
+
+Status = Order.Status
+PAID = (Status.PROCESSING, Status.SHIPPED, Status.DELIVERED)
+
+
+def free_units(line: OrderLine) -> int:
+    """Those that are neither refunded nor in an open return."""
+    coming = (r.quantity for r in line.returns.all() if r.status in ReturnRequest.OPEN)
+    return line.left - sum(coming)
+
+
+def worth(order: Order, line: OrderLine, units: int) -> int:
+    """Their share of what is still paid for the line. The last unit takes the odd cents."""
+    paid = line.amount - line.discount + (0 if order.tax_included else line.tax)
+    return (paid - line.refunded_amount) * units // line.left
+
+
+def shipping_left(order: Order) -> int:
+    return order.shipping - order.refunds.aggregate(sum=Sum("shipping", default=0))["sum"]
+
+
+def _unrefunded(payment: Payment) -> int:
+    return payment.amount - payment.refunds.aggregate(sum=Sum("amount", default=0))["sum"]
+
+
+def whole(order: Order, *, restock: bool, reason: str = "") -> Refund:
+    with status.locked(order) as order:
+        units = {line.pk: line.left for line in order.lines.all()}
+        return by_line(order, units, restock=restock, reason=reason)
+
+
+def by_line(
+    order: Order,
+    units: Mapping[int, int],
+    *,
+    shipping: bool = False,
+    restock: bool,
+    reason: str = "",
+) -> Refund:
+    """Refund units by line id. Shipping goes back on request, and always with the last unit."""
+    with status.locked(order) as order:
+        if order.status not in PAID:
+            message = f"Order {order} is {order.status.lower()}, so there is nothing to refund."
+            raise Refusal("INVALID_INPUT", message)
+        lines = list(order.lines.prefetch_related("returns"))
+        parts = [
+            _part(order, line, units[line.pk], restock) for line in lines if units.get(line.pk)
+        ]
+        emptied = not any(line.left for line in lines)
+        postage = shipping_left(order) if shipping or emptied else 0
+        if not (parts or postage):
+            raise Refusal("INVALID_INPUT", "That leaves nothing to refund.")
+        payment = order.payments.get(accepted=True)
+        # Less than the lines are worth only after a refund made in Stripe's dashboard.
+        amount = min(sum(part.amount for part in parts) + postage, _unrefunded(payment))
+        refund = order.refunds.create(
+            payment=payment, amount=amount, shipping=postage, reason=reason
+        )
+        for part in parts:
+            part.refund = refund
+        RefundLine.objects.bulk_create(parts)
+        OrderLine.objects.bulk_update(lines, ["refunded", "refunded_amount"])
+        unshipped = order.status == Status.PROCESSING
+        if restock:
+            why = stock.Reason.CANCELLED if unshipped else stock.Reason.RETURNED
+            holding.move(order, ((part.line.variant_id, part.quantity) for part in parts), why)
+        if emptied and unshipped:
+            status.advance(order, Status.CANCELLED)
+            holding.release(order, lines)
+            letters.to_shopper("cancelled", order, refund=refund)
+            letters.to_owner("do_not_ship", order)
+        elif amount:
+            letters.to_shopper("refunded", order, refund=refund, parts=parts)
+        payouts.begin(refund)
+    return refund
+
+
+def _part(order: Order, line: OrderLine, units: int, restock: bool) -> RefundLine:
+    free = free_units(line)
+    if not 0 < units <= free:
+        hint = " Settle its return first." if free < line.left else ""
+        raise Refusal("INVALID_INPUT", f"{line.title} has {free} left to refund.{hint}")
+    amount = worth(order, line, units)
+    line.refunded += units
+    line.refunded_amount += amount
+    return RefundLine(line=line, quantity=units, amount=amount, restocked=restock)
+
+
+def send_back(payment: Payment) -> None:
+    """All of a payment that its order cannot use. Call with the order locked."""
+    reason = "The order could no longer take this payment."
+    refund = payment.refunds.create(order=payment.order, amount=payment.amount, reason=reason)
+    letters.to_shopper("refunded", payment.order, refund=refund)
+    payouts.begin(refund)
+
+
+def note_outside(payment: Payment, *, amount: int, reference: str) -> Refund | None:
+    """Put a refund made in Stripe's dashboard on the books, once."""
+    with status.locked(payment.order) as order:
+        refund = payment.refunds.filter(reference=reference).first()
+        if refund is None and (amount := min(amount, _unrefunded(payment))):
+            refund = payment.refunds.create(
+                order=order, amount=amount, reference=reference, status=Refund.Status.SENT
+            )
+        return refund

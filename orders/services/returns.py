@@ -1,0 +1,127 @@
+"""A shopper asks; staff receive the parcel, then refund or replace."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from datetime import date, timedelta
+
+from django.utils import timezone
+
+from catalog.services import stock
+from catalog.shelf import shop
+from orders.models import Order, OrderLine, ReturnRequest
+from orders.services import exchanges, holding, letters, refunds, status
+from webmcp.errors import Refusal
+
+Status = ReturnRequest.Status
+SENT = (Order.Status.SHIPPED, Order.Status.DELIVERED)
+
+
+def deadline(order: Order) -> date | None:
+    """The last day to ask, counted from delivery or else from shipping. None when it is shut."""
+    if order.status not in SENT or not shop().return_days:
+        return None
+    start = timezone.localdate(order.delivered_at or order.shipped_at or order.placed_at)
+    last = start + timedelta(days=shop().return_days)
+    return last if timezone.localdate() <= last else None
+
+
+def draft(
+    order: Order,
+    line: OrderLine,
+    *,
+    reason: str,
+    exchange_size: str = "",
+    quantity: int | None = None,
+    by_staff: bool = False,
+) -> ReturnRequest:
+    """The request as it would be, not yet saved. Staff may open one after the window."""
+    if order.status not in SENT:
+        hint = " Change or cancel it instead." if status.cancellable(order) else ""
+        raise Refusal("NOT_RETURNABLE", f"Order {order} has not been shipped.{hint}")
+    if not (by_staff or deadline(order)):
+        message = f"The {shop().return_days} days for a return are over. Please write to the shop."
+        raise Refusal("NOT_RETURNABLE", message)
+    free = refunds.free_units(line)
+    if not free:
+        raise Refusal("NOT_RETURNABLE", f"{line.title} is already refunded or being returned.")
+    units = quantity or free
+    if units > free:
+        raise Refusal("INVALID_INPUT", f"At most {free} can be returned.", field="quantity")
+    size = exchange_size and exchanges.substitute(line, units, size=exchange_size).size
+    return ReturnRequest(
+        line=line, title=line.title, quantity=units, reason=reason, exchange_size=size
+    )
+
+
+def request(line: OrderLine, **wanted: object) -> ReturnRequest:
+    """Takes `draft`'s arguments."""
+    with status.locked(line.order) as order:
+        asked = draft(order, order.lines.get(pk=line.pk), **wanted)  # type: ignore[arg-type]
+        asked.save()
+        letters.to_shopper("return_requested", order, asked=asked)
+        letters.to_owner("new_return", order, asked=asked)
+    return asked
+
+
+@contextmanager
+def _settling(asked: ReturnRequest, *needed: str) -> Iterator[tuple[Order, ReturnRequest]]:
+    with status.locked(asked.line.order) as order:
+        asked = ReturnRequest.objects.select_related("line").get(pk=asked.pk)
+        if asked.status not in needed:
+            raise Refusal(
+                "INVALID_INPUT", f"That cannot be done to a {asked.status.lower()} return."
+            )
+        yield order, asked
+
+
+def receive(asked: ReturnRequest, *, restock: bool) -> None:
+    with _settling(asked, Status.REQUESTED) as (order, asked):
+        status.write(asked, status=Status.RECEIVED, restocked=restock)
+        if restock:
+            holding.move(order, [(asked.line.variant_id, asked.quantity)], stock.Reason.RETURNED)
+
+
+def refund(asked: ReturnRequest) -> None:
+    with _settling(asked, Status.RECEIVED) as (order, asked):
+        status.write(asked, status=Status.REFUNDED)
+        refunds.by_line(order, {asked.line_id: asked.quantity}, restock=False)
+
+
+def replace(asked: ReturnRequest, *, size: str = "", tracking_number: str = "") -> None:
+    """The line then names what the shopper holds, so that a second return restocks that."""
+    with _settling(asked, Status.RECEIVED) as (order, asked):
+        line = asked.line
+        item = exchanges.substitute(line, asked.quantity, size=size or asked.exchange_size)
+        holding.move(order, [(item.id, -asked.quantity)], stock.Reason.EXCHANGED)
+        if item.id != line.variant_id:
+            line = line if asked.quantity == line.left else _split(line, asked.quantity)
+            exchanges.relabel(line, item)
+        status.write(
+            asked, status=Status.REPLACED, exchange_size=item.size, tracking_number=tracking_number
+        )
+        letters.to_shopper("replaced", order, asked=asked, line=line)
+
+
+def _split(line: OrderLine, units: int) -> OrderLine:
+    """An unsaved line for some of the units, with their share of the discount and the tax."""
+    part = copy(line)
+    part.pk, part.quantity, part.refunded, part.refunded_amount = None, units, 0, 0
+    part.discount = line.discount * units // line.quantity
+    part.tax = line.tax * units // line.quantity
+    status.write(
+        line,
+        quantity=line.quantity - units,
+        discount=line.discount - part.discount,
+        tax=line.tax - part.tax,
+    )
+    return part
+
+
+def decline(asked: ReturnRequest, *, reason: str) -> None:
+    """What was received goes back to the shopper, so it leaves the stock again."""
+    with _settling(asked, *ReturnRequest.OPEN) as (order, asked):
+        if asked.restocked:
+            holding.move(order, [(asked.line.variant_id, -asked.quantity)], stock.Reason.RETURNED)
+        status.write(asked, status=Status.DECLINED, restocked=False)
+        letters.to_shopper("declined", order, asked=asked, reason=reason)

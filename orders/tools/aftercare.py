@@ -1,0 +1,54 @@
+"""The tools of an order's own page."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from catalog import money
+from orders import forms
+from orders.services import access, exchanges, refunds, returns
+from orders.tools.describing import brief
+from webmcp import page
+from webmcp.consent import Summary
+from webmcp.errors import Result
+from webmcp.registry import tool
+
+
+def _changing(request: HttpRequest, *, line_id: str, **wanted: str) -> Summary:
+    line = access.get_line(request, line_id)
+    item = exchanges.check(line.order, line, **wanted)
+    facts = [("Piece", f"{line.left} × {line.name}"), ("From", line.label), ("To", item.label)]
+    return Summary(f"Change order {line.order}?", facts=facts, note="The price stays the same.")
+
+
+@tool(form=forms.ChangeForm, group="order", available=access.has_orders, consent=_changing)
+def change_order_item(request: HttpRequest, *, line_id: str, **wanted: str) -> Result:
+    """Swap an unshipped line's size or color at the same price."""
+    line = exchanges.change(access.get_line(request, line_id), **wanted)
+    page.navigate(request, line.order.get_absolute_url())
+    changed = {"lineId": line_id, "size": line.size, "color": line.color}
+    return {"order": brief(line.order), "line": changed}
+
+
+def _returning(request: HttpRequest, *, line_id: str, **wanted: Any) -> Summary:
+    line = access.get_line(request, line_id)
+    order, asked = line.order, returns.draft(line.order, line, **wanted)
+    worth = money.display(refunds.worth(order, line, asked.quantity), order.currency)
+    outcome = ("Exchange for", asked.exchange_size) if asked.exchange_size else ("Refund", worth)
+    facts = [("Piece", str(asked)), ("Reason", asked.reason), outcome]
+    return Summary(
+        "Ask for this return?", facts=facts, note="We settle it once it is back with us."
+    )
+
+
+@tool(form=forms.ReturnForm, group="order", available=access.has_orders, consent=_returning)
+def request_return(request: HttpRequest, *, line_id: str, **wanted: Any) -> Result:
+    """Ask to return or exchange a shipped line."""
+    line = access.get_line(request, line_id)
+    asked = returns.request(line, **wanted)
+    page.navigate(request, line.order.get_absolute_url())
+    outcome = {"exchangeSize": asked.exchange_size} if asked.exchange_size else {}
+    return {
+        "return": {"status": asked.status, "quantity": asked.quantity, **outcome},
+        "message": "The shopper has been mailed where to send it.",
+    }
