@@ -47,6 +47,7 @@ def steps() -> list[Step]:
             "Choose how to be paid",
             bool(payments.methods()),
             "Connect Stripe, or take bank transfers. Until then the shop takes no order.",
+            "admin:orders_paymentmethod_changelist",
         ),
         Step(
             "Write your policies",

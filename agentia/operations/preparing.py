@@ -21,8 +21,11 @@ LOCK = 0xA6E7
 
 
 def connect() -> None:
+    """Past the pool, which would try for a minute and then hide the reason."""
     try:
-        connection.ensure_connection()
+        with connection.wrap_database_errors:
+            driver = connection.Database  # type: ignore[attr-defined]
+            driver.connect(**connection.get_connection_params()).close()
     except OperationalError as error:
         raise CommandError(f"Cannot open the database. Check DATABASE_URL. ({error})") from error
 

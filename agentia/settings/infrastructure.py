@@ -6,6 +6,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from agentia.settings.environment import ASSETS, DATA_DIR, env
 
+_QUEUE_SECONDS = 60  # in a rush, requests queue for the database; a slow answer beats an error
+
 _database: dict[str, Any] = env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")
 if not _database.get("ENGINE", "").endswith((".sqlite3", ".postgresql")):
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
@@ -14,7 +16,7 @@ if "sqlite" in _database["ENGINE"]:
         _database["NAME"] = str(DATA_DIR / "shop.sqlite3")
     _database["CONN_MAX_AGE"] = None
     _database["OPTIONS"] = {
-        "timeout": 20,
+        "timeout": _QUEUE_SECONDS,
         "transaction_mode": "IMMEDIATE",
         "init_command": "PRAGMA journal_mode=WAL",
     }
@@ -25,7 +27,7 @@ else:
         "pool": {
             "min_size": 1,
             "max_size": env.int("AGENTIA_DATABASE_POOL", 10),
-            "timeout": 15,
+            "timeout": _QUEUE_SECONDS,
             # Left alone, the pool's pauses between tries grow to minutes during an outage.
             "reconnect_timeout": 2,
         },
