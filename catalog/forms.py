@@ -1,5 +1,6 @@
 """What can be asked of the catalogue."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import fields as dataclass_fields
 from functools import partial
@@ -10,7 +11,7 @@ from django.core.exceptions import ValidationError
 
 from catalog import tidy
 from catalog.money import AmountField
-from catalog.search.finding import askable_sizes, values
+from catalog.search.finding import askable_sizes, find, values
 from catalog.search.query import SORTS, Query
 from catalog.services import sizing
 from catalog.services.advice import MOST_COMPARED
@@ -50,11 +51,17 @@ def view_field() -> forms.ChoiceField:
 
 def _category_spelling(text: str) -> str:
     """ "t-shirt" and "top" mean T-Shirts and Tops."""
-    wanted = tidy.category_key(text)
-    return next((name for name in values("category") if tidy.category_key(name) == wanted), text)
+    by_key = {tidy.category_key(name): name for name in values("category")}
+    if name := by_key.get(tidy.category_key(text)):
+        return name
+    # "Women's dresses" is Dresses only where dropping the gender lets nothing else in.
+    name = by_key.get(tidy.category_key(tidy.category_name(text)), text)
+    meant = find(Query(category=name, gender=tidy.gender(text) or ""), limit=1)
+    return name if meant.total == find(Query(category=name), limit=1).total else text
 
 
 def facet_field(facet: str, help_text: str, label: str = "") -> LiveChoiceField:
+    respell: dict[str, Callable[[str], str]]
     respell = {"category": _category_spelling, "size": tidy.size_label, "color": tidy.color_family}
     return LiveChoiceField(
         askable_sizes if facet == "size" else partial(values, facet),
@@ -91,7 +98,8 @@ class QueryForm(Form):
     @classmethod
     def only(cls, *names: str, required: str = "", paged: bool = True) -> type["QueryForm"]:
         bases = (cls, PagedForm) if paged else (cls,)
-        form: Any = type(cls)("QueryForm", bases, {"__module__": __name__})
+        metaclass: Any = type(cls)
+        form = metaclass("QueryForm", bases, {"__module__": __name__})
         kept = (*names, *(PagedForm.base_fields if paged else ()))
         form.base_fields = deepcopy({name: form.base_fields[name] for name in kept})
         if required:

@@ -26,7 +26,8 @@ def goes_round(address: str, known: dict[str, str]) -> bool:
 def import_redirects(file: IO[bytes]) -> str:
     """All or nothing. Returns a summary, or raises `BadFile` with every bad row."""
     table = Table(file, COLUMNS, required=COLUMNS)
-    problems, given, numbers = [], {}, {}
+    problems: list[Remark] = []
+    given, numbers = {}, {}
     try:
         for row in table:
             before = len(problems)

@@ -57,7 +57,8 @@ class LabelledForm(ModelForm):
 
 
 class LabelledFormSet(BaseInlineFormSet):
-    def get_deletion_widget(self) -> CheckboxInput:
+    @classmethod
+    def get_deletion_widget(cls) -> Any:
         return CheckboxInput({"aria-label": "Delete"})
 
 

@@ -116,7 +116,7 @@ class ProductAdmin(LedgerGoesToo, ShopAdmin):
     def units(self, product: Any) -> int | None:
         return product.held
 
-    def view_on_site(self, product: Product) -> str | None:  # type: ignore[override]
+    def view_on_site(self, product: Product) -> str | None:
         return product.get_absolute_url() if product.published else None
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -160,7 +160,7 @@ class ProductAdmin(LedgerGoesToo, ShopAdmin):
         self.message_user(request, f"Changed {len(ids):,} of the products.")
 
     @admin.action(description="Publish", permissions=["change"])
-    def publish(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+    def publish(self, request: HttpRequest, products: QuerySet) -> None:
         if free := products.filter(lowest=0).count():
             message = f"Left out {free:,} with a price of zero. Give them a price first."
             self.message_user(request, message, messages.WARNING)
@@ -213,7 +213,7 @@ class PhotoAdmin(ShopAdmin):
     ordering = ["-product", "position", "pk"]
     search_fields = ["product__name", "product__slug"]
     fields = ["product", "picture", "alt", "position", "source_url", "state"]
-    readonly_fields = ["product", "picture", "state"]
+    readonly_fields = ["product", "picture", "source_url", "state"]
     actions = ["fetch"]
     Media = TableInline.Media
 

@@ -56,7 +56,7 @@ class PolicyAdmin(ShopAdmin):
     fields = ["title", "slug", "body", "position"]
     prepopulated_fields = {"slug": ["title"]}
 
-    def view_on_site(self, policy: Policy) -> str:  # type: ignore[override]
+    def view_on_site(self, policy: Policy) -> str:
         return policy.get_absolute_url()
 
 

@@ -138,7 +138,10 @@ class StockMoveAdmin(ShopAdmin):
         return self.list_display if obj else ["variant", "reason", "quantity", "note"]
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
-        kwargs |= {"fields": []} if obj else {"form": AdjustmentForm}
+        if obj:
+            kwargs["fields"] = []
+        else:
+            kwargs["form"] = AdjustmentForm
         return super().get_form(request, obj, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: StockMove, form: Any, change: bool) -> None:

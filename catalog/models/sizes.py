@@ -11,12 +11,16 @@ SPAN = re.compile(r"\s*(\d+(?:[.,]\d+)?)\s*(?:(?:[-–—]|to)\s*(\d+(?:[.,]\d+)
 
 
 def parse_span(text: str) -> tuple[Decimal, Decimal]:
-    """The two ends of "34–35", or of "34". Also the fields' validator."""
+    """The two ends of "34–35", or of "34"."""
     match = SPAN.fullmatch(text)
     if not match:
         raise ValidationError("Give a number, or a range such as 34–35.")
     low, high = sorted(Decimal(end.replace(",", ".")) for end in (match[1], match[2] or match[1]))
     return low, high
+
+
+def validate_span(text: str) -> None:
+    parse_span(text)
 
 
 class SizeChart(models.Model):
@@ -46,11 +50,11 @@ class SizeRow(models.Model):
     position = models.PositiveSmallIntegerField(default=0, help_text="Smallest size first.")
     size = models.CharField(max_length=20)
     equivalents = models.CharField(max_length=120, blank=True, help_text="Such as: US 8, IT 44")
-    bust = models.CharField(max_length=20, blank=True, validators=[parse_span])
-    chest = models.CharField(max_length=20, blank=True, validators=[parse_span])
-    waist = models.CharField(max_length=20, blank=True, validators=[parse_span])
-    hips = models.CharField(max_length=20, blank=True, validators=[parse_span])
-    inseam = models.CharField(max_length=20, blank=True, validators=[parse_span])
+    bust = models.CharField(max_length=20, blank=True, validators=[validate_span])
+    chest = models.CharField(max_length=20, blank=True, validators=[validate_span])
+    waist = models.CharField(max_length=20, blank=True, validators=[validate_span])
+    hips = models.CharField(max_length=20, blank=True, validators=[validate_span])
+    inseam = models.CharField(max_length=20, blank=True, validators=[validate_span])
 
     class Meta:
         ordering = ["position", "id"]

@@ -31,7 +31,7 @@ class Match(NamedTuple):
 
 @shelf.setting
 def _synonyms() -> dict[str, set[tuple[str, ...]]]:
-    alike = defaultdict(set)
+    alike: dict[str, set[tuple[str, ...]]] = defaultdict(set)
     for row in Synonym.objects.all():
         phrases = {phrase for part in row.words.split(",") if (phrase := tuple(terms(part)))}
         for phrase in phrases:

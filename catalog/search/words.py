@@ -12,7 +12,10 @@ TAG = re.compile(r"<[^<>]*>")
 JOINED = re.compile(r"\b(?:(t)(?:ee)?[\s-]?(shirts?)|(v)[\s-](necks?))\b")
 MARKS = re.compile(r"[\u0300-\u036f]|['’]s\b|['’]")
 FILLER = frozenset(
-    ["a", "an", "and", "any", "are", "at", "can", "do", "does", "find", "for", "from", "get", "have", "how", "i", "in", "is", "it", "looking", "me", "my", "need", "of", "on", "or", "please", "s", "show", "some", "something", "that", "the", "to", "want", "what", "with", "you", "your"]
+    WORD.findall(
+        "a an and any are at can do does find for from get have how i in is it looking me my need "
+        "of on or please s show some something that the to want what with you your"
+    )
 )
 
 

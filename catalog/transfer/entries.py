@@ -12,11 +12,13 @@ MARKUP = re.compile(r"<[a-zA-Z!/]|&#?\w+;")
 BLOCK = re.compile(r"<(/?)(?:div|h[1-6]|section|blockquote)\b[^<>]*>", re.I)
 EMPTY_PARAGRAPH = re.compile(r"<p>(?:\s|&nbsp;|<br>)*</p>\s*")
 
+Options = tuple[str | None, ...]
+
 
 @dataclass(slots=True)
 class VariantEntry:
     row: int
-    options: tuple[str, ...] | None
+    options: Options | None
     fields: dict[str, Any]
     stock: int | None = None
 

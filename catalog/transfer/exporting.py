@@ -27,8 +27,8 @@ def product_rows(products: QuerySet[Product]) -> Iterator[list[Any]]:
     for product in products.order_by("pk").iterator(500):
         variants = [_variant(variant, currency) for variant in product.variants.all()]
         photos = [_photo(photo, n) for n, photo in enumerate(product.photos.all(), 1)]
-        for own, variant, photo in zip_longest([_product(product)], variants, photos, fillvalue={}):
-            row = {"handle": product.slug, **own, **variant, **photo}
+        for own, variant, photo in zip_longest([_product(product)], variants, photos):
+            row = {"handle": product.slug, **(own or {}), **(variant or {}), **(photo or {})}
             yield [row.get(field, "") for field in FIELDS]
 
 

@@ -6,6 +6,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import IO, Any, TypeVar
 
+from django.db import IntegrityError
+
 from catalog import changes
 from catalog.models import Photo, Product, Shop, Variant
 from catalog.services import stock
@@ -18,6 +20,7 @@ from catalog.transfer.tables import BadFile, Remark, Table
 
 T = TypeVar("T")
 BATCH = 250
+CLASH = "Two variants would have the same options. Include every option column in the file."
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,10 @@ def import_products(
         if writing:
             planner.speller.save()
             for model, edits in planner.edits.items():
-                _edit(model, edits, by)
+                try:
+                    _edit(model, edits, by)
+                except IntegrityError as error:
+                    raise BadFile(CLASH) from error
             changes.touch(planner.changed_ids)
             if fetch_pictures:
                 queue_pictures(planner.unfetched_ids)

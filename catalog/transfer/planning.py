@@ -13,7 +13,13 @@ from catalog.photos import LAST_POSITION
 from catalog.services.groupings import Finder
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, Speller, options_of
 from catalog.transfer.cells import Cells, quoted
-from catalog.transfer.entries import ProductEntry, VariantEntry, clean_description, clean_tags
+from catalog.transfer.entries import (
+    Options,
+    ProductEntry,
+    VariantEntry,
+    clean_description,
+    clean_tags,
+)
 
 MOST_LISTED = 500
 CLEANERS = {"description": clean_description, "tags": clean_tags}
@@ -141,9 +147,10 @@ class Planner:
             if old is None and given.options is None and (held or n > 1):
                 self.cells.refuse(given.row, "sku", f"No SKU or option tells which {entry.slug}.")
                 continue
-            variant = old or Variant(product=product, position=last + n, price=None)
-            values = given.fields | dict(zip(OPTIONS, given.options or (), strict=False))
-            options = given.options or options_of(variant)
+            variant = old or Variant(product=product, position=last + n)
+            said = zip(given.options or (None,) * 3, options_of(variant), strict=True)
+            options = tuple(kept if value is None else value for value, kept in said)
+            values = given.fields | dict(zip(OPTIONS, options, strict=True))
             if respell or not old or options != options_of(variant):
                 values |= self._derive(given, product, options)
             values |= self._stock(given, variant)
@@ -155,7 +162,7 @@ class Planner:
                 self.counts["variants_new"] += 1
                 if product.pk:
                     self._list(product, f"new variant {variant}")
-                if variant.price is None:
+                if "price" not in given.fields:
                     self._needs_price(given.row)
         if not held:
             _order_by_size(added)
@@ -288,14 +295,17 @@ def _match(
 ) -> list[tuple[VariantEntry, Variant | None]]:
     """By options; then by the same options in another order or spelling; then by SKU."""
 
-    def meaning(options: tuple[str, ...] | None) -> Any:
-        return options and tuple(sorted(tidy.size_label(value).casefold() for value in options))
+    def exact(options: Options | None) -> Any:
+        return options and tuple(value or "" for value in options)
+
+    def meaning(options: Options | None) -> Any:
+        return options and tuple(sorted(tidy.size_label(v).casefold() for v in exact(options)))
 
     if len(entries) == len(held) == 1 and entries[0].options is None:
         return [(entries[0], held[0])]
     found: dict[int, Variant] = {}
     free = {variant.pk: variant for variant in held}
-    for key in (lambda o, sku: o, lambda o, sku: meaning(o), lambda o, sku: sku):
+    for key in (lambda o, sku: exact(o), lambda o, sku: meaning(o), lambda o, sku: sku):
         candidates = defaultdict(list)
         for variant in free.values():
             candidates[key(options_of(variant), variant.sku)].append(variant)

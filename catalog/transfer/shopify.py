@@ -147,7 +147,8 @@ def _gender(cells: Cells, row: Row) -> str | None:
 def _name_options(entry: ProductEntry, cells: Cells, row: Row) -> None:
     for name, option in zip(OPTION_NAMES, OPTIONS, strict=True):
         if cells.has(name) and not entry.fields.get(name):
-            entry.fields[name] = cells.text(row, name) if _option(cells, row, option) else ""
+            placeholder = row[name] == NO_OPTION[0] and not _option(cells, row, option)
+            entry.fields[name] = "" if placeholder else cells.text(row, name)
 
 
 def _option(cells: Cells, row: Row, field: str) -> str:
@@ -168,5 +169,5 @@ def _variant(cells: Cells, row: Row) -> VariantEntry:
     fields |= {
         field: cells.amount(row, field) for field in ("compare_at", "cost") if cells.has(field)
     }
-    options = tuple(_option(cells, row, field) for field in OPTIONS)
+    options = tuple(_option(cells, row, field) if cells.has(field) else None for field in OPTIONS)
     return VariantEntry(row.number, options if cells.has("option1") else None, fields, stock)

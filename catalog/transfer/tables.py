@@ -38,7 +38,7 @@ class Remark(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.row and f"Row {self.row}", self.column]))
+        place = ", ".join(filter(None, [f"Row {self.row}" if self.row else "", self.column]))
         return f"{place}: {self.message}" if place else self.message
 
 

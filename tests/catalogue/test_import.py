@@ -112,6 +112,12 @@ def test_a_missing_column_leaves_its_field_alone(load, run, shopper):
     assert shopper.call("get_product_details", productId="derby")["product"]["price"] == "390.00"
 
 
+def test_a_missing_option_column_leaves_that_option_alone(load):
+    load()
+    load("Handle,Option1 Value,Variant SKU\nwrap-dress,Ink,0012\n")
+    assert variant("wrap-dress", "M").color == "Ink"
+
+
 def test_a_respelt_option_keeps_its_variant(load, sample):
     load()
     medium = variant("wrap-dress", "M").pk

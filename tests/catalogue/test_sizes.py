@@ -65,3 +65,9 @@ def test_a_charts_equivalents_hold_for_its_own_pieces_only(search, edit, shopper
     assert "recommendedSize" not in shopper.call(
         "get_apparel_size_guide", productId="derby", bust=36
     )
+
+
+def test_a_files_own_word_for_a_category_is_understood(load, shopper):
+    load()
+    assert shopper.call("filter_apparel", category="women's dresses")["total"] == 2
+    assert shopper.call("filter_apparel", category="women's shoes")["error"] == "INVALID_INPUT"
