@@ -13,9 +13,11 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 from statistics import median
+from timeit import repeat
 from urllib.parse import urlencode
 
 from agentia.lab.deployment import MIXES, ROUTES, graph_of
+from agentia.lab.graph import Component, Connection, Graph, Scenario
 from agentia.lab.simulation.run import Run
 from benchmarks.against_oscar import Case, our_cases
 from benchmarks.support import RESULTS, Demo, Visitor, save
@@ -82,6 +84,16 @@ def measure(folder: Path, seconds: int, rounds: int) -> dict[str, list[float]]:
     return rates
 
 
+def simulator_milliseconds(size: int = 100) -> float:
+    """For a graph in which each component calls two later ones."""
+    components = [Component(str(n), str(n), "service", 900, 25, attempts=2) for n in range(size)]
+    pairs = [(n, later) for n in range(size) for later in (2 * n + 1, n + 10) if later < size]
+    connections = [Connection(str(a), str(b), calls=0.7) for a, b in dict.fromkeys(pairs)]
+    graph, scenario = Graph(800, components, connections, []), Scenario("timed", "Timed")
+    runs = repeat(lambda: Run(graph, scenario, graph.by_id).chain(), number=1, repeat=7)
+    return round(median(runs) * 1000, 1)
+
+
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=2, help="of each load, in each round")
@@ -99,6 +111,7 @@ def main(arguments: list[str] | None = None) -> None:
     }
     errors = {name: round(100 * (predicted[name] / measured[name] - 1), 1) for name in MIXES}
     figures = {"capacities": capacities, "saturation": measured, "predicted": predicted}
+    figures["milliseconds"] = {"100 components": simulator_milliseconds()}
     save("saturation", figures | {"error_percent": errors, "rounds": rates})
     print(figures, f"\nErrors in percent: {errors}\nWritten to {RESULTS / 'saturation.json'}")
     if max(map(abs, errors.values())) > TOLERANCE:

@@ -48,6 +48,7 @@ class Connection:
     mode: str = "sync"
     calls: float = 1  # for each request: a share below 1, a parallel fan-out above
     weight: float = 1  # how many of the target's usual requests one call costs
+    measured: bool = False  # the weight
 
 
 @dataclass(frozen=True)

@@ -101,13 +101,15 @@ def test_staff_load_their_own_benchmark_and_an_edit_makes_a_figure_assumed(studi
     studio.press("flow", flow="Bag flow")
     for bad in ("", "[]", "{", " " * 70_000, json.dumps(SHIPPED | {"capacities": {"bag": 1}})):
         assert "Nothing was changed" in studio.press("load", benchmark=upload(bad)).text
-    theirs = SHIPPED | {"machine": "Ours", "capacities": dict.fromkeys(SHIPPED["capacities"], 60)}
+    theirs = SHIPPED | {"machine": "Ours", "capacities": dict.fromkeys(SHIPPED["capacities"], 100)}
     studio.press("load", benchmark=upload(json.dumps(theirs)))
     result = studio.simulate("baseline")
-    assert (result["saturatesAt"], result["bottleneck"]["utilization"]) == (60, 50)
-    assert "(Ours): capacity of 3 of 4" in result["assumptions"]
+    assert (result["saturatesAt"], result["bottleneck"]["utilization"]) == (100, 50)
+    assert "(Ours): capacity of 1 of 4 components, cost of 2 kinds" in result["assumptions"]
     studio.press("edit", baseRevision=2, componentId="web", capacity=90)
-    assert "capacity of 2 of 4" in studio.simulate("baseline")["assumptions"]
+    assert "(Ours): cost of 2 kinds" in studio.simulate("baseline")["assumptions"]
+    studio.press("edit", baseRevision=3, componentId="web", replicas=10)
+    assert studio.simulate("baseline")["saturatesAt"] == 900
 
 
 def test_the_studios_queries_do_not_grow_with_its_proposals(selected):

@@ -35,10 +35,10 @@ def open_model(*, selection: Selection, slug: str) -> None:
 def select_flow(*, selection: Selection, flow: str) -> None:
     """An empty name clears the selection."""
     with _choosing(selection) as row:
-        flows = {"": []} | {item.name: item.components for item in row.architecture.graph.flows}
-        if flow not in flows:
+        flows = {item.name: item.components for item in row.architecture.graph.flows}
+        if flow and flow not in flows:
             raise Refusal("INVALID_INPUT", "This model has no such flow.")
-        row.components = flows[flow]
+        row.components = flows.get(flow, [])
 
 
 def toggle(*, selection: Selection, component_id: str) -> None:

@@ -20,17 +20,17 @@ def percent(share: float) -> float:
 def basis(graph: Graph, scope: Collection[str]) -> str:
     """Which numbers were measured and which are assumed."""
     components = [graph.by_id[key] for key in scope]
-    counts = {
-        label: count
+    measured = [
+        f"{label} of {count} of {len(scope)} components"
         for name, label in FIGURES.items()
         if (count := sum(name in component.measured for component in components))
-    }
-    if not counts:
-        return "A model's estimate. Every number here is assumed; none was measured."
-    measured = ", ".join(
-        f"{label} of {n} of {len(scope)} components" for label, n in counts.items()
-    )
-    return f"A model's estimate. Measured ({graph.source}): {measured}. The rest is assumed."
+    ]
+    if calls := sum(call.measured for key in scope for call in graph.leaving[key]):
+        measured.append(f"cost of {calls} kind{'s' * (calls > 1)} of request")
+    if not measured:
+        return "A model’s estimate. Every number here is assumed; none was measured."
+    listed = ", ".join(measured)
+    return f"A model’s estimate. Measured ({graph.source}): {listed}. The rest is assumed."
 
 
 class Run:

@@ -75,7 +75,7 @@ def _station(graph: Graph, scenario: Scenario, key: str) -> Station:
 
 
 def _offer(stations: Stations, entry: str, rate: float) -> None:
-    visits, requests = defaultdict(float, {entry: 1}), defaultdict(float, {entry: rate})
+    visits, requests = defaultdict(float, {entry: 1.0}), defaultdict(float, {entry: rate})
     stations[entry].demand, stations[entry].offered = 1, rate
     for key, station in stations.items():
         passed = requests[key] * station.admits(station.offered) * station.misses
