@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test check lock
+.PHONY: run test check bench lock
 
 run: $(VENV)/.runs
 	$(BIN)/agentia demo $(ARGS)
@@ -18,6 +18,10 @@ check: $(VENV)/.tests
 	$(BIN)/agentia check --fail-level WARNING
 	$(BIN)/agentia makemigrations --check --dry-run
 	$(BIN)/mypy
+
+bench: $(VENV)/.tests
+	scripts/install-test-programs $(BIN)
+	$(BIN)/python -m benchmarks
 
 lock:
 	uv pip compile --universal --python-version 3.11 --no-header --no-annotate --extra dev \

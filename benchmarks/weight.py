@@ -10,7 +10,11 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.support import Demo, save
 
-FLAGS = ["--enable-features=WebMCP", "--disable-background-networking", "--disable-component-update"]
+FLAGS = [
+    "--enable-features=WebMCP",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
 
 
 def weigh(url: str) -> dict[str, int]:
