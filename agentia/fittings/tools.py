@@ -56,7 +56,26 @@ def get_fitting_slots(
     return result | _held(request)
 
 
-@tool(form=BookingForm, group="fitting", refreshes="page")
+def _booking(request: HttpRequest, *, date: dt.date, time: dt.time, **given: Any) -> Summary:
+    facts = [("When", f"{date:%A} {date.day} {date:%B %Y} at {time:%H:%M}")]
+    fields = BookingForm.base_fields
+    facts += [(str(fields[name].label), str(value)) for name, value in given.items() if value]
+    return Summary("Book this fitting?", facts=facts)
+
+
+def _bookings_state(request: HttpRequest) -> str:
+    return " ".join(services.held_by(request).coming().values_list("code", flat=True))
+
+
+@tool(
+    form=BookingForm,
+    group="fitting",
+    refreshes="page",
+    consent=_booking,
+    # The shop's own model reads reviews, which could talk it into mailing a stranger.
+    consent_from=lambda caller: caller == "stylist",
+    state=_bookings_state,
+)
 def book_fitting(request: HttpRequest, **booking: Any) -> Result:
     """Book a boutique fitting at a time from get_fitting_slots."""
     fitting = services.book_fitting(request, **booking)

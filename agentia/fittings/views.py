@@ -37,7 +37,7 @@ def fitting(request: HttpRequest) -> HttpResponse:
     if book and book.hours.all():
         limits = {"min": str(timezone.localdate()), "max": str(diary.last_day(book))}
         form.fields["date"].widget.attrs |= limits
-        context |= _diary(request, book)
+        context |= _diary(request, book, form)
     return render(request, "fittings/book.html", context)
 
 
@@ -51,15 +51,20 @@ def _blank_form(request: HttpRequest) -> BookingForm:
     return form
 
 
-def _diary(request: HttpRequest, book: Book) -> dict[str, Any]:
+def _diary(request: HttpRequest, book: Book, form: BookingForm) -> dict[str, Any]:
     today = timezone.localdate()
     asked = DayForm({"date": request.GET.get("from") or request.GET.get("date")})
     first = max((asked.is_valid() and asked.cleaned_data["date"]) or today, today)
     days = diary.free_days(book, first, DAYS_SHOWN + 1)
+    shown = tuple((day, tuple(slots)) for day, slots in days[:DAYS_SHOWN])  # a key to remember by
+    picked = (form["date"].value(), form["time"].value())
+    slots = (slot for day, slots in shown if str(day) == picked[0] for slot in slots)
     return {
+        "untouched": not (form.is_bound or request.GET or request.user.is_authenticated),
+        "chosen": next((slot for slot in slots if f"{slot.time:%H:%M}" == picked[1]), None),
         "book": book,
         "first": first,
-        "days": days[:DAYS_SHOWN],
+        "days": shown,
         "later": days[DAYS_SHOWN][0] if len(days) > DAYS_SHOWN else None,
         "earlier": max(today, first - 7 * diary.DAY) if first > today else None,
     }

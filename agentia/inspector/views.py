@@ -10,7 +10,7 @@ from webmcp import budget, survey
 from webmcp.definitions import definition
 from webmcp.errors import Refusal
 from webmcp.page import Page
-from webmcp.registry import Tool, tools
+from webmcp.registry import SITE, Gate, Tool, tools
 from webmcp.schema import description_of
 
 
@@ -24,8 +24,8 @@ def _may_see(request: HttpRequest, item: Tool) -> bool:
     return not item.private or item.available(request) is None
 
 
-def _entry(request: HttpRequest, item: Tool) -> dict[str, Any]:
-    described, refusal = definition(item), item.available(request)
+def _entry(item: Tool, refusal: str) -> dict[str, Any]:
+    described = definition(item)
     uses = [
         Use("Name", len(item.name), budget.NAME),
         Use("Description", len(item.description), budget.DESCRIPTION),
@@ -38,23 +38,38 @@ def _entry(request: HttpRequest, item: Tool) -> dict[str, Any]:
     uses.append(Use("Share of a page", budget.size(described), budget.PAGE_DEFINITIONS))
     return {
         "tool": item,
-        "refusal": refusal and refusal.messages[0],
+        "refusal": refusal,
         "asks": item.needs_consent("browser"),
-        "json": json.dumps(described, indent=2, ensure_ascii=False),
+        "json": json.dumps(described, indent=1, ensure_ascii=False),
         "uses": uses,
     }
+
+
+def _groups(public: list[Tool], refusals: dict[Gate, str]) -> list[tuple[str, list[Any]]]:
+    groups: dict[str, list[Any]] = {SITE: []}
+    for item in public:
+        groups.setdefault(item.group, []).append(_entry(item, refusals[item.available]))
+    return list(groups.items())
+
+
+def _public_offers() -> list[survey.Offer]:
+    return [o for o in survey.offers(enums=True) if not any(item.private for item in o.tools)]
 
 
 @require_safe
 def inspector(request: HttpRequest) -> HttpResponse:
     """Staff tools exist only on their own pages, so they are not here."""
-    groups: dict[str, list[dict[str, Any]]] = {}
-    for item in tools.values():
-        if not item.private:
-            groups.setdefault(item.group, []).append(_entry(request, item))
-    offers = [o for o in survey.offers(enums=True) if not any(t.private for t in o.tools)]
-    context = {"groups": sorted(groups.items(), key=lambda g: -len(g[1])), "offers": offers}
-    return render(request, "inspector/inspector.html", context | {"budget": budget})
+    public = [item for item in tools.values() if not item.private]
+    verdicts = {gate: gate(request) for gate in dict.fromkeys(item.available for item in public)}
+    refusals = {gate: refusal.messages[0] if refusal else "" for gate, refusal in verdicts.items()}
+    # Only the refusals are the visitor's, so the template remembers the rest by them.
+    context = {
+        "refusals": tuple(refusals.values()),
+        "groups": lambda: _groups(public, refusals),
+        "offers": _public_offers,
+        "budget": budget,
+    }
+    return render(request, "inspector/inspector.html", context)
 
 
 def _reason(item: Tool, refusal: Refusal | None, offered: list[Tool]) -> str:

@@ -16,6 +16,7 @@ from agentia.fittings.models import Book, Closure, Fitting, Hours
 from catalog.models import Shop
 from tests.helpers import Agent, race
 from webmcp import budget, survey
+from webmcp.dispatch import dispatch
 
 
 def times(agent, day):
@@ -236,3 +237,21 @@ def test_fittings_are_exported_and_erased_with_the_account(member, booking):
     assert personal_data.export(user=member.user)["fittings"][0]["notes"] == "The red blouse"
     personal_data.erase(user=member.user)
     assert not Fitting.objects.exists()
+
+
+def test_the_stylist_must_ask_and_shows_all_that_it_would_send(agent, booking):
+    request = agent.client.get("/fitting/").wsgi_request
+    reply = dispatch(request, "book_fitting", booking | {"notes": "Private"}, caller="stylist")
+    assert "Private" in reply["confirm"]["html"] and "guest@example.com" in reply["confirm"]["html"]
+    assert not Fitting.objects.exists()
+    assert agent.click(reply["confirm"]["url"])["fitting"]["status"] == "BOOKED"
+
+
+def test_the_page_follows_the_book_and_shows_nobody_elses_details(member, booking, rules):
+    rules(capacity=1)
+    assert "demo@example.com" in member.client.get("/fitting/").text
+    assert 'value="demo@example.com"' not in Client().get("/fitting/").text
+    url = f"/fitting/?date={booking['date']}&time=11:00"
+    assert 'aria-current="true">11:00' in Client().get(url).text
+    member.call("book_fitting", **booking)
+    assert f"diary-{booking['date']}-1100" not in Client().get(url).text
