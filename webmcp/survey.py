@@ -1,16 +1,20 @@
 """What the site's tools add up to, for the checks, the reference and an inspector."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from django import forms
 from django.conf import settings
+from django.http import HttpRequest
 from django.urls import URLResolver, get_resolver
 
 from webmcp import budget
-from webmcp.definitions import definition
+from webmcp.definitions import definition, public_document
 from webmcp.forms import FormsetField, wire_name
 from webmcp.registry import SITE, Tool, in_groups, tools
+
+Definitions = dict[str, dict[str, Any]]  # by tool name
 
 
 class Offer(NamedTuple):
@@ -38,15 +42,20 @@ def _declared(patterns: Iterable[Any]) -> Iterator[tuple[str, ...]]:
             yield groups
 
 
-def offers(*, enums: bool) -> list[Offer]:
-    """Without `enums`, nothing is read from a database."""
+def served(request: HttpRequest) -> Definitions:
+    """The public definitions as a browser gets them, with the live choices that fit."""
+    return {entry["name"]: entry for entry in json.loads(public_document(request).body)}
+
+
+def offers(definitions: Definitions | None = None) -> list[Offer]:
+    """By the given definitions, or else by every tool's without enums, which needs no database."""
     patterns = get_resolver().url_patterns if getattr(settings, "ROOT_URLCONF", None) else []
     kinds = dict.fromkeys([(SITE,), *_declared(patterns)])
     named = {group for groups in kinds for group in groups}
     kinds |= dict.fromkeys((item.group,) for item in tools.values() if item.group not in named)
-    definitions = {name: definition(item, enums=enums) for name, item in tools.items()}
+    known = definitions or {name: definition(item, enums=False) for name, item in tools.items()}
     return [
-        Offer(groups, items, budget.size([definitions[item.name] for item in items]))
+        Offer(groups, items, budget.size([known[item.name] for item in items]))
         for groups in kinds
-        if (items := in_groups(groups))
+        if (items := [item for item in in_groups(groups) if item.name in known])
     ]

@@ -7,7 +7,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from webmcp import budget, survey
-from webmcp.definitions import definition
 from webmcp.errors import Refusal
 from webmcp.page import Page
 from webmcp.registry import SITE, Gate, Tool, tools
@@ -24,8 +23,7 @@ def _may_see(request: HttpRequest, item: Tool) -> bool:
     return not item.private or item.available(request) is None
 
 
-def _entry(item: Tool, refusal: str) -> dict[str, Any]:
-    described = definition(item)
+def _entry(item: Tool, described: dict[str, Any], refusal: str) -> dict[str, Any]:
     uses = [
         Use("Name", len(item.name), budget.NAME),
         Use("Description", len(item.description), budget.DESCRIPTION),
@@ -45,15 +43,13 @@ def _entry(item: Tool, refusal: str) -> dict[str, Any]:
     }
 
 
-def _groups(public: list[Tool], refusals: dict[Gate, str]) -> list[tuple[str, list[Any]]]:
+def _groups(served: survey.Definitions, refusals: dict[Gate, str]) -> list[tuple[str, list[Any]]]:
     groups: dict[str, list[Any]] = {SITE: []}
-    for item in public:
-        groups.setdefault(item.group, []).append(_entry(item, refusals[item.available]))
+    for name, described in served.items():
+        item = tools[name]
+        entry = _entry(item, described, refusals[item.available])
+        groups.setdefault(item.group, []).append(entry)
     return list(groups.items())
-
-
-def _public_offers() -> list[survey.Offer]:
-    return [o for o in survey.offers(enums=True) if not any(item.private for item in o.tools)]
 
 
 @require_safe
@@ -65,8 +61,8 @@ def inspector(request: HttpRequest) -> HttpResponse:
     # Only the refusals are the visitor's, so the template remembers the rest by them.
     context = {
         "refusals": tuple(refusals.values()),
-        "groups": lambda: _groups(public, refusals),
-        "offers": _public_offers,
+        "groups": lambda: _groups(survey.served(request), refusals),
+        "offers": lambda: survey.offers(survey.served(request)),
         "budget": budget,
     }
     return render(request, "inspector/inspector.html", context)

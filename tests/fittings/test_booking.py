@@ -226,8 +226,8 @@ def test_the_pages_queries_do_not_grow_with_the_book(transactional_db, agent, bo
     assert count() == before <= 5
 
 
-def test_every_page_fits_its_budgets_with_the_demos_choices(demo):
-    offers = {offer.groups: offer for offer in survey.offers(enums=True)}
+def test_every_page_fits_its_budgets_with_the_demos_choices(demo, rf):
+    offers = {offer.groups: offer for offer in survey.offers(survey.served(rf.get("/")))}
     assert len(offers["site", "fitting"].tools) <= budget.PAGE_TOOLS
     assert max(offer.characters for offer in offers.values()) <= budget.PAGE_DEFINITIONS
 

@@ -73,7 +73,7 @@ def test_the_browsers_own_count_fits_the_budget(page):
     )
     assert form["inputSchema"]["required"] == ["name", "email", "date", "time"]
     everything = page.evaluate("webmcp.definitions()")
-    page_tools = next(o.tools for o in survey.offers(enums=False) if "fitting" in o.groups)
+    page_tools = next(o.tools for o in survey.offers() if "fitting" in o.groups)
     others = {tool.name for tool in page_tools} - {"book_fitting"}
     listed = [definition for definition in everything if definition["name"] in others]
     assert budget.size([form, *listed]) <= budget.PAGE_DEFINITIONS
