@@ -17,7 +17,7 @@ admin.site.unregister(DBTaskResult)
 @admin.register(DBTaskResult)
 class TaskAdmin(their_admin.DBTaskResultAdmin):
     list_display: Any = ["task_name", "status", "enqueued_at", "display_run_after", "finished_at"]
-    list_filter: Any = ["status"]
+    list_filter = ("status",)  # type: ignore[assignment]
     actions = ["try_again"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: DBTaskResult | None = None) -> list:
