@@ -1,4 +1,4 @@
-"""Agentia, django-oscar and plain Django on one PostgreSQL: `python -m benchmarks.against_oscar`."""
+"""Agentia, Oscar and plain Django on one PostgreSQL: `python -m benchmarks.against_oscar`."""
 
 import argparse
 import os

@@ -4,7 +4,7 @@ import json
 import random
 import re
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
@@ -146,8 +146,8 @@ class Shoppers:
             "search_policies": lambda: {"query": dice.choice(["returns", "wash silk", "delivery"])},
             "navigate_to_page": lambda: {"page": "products"},
             "get_fitting_slots": lambda: {
-                "date": str(date.today() + timedelta(dice.randint(2, 20)))
-            },  # noqa: DTZ011
+                "date": str(datetime.now(UTC).date() + timedelta(dice.randint(2, 20)))
+            },
             **dict.fromkeys(["get_cart", "get_current_promotions", "get_page_context"], dict),
             **dict.fromkeys(["login", "register"], dict),
         }
@@ -182,7 +182,8 @@ class Shoppers:
 
     def admin(self) -> dict[str, Timed]:
         lists = sorted(set(re.findall(r'href="(/admin/\w+/\w+/)"', self.staff.get("/admin/").text)))
-        lists = [self.staff.get(path).location or path for path in lists]  # some lead to their one row
+        # Some lead to their one row.
+        lists = [self.staff.get(path).location or path for path in lists]
         found = {
             path: lambda path=path: self.page(path, self.staff) for path in ["/admin/", *lists]
         }

@@ -75,7 +75,10 @@ def start(page, tool, /, **arguments):
         """async ([name, input]) => {
             for (let tries = 0; tries < 400; tries++) {
                 const tool = (await document.modelContext.getTools()).find(t => t.name === name);
-                if (tool) return void (window.pending = document.modelContext.executeTool(tool, input));
+                if (tool) {
+                    window.pending = document.modelContext.executeTool(tool, input);
+                    return;
+                }
                 await new Promise(resolve => setTimeout(resolve, 25));
             }
             throw new Error(`${name} is not registered`);

@@ -40,7 +40,9 @@ class Paged(list[Any]):
 
     @classmethod
     def of(cls, items: Sequence[Any], *, offset: int = 0, limit: int | None = None) -> "Paged":
-        return cls(items[offset : offset + (limit or MOST_PER_PAGE)], offset=offset, total=len(items))
+        return cls(
+            items[offset : offset + (limit or MOST_PER_PAGE)], offset=offset, total=len(items)
+        )
 
     def copy(self) -> "Paged":
         return Paged(self, offset=self.offset, total=self.total)

@@ -38,8 +38,9 @@ def webmcp_state(request: HttpRequest) -> SafeString:
 def webmcp_form(
     form: forms.BaseForm, name: str, autosubmit: bool = False, navigates: bool = False
 ) -> SafeString:
-    """`<form {% webmcp_form form "tool_name" %}>` makes the form that tool, before its fields render.
+    """`<form {% webmcp_form form "tool_name" %}>` makes the form that tool.
 
-    With `navigates`, an agent's submit loads the form's action, whose JSON-LD is the answer.
+    It must come before the fields. With `navigates`, an agent's submit loads the form's action,
+    whose JSON-LD is the answer.
     """
     return annotate(form, name, autosubmit=autosubmit, navigates=navigates)
