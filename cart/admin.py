@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django_countries import countries
 
 from cart import coupons, models
 from catalog.admin.base import ReadOnlyAdmin, ShopAdmin
@@ -34,7 +35,7 @@ class ShippingZoneAdmin(ShopAdmin):
     inlines = [ShippingRateInline]
 
     def destinations(self, zone: models.ShippingZone) -> str:
-        return ", ".join(country.name for country in zone.countries) or "Every other country"
+        return ", ".join(countries.name(code) for code in zone.countries) or "Every other country"
 
 
 @admin.register(models.TaxRate)

@@ -37,7 +37,7 @@ def country_code(text: str) -> str:
     if not text:
         return home().country
     code = ALSO_KNOWN_AS.get(text.lower()) or countries.by_name(text)
-    if code := code or (text.isalpha() and countries.alpha2(text)):
+    if code := code or (countries.alpha2(text) if text.isalpha() else ""):
         return str(code)
     raise Refusal("INVALID_INPUT", "Give the country's name or two-letter code.", field="country")
 

@@ -16,7 +16,7 @@ ELSEWHERE = ""
 def _rates_by_country() -> dict[str, list[ShippingRate]]:
     rates: dict[str, list[ShippingRate]] = {}
     for zone in ShippingZone.objects.prefetch_related("rates"):
-        for code in [country.code for country in zone.countries] or [ELSEWHERE]:
+        for code in list(map(str, zone.countries)) or [ELSEWHERE]:
             rates.setdefault(code, []).extend(zone.rates.all())
     return rates
 

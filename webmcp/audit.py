@@ -48,4 +48,4 @@ def record(
 
 def prune() -> int:
     cutoff = timezone.now() - timedelta(days=option("AUDIT_DAYS"))
-    return ToolCall.objects.filter(at__lt=cutoff).expire()  # type: ignore[attr-defined]
+    return ToolCall.objects.filter(at__lt=cutoff).expire()

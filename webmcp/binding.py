@@ -52,7 +52,7 @@ def clean(form_class: type[forms.BaseForm], arguments: dict[str, Any]) -> dict[s
     form = form_class(data=data)
     data |= {form.add_prefix(name): value for name, value in _typed(form, arguments).items()}
     if not form.is_valid():
-        raise ValidationError(form.errors.as_data())  # type: ignore[arg-type]
+        raise ValidationError(form.errors.as_data())
     return form.cleaned_data
 
 
@@ -67,7 +67,7 @@ def _typed(form: forms.BaseForm, arguments: dict[str, Any]) -> dict[str, Any]:
         except ValidationError as error:
             errors[key] = error
     if errors:
-        raise ValidationError(errors)  # type: ignore[arg-type]
+        raise ValidationError(errors)
     return values
 
 
@@ -102,4 +102,4 @@ def _is(kind: str, value: Any) -> bool:
         return kind == "boolean"
     if isinstance(value, int | float):
         return kind == "number" or (kind == "integer" and value == int(value))
-    return kind == {str: "string", list: "array"}.get(type(value))
+    return (kind, type(value)) in (("string", str), ("array", list))

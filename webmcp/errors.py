@@ -40,12 +40,13 @@ def _by_field(error: ValidationError) -> list[tuple[str, ValidationError]]:
 
 def failure_from(error: ValidationError, arguments: dict[str, Any]) -> Result:
     """The first upper-case code names the failure; Django's own codes mean INVALID_INPUT."""
-    code, sentences, fields, details = "", [], [], {}
+    code, sentences, fields = "", [], []
+    details: Result = {}
     for name, item in _by_field(error)[:MOST_FIELDS]:
         message = item.messages[0]
         details |= getattr(item, "details", {})
         coded = bool(item.code and item.code.isupper())
-        code = code or (item.code if coded else "")
+        code = code or (str(item.code) if coded else "")
         if name == NON_FIELD_ERRORS:
             sentences.append(message)
             continue

@@ -36,7 +36,7 @@ def add_samples(
         )
     Review.objects.bulk_create(reviews)
     dice.shuffle(units)
-    baskets = []
+    baskets: list[Counter[Variant]] = []
     while units:
         size = dice.randint(1, 3) if len(baskets) < MEMBERS_ORDERS else dice.randint(3, 7)
         baskets.append(Counter(units[:size]))
