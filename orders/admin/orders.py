@@ -89,6 +89,7 @@ class OrderAdmin(ReadOnlyAdmin):
             "mark_paid": paying.may_mark_paid(order),
             "ship": status.may_become(order, Status.SHIPPED) or order.status == Status.SHIPPED,
             "deliver": status.may_become(order, Status.DELIVERED),
+            "readdress": status.cancellable(order),
             "cancel": status.cancellable(order),
             "refund": paid and any(row.line.left for row in rows),
             "open_return": order.status in returns.SENT,
@@ -102,6 +103,7 @@ class OrderAdmin(ReadOnlyAdmin):
             "payments": order.payments.all(),
             "refunds": [(refund, payouts.by_hand(refund)) for refund in made],
             "shipping_left": refunds.shipping_left(order),
+            "address_form": steps.ReaddressForm(initial=vars(order)),
             "ship_form": steps.ShipForm(initial=vars(order)),
             "may": {
                 name: fitting.get(name, True)

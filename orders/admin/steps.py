@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from cart.views import cleaned
 from catalog import money
-from orders.forms import ChangeForm, ReasonForm, ReturnForm
+from orders.forms import AddressFields, ChangeForm, ReasonForm, ReturnForm
 from orders.models import Order, OrderLine, Refund, ReturnRequest
 from orders.payments import payouts
 from orders.services import cancelling, exchanges, fulfilment, paying, refunds, returns
@@ -26,6 +26,10 @@ class ShipForm(Form):
     tracking_url = forms.URLField(
         required=False, max_length=500, label="Tracking link", assume_scheme="https"
     )
+
+
+class ReaddressForm(AddressFields):
+    country = state = None  # type: ignore[assignment]
 
 
 class RefundForm(ReasonForm):
@@ -60,6 +64,12 @@ def mark_paid(order: Order, data: QueryDict) -> str:
     if paying.mark_paid(order).accepted:
         return "Marked paid."
     return "The payment is recorded, but the order cannot be restored. Pay the money back."
+
+
+@step(FULFIL)
+def readdress(order: Order, data: QueryDict) -> str:
+    fulfilment.readdress(order, **cleaned(ReaddressForm(data)))
+    return "Corrected the address."
 
 
 @step(FULFIL)

@@ -134,6 +134,11 @@ class Order(Addressed):
         return self.payment_method == Method.ON_COLLECTION
 
     @property
+    def payment_underway(self) -> bool:
+        """The shopper has finished at Stripe with a method that takes days to clear."""
+        return self.awaits_stripe and bool(self.payment_session) and not self.payment_url
+
+    @property
     def awaits_stripe(self) -> bool:
         return self.status == self.Status.PENDING and self.payment_method == Method.STRIPE
 

@@ -14,7 +14,7 @@ SLOW_PAYMENT = timedelta(days=14)  # a bank debit can take this long to clear
 
 def page_for(order: Order) -> str:
     """The address at which to pay. Of two tabs that ask at once, both get the first's page."""
-    if not order.payment_url:
+    if not order.payment_session:
         assert order.pay_by is not None
         until = max(order.pay_by, timezone.now() + SHORTEST)
         session = gateway.open_session(order, until=until)
@@ -45,4 +45,4 @@ def follow(session: gateway.Object, *, failed: bool = False) -> None:
         cancelling.expire(order)
     elif session["status"] == "complete":
         waiting = Order.objects.filter(pk=order.pk, status=Order.Status.PENDING)
-        waiting.update(pay_by=order.placed_at + SLOW_PAYMENT)
+        waiting.update(pay_by=order.placed_at + SLOW_PAYMENT, payment_url="")

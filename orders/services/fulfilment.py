@@ -3,9 +3,19 @@
 from django.utils import timezone
 
 from orders.models import Order
-from orders.services import letters, status
+from orders.services import addresses, letters, status
+from webmcp.errors import Refusal
 
 Status = Order.Status
+
+
+def readdress(order: Order, **given: str) -> None:
+    """Country and state stay, because tax and shipping were charged by them."""
+    with status.locked(order) as order:
+        if not status.cancellable(order):
+            raise Refusal("NOT_CHANGEABLE", f"Order {order} is {order.status.lower()}.")
+        fixed = {"country": str(order.country), "state": order.state}
+        status.write(order, **addresses.clean_address(given | fixed), address_label="")
 
 
 def ship(order: Order, **tracking: str) -> None:

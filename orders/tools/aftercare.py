@@ -21,7 +21,19 @@ def _changing(request: HttpRequest, *, line_id: str, **wanted: str) -> Summary:
     return Summary(f"Change order {line.order}?", facts=facts, note="The price stays the same.")
 
 
-@tool(form=forms.ChangeForm, group="order", available=access.has_orders, consent=_changing)
+def _sizes_held(request: HttpRequest) -> str:
+    """After a change on the page, a repeat of the last call is a new one."""
+    unshipped = access.own_orders(request).filter(shipped_at=None)
+    return str(list(unshipped.order_by("lines").values_list("lines__variant", flat=True)))
+
+
+@tool(
+    form=forms.ChangeForm,
+    group="order",
+    available=access.has_orders,
+    consent=_changing,
+    state=_sizes_held,
+)
 def change_order_item(request: HttpRequest, *, line_id: str, **wanted: str) -> Result:
     """Swap an unshipped line's size or color at the same price."""
     line = exchanges.change(access.get_line(request, line_id), **wanted)

@@ -23,6 +23,8 @@ def how_to_pay(order: Order) -> Result:
     """Bank details stay on the page: no agent passes them on."""
     if order.status != Order.Status.PENDING:
         return {}
+    if order.payment_underway:
+        return {"toPay": "Nothing: the payment is clearing."}
     return {"toPay": "Not paid yet. The shopper pays in person, from the order's page."} | (
         {"payBy": f"{timezone.localtime(order.pay_by):%Y-%m-%d %H:%M}"} if order.pay_by else {}
     )

@@ -1,0 +1,69 @@
+"""What the order tests do again and again, as a shopper or staff would."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.messages import get_messages
+from django.core import mail
+from django.utils import timezone
+
+from agentia.operations import queue, rounds
+from catalog.models import Variant
+from catalog.services import stock
+from orders.models import Order
+from tests.helpers import ADDRESS, BLOUSE
+
+
+def blouse(size):
+    return Variant.objects.get(product__slug=BLOUSE, size=size)
+
+
+def left(size):
+    return blouse(size).stock
+
+
+def set_stock(**sizes):
+    for size, count in sizes.items():
+        stock.count(blouse(size).pk, stock=count)
+
+
+def details(**more):
+    demo = {"confirmDemoOrder": True} if settings.DEMO else {}
+    return {**ADDRESS, "email": "guest@example.com", **demo, **more}
+
+
+def buy(agent, sizes="M", **more):
+    for size in sizes:
+        assert agent.call("add_to_cart", productId=BLOUSE, size=size)["success"]
+    result = agent.confirm("create_order", **details(**more))
+    return Order.objects.get(number=result["order"]["orderId"])
+
+
+def said(response):
+    assert response.status_code == 302
+    response.client.cookies.pop("messages", None)
+    return " ".join(map(str, get_messages(response.wsgi_request)))
+
+
+def work(staff, order, step, **data):
+    url = f"/admin/orders/order/{order.pk}/change/"
+    return said(staff.client.post(url, {"step": step, **data}))
+
+
+def refund(staff, order, **data):
+    return work(staff, order, "refund", **{"seen": order.refunds.count(), **data})
+
+
+def state(order):
+    order.refresh_from_db()
+    return order.status
+
+
+def let_time_run_out():
+    Order.objects.update(pay_by=timezone.now() - timedelta(seconds=1))
+    rounds.run()
+
+
+def letters(to="guest@example.com"):
+    queue.drain()
+    return [letter for letter in mail.outbox if letter.to == [to]]

@@ -1,0 +1,205 @@
+"""The real SDK, against a loopback server that stands in for Stripe."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from agentia.operations import queue, rounds
+from orders.models import Order, Refund
+from orders.payments import gateway
+from tests.helpers import BLOUSE, Agent, race
+from tests.orders.counter import (
+    buy,
+    details,
+    left,
+    let_time_run_out,
+    letters,
+    refund,
+    said,
+    set_stock,
+    state,
+    work,
+)
+from tests.orders.stripe_server import deliver
+
+COMPLETED = "checkout.session.completed"
+
+
+@pytest.fixture
+def order(stripe, agent):
+    order = buy(agent, couponCode="WELCOME10")
+    assert agent.client.get(f"{order.get_absolute_url()}pay/").url == f"{stripe.url}/pay/cs_0"
+    return order
+
+
+@pytest.fixture
+def paid(stripe, order):
+    assert deliver(COMPLETED, stripe.pay()) == 200
+    return order
+
+
+def test_the_tool_holds_the_stock_then_sends_the_page_on_to_pay(stripe, agent):
+    agent.call("add_to_cart", productId=BLOUSE, size="M")
+    url = agent.reply("create_order", **details(couponCode="WELCOME10"))["confirm"]["url"]
+    reply = agent.client.post(url).json()
+    assert (reply["result"]["order"]["status"], left("M"), stripe.calls) == ("PENDING", 4, [])
+    assert {agent.client.get(reply["leave"]).url for _ in "12"} == {f"{stripe.url}/pay/cs_0"}
+    assert [s["amount_total"] for s in stripe.sessions.values()] == [17982]
+    assert Agent().client.get(reply["leave"]).status_code == 404
+    assert not letters()
+
+
+def test_an_htmx_checkout_leaves_by_a_full_navigation(stripe, agent):
+    agent.call("add_to_cart", productId=BLOUSE, size="M")
+    hidden = re.findall(r'name="(bag|shown)" value="([^"]+)"', agent.client.get("/checkout/").text)
+    response = agent.client.post(
+        "/checkout/", details(**dict(hidden)), headers={"HX-Request": "true"}
+    )
+    assert agent.client.get(response["HX-Redirect"]).url.startswith(stripe.url)
+
+
+def test_an_outage_keeps_the_order_and_a_hiccup_is_retried_under_one_key(stripe, agent):
+    pay = f"{buy(agent).get_absolute_url()}pay/"
+    stripe.trouble = [503, 500]
+    assert "Your order is kept" in said(agent.client.get(pay))
+    assert agent.client.get(pay).url == f"{stripe.url}/pay/cs_1"
+    assert stripe.calls[1][3] == stripe.calls[2][3] is not None
+
+
+def test_only_a_fresh_signature_counts(stripe, order, client):
+    session = stripe.pay()
+    assert (
+        deliver(COMPLETED, session, secret="other") == deliver(COMPLETED, session, age=600) == 400
+    )
+    assert client.post("/payments/stripe/", b"\xff", "application/json").status_code == 400
+    assert deliver(COMPLETED, session | {"client_reference_id": None}) == 200
+    assert deliver("customer.created", {}) == 200
+    assert state(order) == "PENDING"
+
+
+def test_webhooks_at_once_and_out_of_order_pay_once(stripe, order):
+    unpaid, session = stripe.sessions["cs_0"] | {"status": "complete"}, stripe.pay()
+    assert set(race(*[lambda: deliver(COMPLETED, session)] * 4)) == {200}
+    deliver(COMPLETED, unpaid)
+    deliver("checkout.session.expired", unpaid | {"status": "expired"})
+    assert (state(order), order.payments.count(), left("M")) == ("PROCESSING", 1, 4)
+    assert len(letters()) == len(letters("owner@example.com")) == 1
+
+
+def test_coming_back_asks_stripe_and_proves_nothing_itself(stripe, order, agent):
+    agent.client.get(stripe.calls[0][2]["success_url"])
+    assert state(order) == "PENDING"
+    stripe.pay()
+    agent.client.get(stripe.calls[0][2]["success_url"])
+    assert state(order) == "PROCESSING"
+
+
+def test_a_slow_payment_holds_the_order_until_it_fails(stripe, order, agent):
+    session = stripe.sessions["cs_0"] | {"status": "complete"}
+    deliver(COMPLETED, session)
+    assert state(order) == "PENDING" and order.pay_by > timezone.now() + timedelta(days=13)
+    assert "on its way" in agent.client.get(f"{order.get_absolute_url()}pay/", follow=True).text
+    deliver("checkout.session.async_payment_failed", session)
+    assert (state(order), left("M")) == ("CANCELLED", 5)
+
+
+def test_a_paid_order_whose_webhook_was_lost_does_not_expire(stripe, order):
+    stripe.pay()
+    let_time_run_out()
+    assert state(order) == "PROCESSING"
+
+
+@pytest.mark.parametrize(
+    ("stock", "outcome", "refunded"), [(1, "PROCESSING", []), (0, "CANCELLED", [17982])]
+)
+def test_a_late_payment_revives_the_order_or_is_refunded(stripe, order, stock, outcome, refunded):
+    let_time_run_out()
+    assert (state(order), left("M")) == ("CANCELLED", 5)
+    set_stock(M=stock)
+    for _ in "12":
+        deliver(COMPLETED, stripe.pay())
+    queue.drain()
+    assert (state(order), left("M"), order.payments.count()) == (outcome, 0, 1)
+    assert [made["amount"] for made in stripe.refunds] == refunded
+
+
+def test_a_payment_racing_the_expiry_always_wins(stripe, order):
+    session = stripe.sessions["cs_0"] | {"payment_status": "paid", "payment_intent": "pi_1"}
+    race(let_time_run_out, lambda: deliver(COMPLETED, session))
+    assert (state(order), left("M")) == ("PROCESSING", 4)
+
+
+def test_cancelling_closes_the_page_and_refunds_what_slips_through(stripe, order, agent):
+    agent.confirm("cancel_order", orderId=order.number)
+    queue.drain()
+    assert stripe.sessions["cs_0"]["status"] == "expired"
+    deliver(COMPLETED, stripe.pay())
+    queue.drain()
+    assert (state(order), stripe.refunds[0]["amount"]) == ("CANCELLED", 17982)
+
+
+def test_a_payment_of_another_amount_goes_back(stripe, order):
+    deliver(COMPLETED, stripe.pay() | {"amount_total": 100})
+    queue.drain()
+    assert (state(order), stripe.refunds[0]["amount"]) == ("PENDING", 100)
+
+
+def test_a_refund_whose_answer_is_lost_is_made_once(stripe, paid, agent):
+    stripe.trouble = [503]
+    agent.confirm("cancel_order", orderId=paid.number)
+    queue.drain()
+    assert paid.refunds.get().status == "DUE"
+    stripe.answered.clear()  # as Stripe does after a day
+    Refund.objects.update(made_at=timezone.now() - timedelta(days=2))
+    rounds.run()
+    assert (paid.refunds.get().status, [r["amount"] for r in stripe.refunds]) == ("SENT", [17982])
+
+
+@pytest.mark.parametrize("when", ["at once", "later"])
+def test_a_failed_refund_is_reported_and_can_be_tried_again(stripe, paid, staff, when):
+    stripe.trouble = [400] if when == "at once" else []
+    refund(staff, paid, whole="on")
+    queue.drain()
+    for made in stripe.refunds:
+        deliver("refund.failed", made | {"status": "failed"})
+        deliver("refund.created", made)
+    assert sum("could not" in letter.body for letter in letters("owner@example.com")) == 1
+    with pytest.raises(CommandError):
+        call_command("reconcile")
+    work(staff, paid, "retry", row=paid.refunds.get().pk)
+    queue.drain()
+    assert paid.refunds.get().status == "SENT"
+
+
+def test_a_refund_made_at_stripe_is_booked_and_not_paid_twice(stripe, paid, staff):
+    made = {"id": "re_x", "payment_intent": "pi_cs_0", "amount": 1000, "status": "succeeded"}
+    for kind in ("refund.updated", "refund.created"):
+        deliver(kind, made)
+    assert refund(staff, paid, whole="on") == "Refunded $169.82."
+
+
+def test_the_demo_takes_no_real_money(stripe, settings, agent):
+    settings.DEMO = True
+    assert buy(agent).payment_method == "DEMO_CARD"
+    assert deliver(COMPLETED, {}) == 404
+    assert not Order.objects.filter(payment_method="STRIPE")
+
+
+@pytest.mark.parametrize(
+    ("currency", "ours", "theirs"),
+    [
+        ("EUR", 1999, 1999),
+        ("JPY", 500, 500),
+        ("ISK", 500, 50000),
+        ("UGX", 5, 500),
+        ("KWD", 1250, 1250),
+    ],
+)
+def test_amounts_are_in_stripes_own_units(currency, ours, theirs):
+    assert (gateway.to_stripe(ours, currency), gateway.from_stripe(theirs, currency)) == (
+        theirs,
+        ours,
+    )
