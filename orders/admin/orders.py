@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Q, QuerySet
@@ -16,12 +17,23 @@ from catalog.shelf import shop
 from catalog.transfer.tables import csv_response
 from orders import export
 from orders.admin import steps
-from orders.models import Order
+from orders.models import Method, Order
 from orders.payments import payouts
 from orders.services import overview, paying, refunds, returns, status
 
 MOST_AT_ONCE = 200
 Status = Order.Status
+
+
+class MethodFilter(admin.SimpleListFilter):
+    title = "payment method"
+    parameter_name = "method"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [pair for pair in Method.choices if settings.DEMO or pair[0] != Method.DEMO_CARD]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Order]) -> QuerySet[Order]:
+        return queryset.filter(payment_method=self.value()) if self.value() else queryset
 
 
 @admin.register(Order)
@@ -35,7 +47,7 @@ class OrderAdmin(ReadOnlyAdmin):
         "payment_method",
         "channel",
     ]
-    list_filter = ["status", "placed_at", "payment_method"]
+    list_filter = ["status", "placed_at", MethodFilter]
     search_fields = ["number"]
     search_help_text = "An order number, e-mail address, name or tracking number."
     show_full_result_count = False

@@ -45,6 +45,9 @@ class RecordAdmin(ReadOnlyAdmin):
         number = search_term.strip().upper()
         return queryset.filter(**{self.search_fields[0]: number}) if number else queryset, False
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.readonly_fields
+
     @admin.display(description="order")
     def its_order(self, row: Any) -> str:
         order = getattr(row, "line", row).order
@@ -64,19 +67,20 @@ class OrderLineAdmin(RecordAdmin):
         amount("unit_price"),
         "refunded",
     ]
-    fields = readonly_fields = [*list_display, amount("discount"), amount("tax")]
+    readonly_fields: Any = [*list_display, amount("discount"), amount("tax")]
 
 
 @admin.register(Payment)
 class PaymentAdmin(RecordAdmin):
     list_display = ["reference", "its_order", "method", amount("amount"), "accepted", "received_at"]
-    fields = readonly_fields = list_display
+    readonly_fields: Any = list_display
     list_filter = ["method", "accepted"]
 
 
 class RefundLineInline(ReadOnly, admin.TabularInline):
     model = RefundLine
-    fields = readonly_fields = ["line", "quantity", amount("amount"), "restocked"]
+    exclude = ["amount"]
+    readonly_fields: Any = ["line", "quantity", amount("amount"), "restocked"]
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).select_related("line")
@@ -85,7 +89,7 @@ class RefundLineInline(ReadOnly, admin.TabularInline):
 @admin.register(Refund)
 class RefundAdmin(RecordAdmin):
     list_display = ["made_at", "its_order", amount("amount"), "status", "problem"]
-    fields = readonly_fields = [*list_display, amount("shipping"), "reason", "reference"]
+    readonly_fields: Any = [*list_display, amount("shipping"), "reason", "reference"]
     list_filter = ["status"]
     inlines = [RefundLineInline]
 
@@ -102,7 +106,7 @@ class ReturnAdmin(RecordAdmin):
         "requested_at",
     ]
     list_display_links = None
-    fields = readonly_fields = [*list_display, "restocked", "tracking_number"]
+    readonly_fields: Any = [*list_display, "restocked", "tracking_number"]
     list_filter = ["status"]
     list_select_related = ["line__order"]
     search_fields = ["line__order__number__exact"]

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django_countries import countries
 from django_countries.fields import CountryField
 
 from cart.models import Coupon
@@ -36,7 +37,7 @@ class Addressed(models.Model):
     @property
     def address_lines(self) -> list[str]:
         town = " ".join(filter(None, [self.city, self.state, self.zip_code]))
-        return list(filter(None, [self.full_name, self.street, town, str(self.country.name)]))
+        return list(filter(None, [self.full_name, self.street, town, countries.name(self.country)]))
 
 
 class Address(Addressed):

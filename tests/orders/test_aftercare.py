@@ -56,7 +56,9 @@ def test_a_size_is_swapped_by_tool_page_and_admin(agent, staff):
     assert (left("M"), left("L")) == (5, 3)
     agent.client.post(f"{order.get_absolute_url()}change/", {"lineId": line, "size": "S"})
     assert (left("L"), left("S")) == (5, 3)
-    assert agent.call("change_order_item", lineId=line, size="l")["error"] == "CONFIRMATION_REQUIRED"
+    assert (
+        agent.call("change_order_item", lineId=line, size="l")["error"] == "CONFIRMATION_REQUIRED"
+    )
     work(staff, order, "change", lineId=line, size="M")
     assert (left("S"), left("M"), order.lines.get().sku) == (5, 3, blouse("M").sku)
 

@@ -11,11 +11,6 @@ def confirm(page, tool, **arguments):
 
 
 def test_an_order_from_checkout_through_stripe_to_an_exchange(stripe, page, staff, live_server):
-    def look(name):
-        assert_accessible(page)
-        for w in (1280, 390): page.set_viewport_size({"width": w, "height": 800}); page.screenshot(path=f"/tmp/payments-{name}-{w}.png", full_page=True)  # SHOT
-        page.set_viewport_size({"width": 1280, "height": 800})  # SHOT
-
     page.goto("/")
     call(page, "add_to_cart", productId=BLOUSE, size="M", quantity=2)
     page.goto("/checkout/")
@@ -29,7 +24,7 @@ def test_an_order_from_checkout_through_stripe_to_an_exchange(stripe, page, staf
     assert confirm(page, "change_order_item", lineId=line, size="S")["success"]
     page.get_by_text("/ S · Quantity 2").wait_for()
     page.get_by_text("Change size").click()
-    look("unpaid")
+    assert_accessible(page)
     stripe.pay()
     page.goto(f"{order.get_absolute_url()}paid/")
 
@@ -47,12 +42,12 @@ def test_an_order_from_checkout_through_stripe_to_an_exchange(stripe, page, staf
     page.get_by_role("button", name="Receive").click()
     page.get_by_role("button", name="Replace").wait_for()
     page.locator("summary", has_text="Refund").click()
-    look("work")
+    assert_accessible(page)
     page.get_by_role("button", name="Replace").click()
     page.get_by_text("Replaced 1 ×").wait_for()
     page.get_by_role("link", name="Packing slip").click()
     page.get_by_text("Thank you.").wait_for()
-    look("slip")
+    assert_accessible(page)
     assert (state(order), left("S"), left("L")) == ("SHIPPED", 4, 4)
 
 
