@@ -132,7 +132,7 @@ class ChangeForm(LineForm):
 
 class ReturnForm(LineForm):
     reason = forms.CharField(max_length=200, help_text="Why")
-    exchange_size = forms.CharField(required=False, max_length=255, help_text="Omit for a refund")
+    exchange_size = forms.CharField(required=False, max_length=255, help_text="Else refund")
     quantity = forms.IntegerField(required=False, min_value=1, help_text="Default: all")
 
 

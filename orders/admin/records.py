@@ -1,6 +1,6 @@
 """Payment methods, and the records that hang from orders. Those are worked on the order's page."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
@@ -67,20 +67,20 @@ class OrderLineAdmin(RecordAdmin):
         amount("unit_price"),
         "refunded",
     ]
-    readonly_fields: Any = [*list_display, amount("discount"), amount("tax")]
+    readonly_fields: ClassVar[Any] = [*list_display, amount("discount"), amount("tax")]
 
 
 @admin.register(Payment)
 class PaymentAdmin(RecordAdmin):
     list_display = ["reference", "its_order", "method", amount("amount"), "accepted", "received_at"]
-    readonly_fields: Any = list_display
+    readonly_fields: ClassVar[Any] = list_display
     list_filter = ["method", "accepted"]
 
 
 class RefundLineInline(ReadOnly, admin.TabularInline):
     model = RefundLine
     exclude = ["amount"]
-    readonly_fields: Any = ["line", "quantity", amount("amount"), "restocked"]
+    readonly_fields: ClassVar[Any] = ["line", "quantity", amount("amount"), "restocked"]
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).select_related("line")
@@ -89,7 +89,7 @@ class RefundLineInline(ReadOnly, admin.TabularInline):
 @admin.register(Refund)
 class RefundAdmin(RecordAdmin):
     list_display = ["made_at", "its_order", amount("amount"), "status", "problem"]
-    readonly_fields: Any = [*list_display, amount("shipping"), "reason", "reference"]
+    readonly_fields: ClassVar[Any] = [*list_display, amount("shipping"), "reason", "reference"]
     list_filter = ["status"]
     inlines = [RefundLineInline]
 
@@ -106,7 +106,7 @@ class ReturnAdmin(RecordAdmin):
         "requested_at",
     ]
     list_display_links = None
-    readonly_fields: Any = [*list_display, "restocked", "tracking_number"]
+    readonly_fields: ClassVar[Any] = [*list_display, "restocked", "tracking_number"]
     list_filter = ["status"]
     list_select_related = ["line__order"]
     search_fields = ["line__order__number__exact"]

@@ -35,7 +35,7 @@ def _sizes_held(request: HttpRequest) -> str:
     state=_sizes_held,
 )
 def change_order_item(request: HttpRequest, *, line_id: str, **wanted: str) -> Result:
-    """Swap an unshipped line's size or color at the same price."""
+    """Swap size or color before shipping."""
     line = exchanges.change(access.get_line(request, line_id), **wanted)
     page.navigate(request, line.order.get_absolute_url())
     changed = {"lineId": line_id, "size": line.size, "color": line.color}
@@ -55,7 +55,7 @@ def _returning(request: HttpRequest, *, line_id: str, **wanted: Any) -> Summary:
 
 @tool(form=forms.ReturnForm, group="order", available=access.has_orders, consent=_returning)
 def request_return(request: HttpRequest, *, line_id: str, **wanted: Any) -> Result:
-    """Ask to return or exchange a shipped line."""
+    """Return or exchange after shipping."""
     line = access.get_line(request, line_id)
     asked = returns.request(line, **wanted)
     page.navigate(request, line.order.get_absolute_url())
