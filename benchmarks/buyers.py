@@ -1,0 +1,68 @@
+"""Guests who have come as far as the last click of a checkout, by a tool or on the page."""
+
+import json
+import re
+from html import unescape
+from typing import NamedTuple
+
+from benchmarks.shoppers import ADDRESS
+from benchmarks.support import BLOUSE, Visitor
+
+SIZE = "M"
+
+
+class Outcome(NamedTuple):
+    status: int
+    order: str  # its number, if one was confirmed
+    text: str
+    milliseconds: float
+
+
+class Buyer:
+    def __init__(self, number: int, port: int) -> None:
+        self.email, self.visitor = f"buyer{number}@example.com", Visitor(port)
+        assert self.visitor.call("add_to_cart", productId=BLOUSE, size=SIZE)["success"]
+        self.look()
+
+    def look(self) -> None:
+        """Get the dialog or the form."""
+        raise NotImplementedError
+
+    def click(self, port: int) -> Outcome:
+        raise NotImplementedError
+
+
+class ByTool(Buyer):
+    def look(self) -> None:
+        details = {**ADDRESS, "email": self.email, "confirmDemoOrder": True}
+        reply = json.loads(self.visitor.tool("create_order", **details).text)
+        if "confirm" in reply:
+            self.url = reply["confirm"]["url"]
+
+    def click(self, port: int) -> Outcome:
+        self.visitor.port = port
+        answer = self.visitor.post(self.url)
+        result = json.loads(answer.text)["result"] if answer.status == 200 else {}
+        if result.get("retryable"):
+            self.look()
+        number = result.get("order", {}).get("orderId", "")
+        return Outcome(answer.status, number, result.get("message", ""), answer.milliseconds)
+
+
+class OnPage(Buyer):
+    def look(self) -> None:
+        page = self.visitor.get("/checkout/").text
+        self.fields = dict(re.findall(r'name="(bag|shown)" value="([^"]+)"', page))
+        self.fields |= {"full_name": ADDRESS["fullName"], "street": ADDRESS["street"]}
+        self.fields |= {"city": ADDRESS["city"], "zip_code": ADDRESS["zipCode"], "country": "US"}
+
+    def click(self, port: int) -> Outcome:
+        self.visitor.port = port
+        answer = self.visitor.post("/checkout/", email=self.email, **self.fields)
+        number = "".join(re.findall(r"/orders/([\w-]+)/", answer.location))
+        errors = " ".join(re.findall(r'(?s)class="errorlist.*?</ul>', answer.text))
+        return Outcome(answer.status, number, unescape(errors), answer.milliseconds)
+
+
+def buyer(number: int, port: int) -> Buyer:
+    return (ByTool if number % 2 else OnPage)(number, port)
