@@ -60,7 +60,7 @@ class OnPage(Buyer):
         self.visitor.port = port
         answer = self.visitor.post("/checkout/", email=self.email, **self.fields)
         number = "".join(re.findall(r"/orders/([\w-]+)/", answer.location))
-        errors = " ".join(re.findall(r'(?s)class="errorlist.*?</ul>', answer.text))
+        errors = " ".join(re.findall(r'class="(?:errorlist|notice)"[^>]*>([^<]*)', answer.text))
         return Outcome(answer.status, number, unescape(errors), answer.milliseconds)
 
 
