@@ -53,8 +53,7 @@ class OnPage(Buyer):
     def look(self) -> None:
         page = self.visitor.get("/checkout/").text
         self.fields = dict(re.findall(r'name="(bag|shown)" value="([^"]+)"', page))
-        self.fields |= {"full_name": ADDRESS["fullName"], "street": ADDRESS["street"]}
-        self.fields |= {"city": ADDRESS["city"], "zip_code": ADDRESS["zipCode"], "country": "US"}
+        self.fields |= {**ADDRESS, "country": "US"}
 
     def click(self, port: int) -> Outcome:
         self.visitor.port = port

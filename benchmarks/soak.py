@@ -11,7 +11,7 @@ from benchmarks.support import save
 
 #: Each table that upkeep prunes: the column that dates a row, and the rows that may go.
 PRUNED = {
-    "cart_bag": ("changed_at", "user_id IS NULL"),
+    "cart_bag": ("changed_at", "user_id IS NULL AND id > 2"),  # the first two stay in use
     "webmcp_consent": ("asked_at", "true"),
     "webmcp_toolcall": ("at", "true"),
 }
@@ -55,6 +55,7 @@ def soak(shop: Fleet, minutes: int, rate: float) -> dict[str, Any]:
     return {
         "minutes": minutes,
         "actions": done,
+        "actions planned": round(minutes * 60 * rate),
         "kinds of action": len(actions),
         "failures": failures,
         "largest worker's MB, each minute": memory,
@@ -70,7 +71,7 @@ def soak(shop: Fleet, minutes: int, rate: float) -> dict[str, Any]:
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=int, default=10, choices=range(3, 1441), metavar="N")
-    parser.add_argument("--rate", type=float, default=10, help="actions a second")
+    parser.add_argument("--rate", type=float, default=5, help="actions a second")
     options = parser.parse_args(arguments)
     with fleet(nodes=1) as shop:
         figures = soak(shop, options.minutes, options.rate)

@@ -1,0 +1,70 @@
+"""Whom each route and tool is for. One that is not named here fails `test_wrong_person`.
+
+All under `admin/` is for staff with a permission, unless it is named.
+"""
+
+ROUTES = {
+    "anyone": """
+        / /products/ /products/<str:slug>/ /products/compare/ /compare/ /search/ /size-guide/
+        /policies/<slug:slug>/ /fitting/ /inspector/ /inspector/states
+        /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
+        /account/login/ /account/login/demo/<slug:role>/ /account/register/ /account/logout/
+        /account/reset/ /admin/login/ /admin/logout/
+        /stylist/ /stylist/log /stylist/message /stylist/outcome /stylist/clear
+        /webmcp/state /webmcp/tools/<str:name>
+    """,
+    # Guests too, unless the shop is for members only.
+    "shoppers": """
+        /cart/ /cart/add/ /cart/update/ /cart/restore/ /cart/coupon/ /checkout/ /checkout/summary/
+    """,
+    "members": """
+        /account/ /account/password/ /account/data/ /account/delete/ /account/orders/
+        /account/addresses/ /wishlist/ /wishlist/toggle/ /products/<str:slug>/review/
+        /admin/password_change/
+    """,
+    "its owner": """
+        /account/orders/<slug:number>/ /account/orders/<slug:number>/cancel/
+        /account/addresses/<int:address_id>/delete/
+        /webmcp/consents/<uuid:consent_id>/confirm /webmcp/consents/<uuid:consent_id>/decline
+    """,
+    "who holds the link": """
+        /fitting/<str:token>/ /fitting/<str:token>/fitting.ics
+        /account/reset/<slug:uidb64>/<slug:token>/
+    """,
+    "any staff": "/admin/ /admin/jsi18n/ /admin/password_change/done/",
+    "permitted staff": "/webmcp/definitions/<slug:group>.<slug:digest>.json",
+}
+
+TOOLS = {
+    "anyone": """
+        search_products filter_apparel filter_products sort_products filter_listing
+        get_product_recommendations get_product_details get_available_product_variants
+        check_product_stock compare_products view_product_page view_comparison_page
+        search_policies get_apparel_size_guide find_my_size get_current_promotions
+        get_shipping_estimate login register get_account_info navigate_to_page get_page_context
+        get_fitting_slots book_fitting
+    """,
+    "shoppers": """
+        add_to_cart add_items_to_cart get_cart update_cart_quantity remove_from_cart clear_cart
+        apply_coupon create_order
+    """,
+    "members": """
+        get_wishlist add_to_wishlist remove_from_wishlist get_saved_addresses
+        update_shipping_address get_order_history write_review logout
+    """,
+    "its owner": "get_order_details cancel_order cancel_fitting",
+}
+#: The groups of tools that are for permitted staff.
+STAFF_GROUPS = {"desk", "lab"}
+
+
+def _named(table, name):
+    return next((audience for audience, names in table.items() if name in names.split()), None)
+
+
+def of_route(route):
+    return _named(ROUTES, f"/{route}") or (route.startswith("admin/") and "permitted staff")
+
+
+def of_tool(item):
+    return _named(TOOLS, item.name) or (item.group in STAFF_GROUPS and "permitted staff")
