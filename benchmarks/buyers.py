@@ -3,6 +3,7 @@
 import json
 import re
 from html import unescape
+from http.client import HTTPException
 from typing import NamedTuple
 
 from benchmarks.shoppers import ADDRESS
@@ -12,7 +13,7 @@ SIZE = "M"
 
 
 class Outcome(NamedTuple):
-    status: int
+    status: int  # 0 if no answer came
     order: str  # its number, if one was confirmed
     text: str
     milliseconds: float
@@ -28,8 +29,15 @@ class Buyer:
         """Get the dialog or the form."""
         raise NotImplementedError
 
-    def click(self, port: int) -> Outcome:
+    def send(self) -> Outcome:
         raise NotImplementedError
+
+    def click(self, port: int) -> Outcome:
+        self.visitor.port = port
+        try:
+            return self.send()
+        except (OSError, HTTPException) as error:
+            return Outcome(0, "", type(error).__name__, 0)
 
 
 class ByTool(Buyer):
@@ -39,8 +47,7 @@ class ByTool(Buyer):
         if "confirm" in reply:
             self.url = reply["confirm"]["url"]
 
-    def click(self, port: int) -> Outcome:
-        self.visitor.port = port
+    def send(self) -> Outcome:
         answer = self.visitor.post(self.url)
         result = json.loads(answer.text)["result"] if answer.status == 200 else {}
         if result.get("retryable"):
@@ -55,8 +62,7 @@ class OnPage(Buyer):
         self.fields = dict(re.findall(r'name="(bag|shown)" value="([^"]+)"', page))
         self.fields |= {**ADDRESS, "country": "US"}
 
-    def click(self, port: int) -> Outcome:
-        self.visitor.port = port
+    def send(self) -> Outcome:
         answer = self.visitor.post("/checkout/", email=self.email, **self.fields)
         number = "".join(re.findall(r"/orders/([\w-]+)/", answer.location))
         errors = " ".join(re.findall(r'class="(?:errorlist|notice)"[^>]*>([^<]*)', answer.text))

@@ -8,25 +8,17 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPException
 from itertools import count
 from typing import Any
 
 import redis
 
-from benchmarks.buyers import SIZE, Buyer, Outcome, buyer
+from benchmarks.buyers import SIZE, buyer
 from benchmarks.fleet import Fleet, fleet
-from benchmarks.support import Demo, Visitor, save
+from benchmarks.support import Visitor, save
 from tests.operations.machines import eventually
 
 AT_ONCE = 3
-
-
-def click(one: Buyer, node: Demo) -> Outcome:
-    try:
-        return one.click(node.port)
-    except (OSError, HTTPException):
-        return Outcome(0, "", "", 0)
 
 
 class Checkouts:
@@ -40,7 +32,7 @@ class Checkouts:
         node, other = self.shop.nodes[turn % 2], self.shop.nodes[1 - turn % 2]
         buyers = [buyer(next(self.numbers), node.port) for _ in range(AT_ONCE)]
         with ThreadPoolExecutor(AT_ONCE) as pool:
-            clicks = [pool.submit(click, one, node) for one in buyers]
+            clicks = [pool.submit(one.click, node.port) for one in buyers]
             time.sleep(self.dice.uniform(0, self.seconds * 1.5))
             mishap()
         seen: Counter[str] = Counter()
@@ -50,7 +42,7 @@ class Checkouts:
             else:
                 stored = self.shop.count(f"orders_order WHERE email = '{one.email}'")
                 seen[f"cut off {'after' if stored else 'before'} the commit"] += 1
-                outcome = eventually(lambda one=one: (o := click(one, other)).order and o)
+                outcome = eventually(lambda one=one: (o := one.click(other.port)).order and o)
             self.seconds = min(outcome.milliseconds / 1000, 1)
             self.confirmed[one.email] = outcome.order
         return seen
