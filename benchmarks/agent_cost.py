@@ -13,6 +13,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.errands import ERRANDS, Errand
 from benchmarks.fleet import fleet
 from benchmarks.support import BLOUSE, save
+from tests.operations.machines import eventually
 
 START = """async ([name, input]) => {
     const tool = (await document.modelContext.getTools()).find(t => t.name === name);
@@ -77,12 +78,15 @@ def by_tools(page: Page, errand: Errand, definitions: set[str]) -> dict[str, int
 
 
 def on_pages(page: Page, errand: Errand) -> dict[str, int]:
-    whole, content = [], []
+    whole, content, loading = [], [], set()
+    page.on("request", lambda request: loading.add(request))
+    for end in ("requestfinished", "requestfailed"):
+        page.on(end, lambda request: loading.discard(request))
 
     def read() -> None:
         """While a dialog is open, nothing else can be reached, so nothing else is read."""
-        page.wait_for_timeout(500)
-        page.locator(".htmx-request").first.wait_for(state="detached")
+        for _ in range(2):
+            eventually(lambda: page.wait_for_timeout(300) or not loading)
         dialog = page.locator("dialog:modal")
         for snapshots, part in ((whole, "body"), (content, "main")):
             snapshots.append((dialog if dialog.count() else page.locator(part)).aria_snapshot())

@@ -134,7 +134,7 @@ ERRANDS = {
     "Read a blouse's fabric and care": Errand(
         lambda call: call("get_product_details", productId=find(call)[0]),
         open_blouse,
-        "(?i)clean|wash",
+        "(?is)fabric.*care.*origin",
     ),
     "Put a blouse in the bag": Errand(add, add_on_pages, r"199\.80|Red / M"),
     "Find my size": Errand(

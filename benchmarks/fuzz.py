@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import random
 import shutil
 import time
 from collections import Counter
@@ -34,6 +35,7 @@ def shard(number: int, database: str, wanted: int, deadline: float) -> dict[str,
     load()
     fuzzer, kinds = Fuzzer(), Counter[str]()
     targets = [(kind, target) for kind in ROUND for target in getattr(fuzzer, kind)()]
+    random.Random(number).shuffle(targets)  # so that a run cut short has tried every kind
     for turn in range(wanted):
         kind, target = targets[turn % len(targets)]
         before, known = fuzzer.sent.total(), len(fuzzer.faults)
@@ -48,7 +50,7 @@ def shard(number: int, database: str, wanted: int, deadline: float) -> dict[str,
         "inputs": kinds,
         "databases": Counter({"PostgreSQL" if database else "SQLite": kinds.total()}),
         "outcomes": fuzzer.outcomes,
-        "targets": Counter(kind for kind, target in targets if target[0] in fuzzer.sent),
+        "targets": {(kind, target[0]) for kind, target in targets if target[0] in fuzzer.sent},
         "faults": fuzzer.faults,
     }
 
@@ -83,7 +85,8 @@ def main(arguments: list[str] | None = None) -> None:
         key: sum((one[key] for one in shards), Counter())
         for key in ("inputs", "databases", "outcomes")
     }
-    figures |= {"total": figures["inputs"].total(), "targets": shards[0]["targets"]}
+    reached = set().union(*(one["targets"] for one in shards))
+    figures |= {"total": figures["inputs"].total(), "targets": Counter(kind for kind, _ in reached)}
     figures["faults"] = {fault: text for one in shards for fault, text in one["faults"].items()}
     save("fuzz", figures)
     print(figures["total"], "inputs")
