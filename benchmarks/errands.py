@@ -60,7 +60,7 @@ def cheapest(page: Page) -> Steps:
 
 def open_blouse(page: Page) -> Steps:
     yield search(page, BLOUSE)
-    yield follow(page, BLOUSE)
+    yield follow(page, f"^{BLOUSE}$")
 
 
 def add(call: Call) -> None:
