@@ -24,6 +24,8 @@ ROUTES = {
     """,
     "its owner": """
         /account/orders/<slug:number>/ /account/orders/<slug:number>/cancel/
+        /account/orders/<slug:number>/change/ /account/orders/<slug:number>/return/
+        /account/orders/<slug:number>/pay/ /account/orders/<slug:number>/paid/
         /account/addresses/<int:address_id>/delete/
         /webmcp/consents/<uuid:consent_id>/confirm /webmcp/consents/<uuid:consent_id>/decline
     """,
@@ -31,6 +33,7 @@ ROUTES = {
         /fitting/<str:token>/ /fitting/<str:token>/fitting.ics
         /account/reset/<slug:uidb64>/<slug:token>/
     """,
+    "the gateway": "/payments/stripe/",
     "any staff": "/admin/ /admin/jsi18n/ /admin/password_change/done/",
     "permitted staff": "/webmcp/definitions/<slug:group>.<slug:digest>.json",
 }
@@ -52,7 +55,7 @@ TOOLS = {
         get_wishlist add_to_wishlist remove_from_wishlist get_saved_addresses
         update_shipping_address get_order_history write_review logout
     """,
-    "its owner": "get_order_details cancel_order cancel_fitting",
+    "its owner": "get_order_details cancel_order change_order_item request_return cancel_fitting",
 }
 #: The groups of tools that are for permitted staff.
 STAFF_GROUPS = {"desk", "lab"}

@@ -37,7 +37,7 @@ class Fuzzer(logging.Handler):
         world = self.world
         for name, item in tools.items():
             people = [world.staff] if item.private else [world.member, world.guest]
-            arguments = inputs.for_tool(form_schema(item.form), world.arguments)
+            arguments = inputs.for_tool(form_schema(item.form), world.arguments_of(item))
             yield name, people, arguments, partial(self.call, name)
 
     def shop_forms(self):

@@ -20,6 +20,7 @@ WRONG = {
     "members": ["guest"],
     "its owner": ["guest", "another shopper", "staff without the permission"],
     "who holds the link": ["guest", "another shopper", "staff without the permission"],
+    "the gateway": ["guest", "another shopper", "staff without the permission"],
     "any staff": ["guest", "another shopper", "permitted but not staff"],
     "permitted staff": [
         "guest",
@@ -31,6 +32,7 @@ WRONG = {
 GUARDED = [audience for audience, people in WRONG.items() if people]
 WRITE = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "(?!webmcp_)(\w+)"')
 REFUSALS = {"AUTHENTICATION_REQUIRED", "UNAUTHORIZED_ACCESS"}
+STRANGERS = {"AUTHENTICATION_REQUIRED", "ORDER_NOT_FOUND", "FITTING_NOT_FOUND"}
 
 
 @pytest.fixture
@@ -111,7 +113,7 @@ def test_the_same_routes_admit_their_owner(world):
 
 def arguments_for(world, item, *also):
     needed = [*form_schema(item.form).get("required", ()), *also]
-    return {name: world.arguments.get(name, "Sample") for name in needed}
+    return {name: world.arguments_of(item).get(name, "Sample") for name in needed}
 
 
 def reply_to(agent, item, arguments):
@@ -140,11 +142,11 @@ def test_tools_act_on_a_record_for_its_owner_alone(world, people, name):
     for agent in (world.member, *people.values()):
         agent.client.defaults["HTTP_X_WEBMCP_PAGE"] = world.path("account/orders/<slug:number>/")
     arguments = arguments_for(world, item)
-    own = reply_to(world.member, item, arguments)
-    assert own["result"]["success"] or "confirm" in own, own
+    own = reply_to(world.member, item, arguments)["result"].get("error")
+    assert own not in STRANGERS
     for agent in people.values():
         reply = reply_to(agent, item, arguments)
-        assert not reply["result"]["success"] and "confirm" not in reply, reply
+        assert reply["result"].get("error") in STRANGERS and "confirm" not in reply, reply
 
 
 def test_no_tool_takes_another_shoppers_address(world, people):

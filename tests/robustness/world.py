@@ -88,6 +88,13 @@ class World:
             "app_label": "catalog",
         }
 
+    def arguments_of(self, item):
+        """On an order's page, a line is one of that order's."""
+        if item.group != "order":
+            return self.arguments
+        order = self.member.call("get_order_details", orderId=self.arguments["orderId"])["order"]
+        return self.arguments | {"lineId": order["lines"][0]["lineId"], "size": "L"}
+
     def path(self, route, **parts):
         parts = self.path_parts | parts
 
