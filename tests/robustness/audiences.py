@@ -33,7 +33,7 @@ ROUTES = {
         /fitting/<str:token>/ /fitting/<str:token>/fitting.ics
         /account/reset/<slug:uidb64>/<slug:token>/
     """,
-    # The demo has no gateway, so it refuses everyone. The payments' tests try wrong signatures.
+    # The demo has no gateway, so it refuses everyone.
     "the gateway": "/payments/stripe/",
     "any staff": "/admin/ /admin/jsi18n/ /admin/password_change/done/",
     "permitted staff": "/webmcp/definitions/<slug:group>.<slug:digest>.json",
