@@ -15,7 +15,9 @@ from catalog.shelf import pieces
 from catalog.shelf.index import Index
 from catalog.shelf.pieces import Overlay, Piece
 
-MOST_PIECES = 10_000
+# The index and the pieces at hand share one allowance of memory.
+ALLOWANCE, INDEXED_BYTES, PIECE_BYTES = 38_000_000, 300, 3_500
+FEWEST_PIECES = 2_000
 MEMO_CHARACTERS = 4_000_000
 BATCH = 500
 SLUG = re.compile(r"[-\w]{1,255}")
@@ -36,15 +38,19 @@ class Shelf:
     def _reset(self) -> None:
         self._index: Index | None = None  # built when first needed
         self._stale: set[int] = set()
-        self._pieces: LRUCache[int, Piece] = LRUCache(MOST_PIECES)
-        #: Only a hint: a slug may have moved to another product since.
-        self._ids: LRUCache[str, int] = LRUCache(MOST_PIECES)
+        self._make_room(0)
         self._campaigns: list[Campaign] | None = None
         self._running: list[Campaign] = []
         self._next_turn: datetime | None = None
         # Both are replaced, never emptied, so that a request that began earlier cannot fill them.
         self.settings: dict[Hashable, Any] = {}
         self.memo: LRUCache[Hashable, Any] = LRUCache(MEMO_CHARACTERS, _weight)
+
+    def _make_room(self, products: int) -> None:
+        room = max((ALLOWANCE - products * INDEXED_BYTES) // PIECE_BYTES, FEWEST_PIECES)
+        self._pieces: LRUCache[int, Piece] = LRUCache(room)
+        #: Only a hint: a slug may have moved to another product since.
+        self._ids: LRUCache[str, int] = LRUCache(room)
 
     def catch_up(self) -> None:
         seen = self.revision
@@ -69,7 +75,7 @@ class Shelf:
         self._outdate(map(int, products.split()))
         if settings:
             self.settings, self._campaigns = {}, None
-            self._pieces = LRUCache(MOST_PIECES)  # their memos may hold the old currency
+            self._pieces = LRUCache(self._pieces.maxsize)  # their memos may hold the old currency
 
     def _outdate(self, product_ids: Iterable[int]) -> None:
         if self._index is not None:
@@ -104,7 +110,9 @@ class Shelf:
             if self._index is None:
                 index, published = Index(), Product.objects.filter(published=True)
                 # Oldest last: the pieces that lead the listing are the ones to keep at hand.
-                self._restock(index, list(published.order_by("-pk").values_list("pk", flat=True)))
+                ids = list(published.order_by("-pk").values_list("pk", flat=True))
+                self._make_room(len(ids))
+                self._restock(index, ids)
                 self._index = index
             elif self._stale:
                 self._restock(self._index, list(self._stale))
@@ -118,7 +126,7 @@ class Shelf:
             index.replace(batch, found.values())
             for pk in batch:
                 self._pieces.pop(pk, None)
-            if self._index or len(ids) - start <= MOST_PIECES:
+            if self._index or len(ids) - start <= self._pieces.maxsize:
                 self._keep(found)
 
     def _keep(self, found: dict[int, Piece]) -> None:
