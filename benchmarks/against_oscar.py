@@ -42,6 +42,8 @@ class Case:
 
     def rate(self, seconds: int) -> tuple[float, int]:
         """Requests a second, and how many were made. One wrong response fails the run."""
+        # Requests cut off at the end are not counted, so a slow page needs a longer run.
+        seconds = max(seconds, round(self.once().milliseconds * 30 / 1000))
         headers = self.visitor().headers | {"Content-Type": "application/x-www-form-urlencoded"}
         command = [
             "wrk",
