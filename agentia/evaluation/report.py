@@ -33,7 +33,7 @@ def _example(result: Planned | Shopped) -> Example:
 def _table(title: str, results: Sequence[R], rows: dict[str, Callable[[list[R]], str]]) -> str:
     splits = [[r for r in results if _example(r).held_out == held] for held in (False, True)]
     cells = [[title, "Tuning", "Held out"]]
-    cells += [[name, *map(measure, splits)] for name, measure in rows.items()]
+    cells += [[name, *(measure(part) for part in splits)] for name, measure in rows.items()]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
