@@ -13,7 +13,7 @@ from agentia.evaluation.shopping import Shopped
 from agentia.stylist.providers import Call
 from webmcp.budget import compact
 
-R = TypeVar("R", Planned, Shopped)
+R = TypeVar("R", bound=Planned | Shopped)
 
 
 def _rate(marks: Iterable[bool | None]) -> str:
