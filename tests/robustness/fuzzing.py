@@ -107,6 +107,8 @@ class Fuzzer(logging.Handler):
         return f"status {response.status_code}"
 
     def emit(self, record):
+        if record.name.startswith("django.security."):  # Django logs what it answers with a 400
+            return
         self.logged.append(
             record.exc_info[1] if record.exc_info else Exception(record.getMessage())
         )

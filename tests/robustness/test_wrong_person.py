@@ -5,7 +5,7 @@ import re
 import pytest
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import Permission
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 
 from tests.helpers import BLOUSE, Agent
@@ -61,6 +61,7 @@ def written(queries):
 
 
 def is_refused(agent, method, path):
+    reset_queries()  # a full log would capture nothing
     with undone(agent), CaptureQueriesContext(connection) as queries:
         response = getattr(agent.client, method)(path, follow=True)
         if written(queries):
@@ -117,6 +118,7 @@ def arguments_for(world, item, *also):
 
 
 def reply_to(agent, item, arguments):
+    reset_queries()  # a full log would capture nothing
     with undone(agent), CaptureQueriesContext(connection) as queries:
         reply = agent.reply(item.name, **arguments)
         assert not written(queries), item.name
