@@ -100,10 +100,24 @@ def weight(figures: dict) -> str:
     )
 
 
+def agent_cost(figures: dict) -> str:
+    tasks = {**figures.pop("tasks"), "**All ten**": figures.pop("in all")}
+    rows = [
+        [
+            name,
+            *(f"{task[way][what]:,}" for what in ("steps", "bytes") for way in ("tools", "pages")),
+        ]
+        for name, task in tasks.items()
+    ]
+    head = ["Task", "Steps by tools", "On pages", "Bytes by tools", "On pages"]
+    return f"{table(head, rows)}\n{plain(figures)}"
+
+
 def _flat(value: Any, path: tuple[str, ...] = ()) -> Iterator[list[Any]]:
     if isinstance(value, dict):
         for key, part in value.items():
-            yield from _flat(part, (*path, key.replace("_", " ")))
+            if key != "logged":  # the servers' log lines, which stay in the results file
+                yield from _flat(part, (*path, key.replace("_", " ")))
     else:
         yield [": ".join(path), ", ".join(map(str, value)) if isinstance(value, list) else value]
 
@@ -117,6 +131,7 @@ LAYOUTS = {
     "growth_sqlite": growth,
     "growth_postgresql": growth,
     "weight": weight,
+    "agent_cost": agent_cost,
 }
 
 
