@@ -20,7 +20,8 @@ def get_piece(slug: str, *, field: str = "product_id") -> Piece:
 
 
 def get_pieces(slugs: list[str]) -> list[Piece]:
-    return list(dict.fromkeys(get_piece(slug, field="product_ids") for slug in slugs))
+    found = shelf.current().named(slugs)
+    return list(dict.fromkeys(found.get(s) or get_piece(s, field="product_ids") for s in slugs))
 
 
 def is_size(piece: Piece, item: Item, size: str) -> bool:

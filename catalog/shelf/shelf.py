@@ -155,16 +155,19 @@ class Shelf:
                 found |= fresh
         return [found[pk] for pk in wanted if pk in found]
 
-    def piece(self, slug: str) -> Piece | None:
+    def named(self, slugs: Collection[str]) -> dict[str, Piece]:
+        """Those of the slugs that name a piece on sale, as they stand or in lower case."""
         with self.lock:
             self.index  # noqa: B018 (building it fills the hints)
-            hinted = self.pieces([self._ids[slug]]) if slug in self._ids else []
-        if hinted and hinted[0].slug == slug:
-            return hinted[0]
-        if not SLUG.fullmatch(slug):
-            return None
-        named = Product.objects.filter(slug__in={slug, slug.lower()}).values_list("pk", flat=True)
-        return max(self.pieces(list(named)), key=lambda piece: piece.slug == slug, default=None)
+            hinted = self.pieces([self._ids[slug] for slug in slugs if slug in self._ids])
+        known = {piece.slug: piece for piece in hinted}
+        if unknown := [slug for slug in slugs if slug not in known and SLUG.fullmatch(slug)]:
+            products = Product.objects.filter(slug__in={*unknown, *map(str.lower, unknown)})
+            known |= {p.slug: p for p in self.pieces(list(products.values_list("pk", flat=True)))}
+        return {slug: p for slug in slugs if (p := known.get(slug) or known.get(slug.lower()))}
+
+    def piece(self, slug: str) -> Piece | None:
+        return self.named([slug]).get(slug)
 
     def preview(self, overlay: Overlay) -> "Shelf":
         """A private copy with staged changes laid over it, for `showing`."""

@@ -19,7 +19,8 @@ OFFERED = 8
 def compared(parameters: QueryDict) -> tuple[list[Piece], list[str]]:
     """The pieces that an address names, and why any are left out."""
     slugs = dict.fromkeys(filter(None, map(str.strip, parameters.get("ids", "").split(","))))
-    found = [shelf.current().piece(slug) for slug in list(slugs)[:MOST_COMPARED]]
+    wanted = list(slugs)[:MOST_COMPARED]
+    found = list(map(shelf.current().named(wanted).get, wanted))
     problems = []
     if None in found:
         problems.append("A piece in this comparison is not on sale, so we left it out.")

@@ -2,7 +2,8 @@ import random
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from agentia.demo.padding import pad
@@ -178,3 +179,16 @@ def test_recommendations_are_in_stock_and_say_why(agent):
 def test_policies_answer_questions(agent):
     for question, answer in (("can I send it back?", "30 days"), ("washing cashmere", "dry flat")):
         assert answer in agent.call("search_policies", query=question)["passages"][0]["text"]
+
+
+def test_pieces_that_are_not_at_hand_are_read_together(agent, monkeypatch):
+    monkeypatch.setattr("catalog.shelf.shelf.FEWEST_PIECES", 8)
+    monkeypatch.setattr("catalog.shelf.shelf.ALLOWANCE", 0)
+    ids = list(Product.objects.order_by("pk").values_list("slug", flat=True))
+    counts = []
+    for wanted in (ids[10:12], ids[20:28]):
+        agent.call("compare_products", productIds=ids[30:38])  # pushes the others out
+        with CaptureQueriesContext(connection) as queries:
+            assert agent.call("compare_products", productIds=wanted)["success"]
+        counts.append(len(queries))
+    assert counts[0] == counts[1] > 2
