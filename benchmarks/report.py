@@ -116,7 +116,7 @@ def agent_cost(figures: dict) -> str:
 def _flat(value: Any, path: tuple[str, ...] = ()) -> Iterator[list[Any]]:
     if isinstance(value, dict):
         for key, part in value.items():
-            if key != "logged":  # the servers' log lines, which stay in the results file
+            if key not in ("logged", "outcomes", "faults"):  # these stay in the results file
                 yield from _flat(part, (*path, key.replace("_", " ")))
     else:
         yield [": ".join(path), ", ".join(map(str, value)) if isinstance(value, list) else value]

@@ -1,9 +1,12 @@
 """The admin site. Signing in and out is the shop's own: see the accounts app's URLs."""
 
+from functools import wraps
 from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
@@ -19,6 +22,21 @@ NAMES = {"auth": "Staff", "axes": "Lockouts", "django_tasks_database": "Backgrou
 class ShopAdminSite(admin.AdminSite):
     index_title = "Today"
     empty_value_display = "–"
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        """Django's actions pass the ticked ids to the database unchecked."""
+        model: Any = getattr(getattr(view, "__self__", None), "model", None)
+
+        @wraps(view)
+        def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            try:
+                for ticked in request.POST.getlist(ACTION_CHECKBOX_NAME):
+                    model._meta.pk.to_python(ticked)
+            except ValidationError:
+                raise BadRequest("A ticked row has no valid id.") from None
+            return view(request, *args, **kwargs)
+
+        return super().admin_view(checked if model else view, cacheable)
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         found = super().get_app_list(request, app_label)
