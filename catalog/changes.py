@@ -14,8 +14,6 @@ from django.db.models.signals import post_save, pre_delete
 
 from catalog.models import Change
 
-EVERYTHING = "*"
-MOST_IDS = 5_000  # past this, reading the whole catalogue again is as quick
 LOCK = 0x5E1F
 KEPT_MICROSECONDS = 7 * 24 * 3600 * 10**6
 
@@ -85,7 +83,7 @@ def _log(product_ids: set[int], settings: bool) -> None:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [LOCK])
     # From the clock, so that a restored or rolled-back database never reuses a revision.
     revision = max(latest() + 1, time.time_ns() // 1000)
-    listed = " ".join(map(str, product_ids)) if len(product_ids) <= MOST_IDS else EVERYTHING
+    listed = " ".join(map(str, product_ids))
     Change.objects.create(revision=revision, products=listed, settings=settings)
     transaction.on_commit(_committed)
 
@@ -100,12 +98,16 @@ def latest() -> int:
 
 
 def since(revision: int) -> list[tuple[int, str, bool]]:
-    """The log from `revision` on, that row included. Every request asks, hence plain SQL."""
+    """The log from `revision` on. Every request asks, hence plain SQL.
+
+    That row itself comes too, to show that none is missing, but emptied: it may list many products.
+    """
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT revision, products, settings FROM catalog_change"
-            " WHERE revision >= %s ORDER BY revision",
-            [revision],
+            "SELECT revision, CASE WHEN revision > %s THEN products ELSE '' END,"
+            " revision > %s AND settings"
+            " FROM catalog_change WHERE revision >= %s ORDER BY revision",
+            [revision] * 3,
         )
         return cursor.fetchall()
 

@@ -41,6 +41,19 @@ def pictures(get_response: View) -> View:
     return middleware
 
 
+def content_security(get_response: View) -> View:
+    """One policy for every page, as none has an inline script or style."""
+    directives = settings.CONTENT_SECURITY_POLICY.items()
+    policy = "; ".join(" ".join([name, *sources]) for name, sources in directives)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", policy)
+        return response
+
+    return middleware
+
+
 def health(get_response: View) -> View:
     """Comes before the host is checked, since a load balancer asks a node by its address."""
 

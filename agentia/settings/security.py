@@ -66,15 +66,13 @@ FILE_UPLOAD_HANDLERS = [
 
 _STRIPE = "https://checkout.stripe.com"
 CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": ["'self'"],
-        "base-uri": ["'none'"],
-        "object-src": ["'none'"],
-        "frame-ancestors": ["'none'"],
-        "img-src": ["'self'", *([_origin(PICTURES_URL)] if PICTURES_URL else [])],
-        # Browsers apply this to the redirect that answers the checkout form, too.
-        "form-action": ["'self'", _origin(env.str("AGENTIA_PAYMENT_ORIGIN", "") or _STRIPE)],
-    }
+    "default-src": ["'self'"],
+    "base-uri": ["'none'"],
+    "object-src": ["'none'"],
+    "frame-ancestors": ["'none'"],
+    "img-src": ["'self'", *([_origin(PICTURES_URL)] if PICTURES_URL else [])],
+    # Browsers apply this to the redirect that answers the checkout form, too.
+    "form-action": ["'self'", _origin(env.str("AGENTIA_PAYMENT_ORIGIN", "") or _STRIPE)],
 }
 
 AUTH_USER_MODEL = "accounts.User"

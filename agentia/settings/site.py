@@ -43,7 +43,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "agentia.operations.middleware.pictures",
     "django.middleware.gzip.GZipMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "agentia.operations.middleware.content_security",
     "webmcp.middleware.WebMCPMiddleware",
     "agentia.operations.middleware.health",
     "catalog.middleware.ShelfMiddleware",
@@ -68,7 +68,11 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["catalog.templatetags.shop", "django.templatetags.static"],
+            "builtins": [
+                "catalog.templatetags.shop",
+                "catalog.templatetags.cards",
+                "django.templatetags.static",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

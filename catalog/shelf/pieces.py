@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from django.core.files.storage import default_storage
 from django.db.models import Min
+from django.utils.encoding import filepath_to_uri
 
 from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
 
@@ -39,6 +40,16 @@ class Item(NamedTuple):
         return " / ".join(filter(None, (self.color, self.style, self.size)))
 
 
+@cache
+def _folder() -> str:
+    """Addresses are unsigned, so all start alike, and a listing need not ask for hundreds."""
+    return default_storage.url("")
+
+
+def _address(name: str) -> str:
+    return _folder() + filepath_to_uri(name)
+
+
 class Picture(NamedTuple):
     name: str
     alt: str
@@ -46,12 +57,12 @@ class Picture(NamedTuple):
 
     @property
     def url(self) -> str:
-        return default_storage.url(self.name)
+        return _address(self.name)
 
     @property
     def srcset(self) -> str:
         copies = (self.renditions or {}).items()
-        return ", ".join(f"{default_storage.url(name)} {width}w" for width, name in copies)
+        return ", ".join(f"{_address(name)} {width}w" for width, name in copies)
 
 
 @dataclass(slots=True, eq=False)

@@ -70,8 +70,6 @@ class Shelf:
             self._follow_campaigns()
 
     def _note(self, products: str, settings: bool) -> None:
-        if products == changes.EVERYTHING:
-            return self._reset()
         self._outdate(map(int, products.split()))
         if settings:
             self.settings, self._campaigns = {}, None
@@ -107,6 +105,9 @@ class Shelf:
     def index(self) -> Index:
         """Hold `lock` while using it."""
         with self.lock:
+            if self._index and len(self._stale) > max(len(self._index.everything) // 2, BATCH):
+                self._index = None  # as quick, and it shares out the memory afresh
+                self._stale.clear()
             if self._index is None:
                 index, published = Index(), Product.objects.filter(published=True)
                 # Oldest last: the pieces that lead the listing are the ones to keep at hand.

@@ -7,7 +7,6 @@ from typing import Any
 import nh3
 from django import template
 from django.template.base import FilterExpression, NodeList, Parser, Token
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import escape, json_script, linebreaks
 from django.utils.safestring import SafeString, mark_safe
@@ -16,7 +15,6 @@ from django.utils.text import Truncator
 from catalog import money as amounts
 from catalog import shelf, tidy
 from catalog.search.words import text_of
-from catalog.shelf import Piece
 
 register = template.Library()
 register.filter(tidy.color_family)
@@ -39,15 +37,6 @@ def money(minor: int, currency: str = "") -> str:
 def prose(text: str) -> SafeString:
     """A description, typed as text or as HTML, with all but simple formatting removed."""
     return mark_safe(PROSE.clean(text if "</" in text or "<br" in text else linebreaks(text, True)))
-
-
-@register.simple_tag
-def card(piece: Piece, eager: bool = False) -> SafeString:
-    """A piece as listings show it. With `eager`, its picture is not left for later."""
-    if "card" not in piece.memo:
-        piece.memo["card"] = render_to_string("catalog/card.html", {"piece": piece})
-    html = piece.memo["card"]
-    return mark_safe(html.replace('loading="lazy"', 'fetchpriority="high"', 1) if eager else html)
 
 
 class Remember(template.Node):
