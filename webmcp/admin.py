@@ -48,6 +48,12 @@ class ToolFilter(admin.SimpleListFilter):
         return queryset.filter(tool=self.value()) if self.value() else queryset
 
 
+class DateFilter(admin.DateFieldListFilter):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.title = "date"  # in place of "By at"
+
+
 class AttentionFilter(admin.SimpleListFilter):
     title = parameter_name = "attention"
     conditions = {"failed": FAILED, "flagged": ~Q(flag="")}
@@ -89,7 +95,7 @@ def _lines(calls: QuerySet[ToolCall]) -> Iterator[str]:
 class ToolCallAdmin(RecordAdmin):
     list_display = COLUMNS[:6]
     fields = (*COLUMNS, "arguments")
-    list_filter = [AttentionFilter, "at", "caller", "outcome", ToolFilter]
+    list_filter = [AttentionFilter, ("at", DateFilter), "caller", "outcome", ToolFilter]
     search_fields = ["tool", "=visitor", "=account", "flag", "arguments"]
     show_full_result_count = False
 

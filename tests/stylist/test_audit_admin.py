@@ -1,6 +1,7 @@
 import json
+from datetime import UTC, datetime
 
-from agentia.stylist.models import Conversation
+from agentia.stylist.models import Conversation, Usage
 from tests.helpers import ADDRESS
 from tests.stylist.talking import say
 from webmcp.models import Consent, ToolCall
@@ -16,7 +17,7 @@ def test_staff_see_calls_error_rates_and_latency_by_tool(staff):
     assert page.context["by_tool"] == [
         {"tool": "create_order", "calls": 4, "errors": 1, "rate": 25, "mean": 5, "slowest": 10}
     ]
-    assert "25.0%" in page.text
+    assert "25.0%" in page.text and "By date" in page.text
     assert staff.client.get(LOG, {"attention": "failed"}).context["cl"].result_count == 1
 
 
@@ -32,6 +33,11 @@ def test_the_export_follows_the_filters_and_is_redacted(staff, agent):
     [flagged] = export(attention="flagged")
     assert flagged["flag"] == "injection: extraction" and "someone@" not in str(flagged)
     assert staff.client.get(f"{LOG}export/", {"id__gt": "x"}).status_code == 400
+
+
+def test_usage_is_listed_by_its_own_day_whatever_the_shops_time_zone(staff):
+    Usage.objects.create(who="shop", since=datetime(2026, 3, 5, tzinfo=UTC))
+    assert "March 5, 2026<" in staff.client.get("/admin/stylist/usage/").text
 
 
 def test_the_log_needs_its_permission(member):
