@@ -17,6 +17,8 @@ from catalog.forms import QueryForm
 from webmcp import consent
 from webmcp.budget import compact
 from webmcp.conf import option
+from webmcp.errors import Result
+from webmcp.models import Consent
 from webmcp.redact import HIDDEN
 from webmcp.registry import tools
 
@@ -40,7 +42,7 @@ def reply(request: HttpRequest, words: str) -> Generator[Update, None, None]:
         except conversations.Ended:
             return
         except GeneratorExit:  # the browser has gone, so nothing more is done in its name
-            shown.notice(wording.INTERRUPTED)
+            shown.interrupted()
             raise
         except Exception:  # the response has begun, so there can be no error page
             logger.exception("The stylist failed")
@@ -62,18 +64,31 @@ def outcome(request: HttpRequest) -> list[Update]:
         return list(_hear(request, conversation))
 
 
-def _hear(request: HttpRequest, conversation: Conversation) -> Iterator[Update]:
+def glimpse_outcome(request: HttpRequest) -> list[Update]:
+    """The same, stored nowhere, so that it need not wait for a reply in progress."""
+    conversation = conversations.of(request)
+    if conversation and (answer := _unheard(request, conversation)):
+        return list(Transcript(conversation.entries).answered(*answer))
+    return []
+
+
+def _unheard(request: HttpRequest, conversation: Conversation) -> tuple[Consent, Result] | None:
     last = consent.last_answered(request, seconds=option("CONSENT_SECONDS") * 2)
-    if not (last and last.reply and last.answered_at and last.caller == CALLER):
+    if last and last.reply and last.answered_at and last.caller == CALLER:
+        return (last, last.reply["result"]) if last.answered_at > conversation.heard_at else None
+    return None
+
+
+def _hear(request: HttpRequest, conversation: Conversation) -> Iterator[Update]:
+    if not (answer := _unheard(request, conversation)):
         return
-    if last.answered_at <= conversation.heard_at:
-        return
-    result, conversation.heard_at = last.reply["result"], last.answered_at
+    last, result = answer
+    conversation.heard_at = last.answered_at or conversation.heard_at
     if result.get("error") == "CONFIRMATION_DECLINED":
-        consent.settle(last, last.reply)  # heard, so the same call may ask again
+        consent.settle(last, {"result": result})  # heard, so the same call may ask again
     note = f"The shopper answered the dialog for {last.tool}. Its result: {compact(result)}"
     conversation.notes = [*conversation.notes[-2:], note]
-    yield Transcript(conversation.entries).notice(wording.outcome(result))
+    yield from Transcript(conversation.entries).answered(last, result)
 
 
 def _converse(
@@ -129,5 +144,7 @@ def _search(request: HttpRequest, words: str, shown: Transcript) -> Iterator[Upd
     arguments = {"query": " ".join(words.replace(HIDDEN, "").split())[:longest]}
     yield shown.begin_call("search_products")
     answer = call_tool(request, "search_products", arguments)
+    if not answer["result"].get("total"):
+        answer.pop("show", None)  # a greeting should not swap the page for an empty listing
     yield from shown.end_call(arguments, answer)
     yield shown.notice(wording.found(answer["result"]))

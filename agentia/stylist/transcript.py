@@ -1,9 +1,11 @@
 """What the shopper sees of a conversation: its entries, and the updates that a drawer follows.
 
 An update is one of `{"add": html}`, `{"replace": html}` and `{"text": more}`, which change the
-last entry, `{"say": text}` to be read aloud, and `{"follow": reply}` for the shim.
+reply's last entry, `{"put": html}`, which replaces the entry with its id or else is added,
+`{"say": text}` to be read aloud, and `{"follow": reply}` for the shim.
 """
 
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import Any
@@ -14,6 +16,7 @@ from agentia.stylist import wording
 from catalog import shelf
 from webmcp.dispatch import Reply
 from webmcp.errors import Result
+from webmcp.models import Consent
 from webmcp.registry import tools
 
 Entry = dict[str, Any]
@@ -40,6 +43,7 @@ class Transcript:
     def __init__(self, entries: list[Entry]) -> None:
         self.entries = entries
         self.pictured: set[str] = set()
+        self.dialogs: list[str] = []
 
     def add(self, kind: str, **details: Any) -> Update:
         self.entries.append({"kind": kind, **details})
@@ -59,6 +63,9 @@ class Transcript:
 
     def end_call(self, arguments: Any, reply: Reply) -> Iterator[Update]:
         result = reply["result"]
+        if "confirm" in reply:
+            yield from self._ask(reply)
+            return
         self.entries[-1]["state"] = wording.state_of(result)
         yield {"replace": render(self.entries[-1:])}
         if len(reply) > 1:
@@ -68,6 +75,38 @@ class Transcript:
             if slugs := [slug for slug in named if slug not in self.pictured][:MOST_CARDS]:
                 self.pictured.update(slugs)
                 yield self.add("pieces", slugs=slugs)
+
+    def _ask(self, reply: Reply) -> Iterator[Update]:
+        """One dialog a reply: a second would take the first's place under the shopper's finger."""
+        url, first = reply["confirm"]["url"], not self.dialogs
+        self.entries[-1] |= (
+            {"state": "asks you", "id": f"asked-{secrets.token_hex(4)}"}
+            if first
+            else {"state": "skipped"}
+        )
+        yield {"replace": render(self.entries[-1:])}
+        if first:
+            yield {"follow": reply}
+        elif len(self.dialogs) == 1 and url not in self.dialogs:
+            yield self.notice(wording.ONE_DIALOG)
+        if url not in self.dialogs:
+            self.dialogs.append(url)
+
+    def answered(self, answer: Consent, result: Result) -> Iterator[Update]:
+        """Both updates have ids, since the drawer may be sent them twice."""
+        asked = [
+            entry for entry in self.entries if "id" in entry and entry.get("name") == answer.tool
+        ]
+        if asked:
+            asked[-1]["state"] = wording.state_of(result)
+            yield {"put": render(asked[-1:])}
+        text = wording.outcome(answer.tool, result)
+        yield {"put": self.add("notice", text=text, id=f"answer-{answer.pk}")["add"], "say": text}
+
+    def interrupted(self) -> None:
+        if self.entries[-1].get("state") == "running":
+            self.entries.pop()  # a call is named before it runs, and this one never will
+        self.notice(wording.INTERRUPTED)
 
 
 def _slugs(arguments: dict[str, Any], result: Result) -> list[str]:

@@ -70,8 +70,10 @@ def message(request: HttpRequest) -> HttpResponseBase:
     return _stream(chain([first], updates))
 
 
-@require_POST
+@require_http_methods(["GET", "POST"])
 def outcome(request: HttpRequest) -> HttpResponseBase:
+    if request.method == "GET":
+        return _stream(chat.glimpse_outcome(request))
     try:
         return _stream(chat.outcome(request))
     except Refusal:  # another tab is being answered; the next message hears the outcome instead

@@ -24,11 +24,26 @@ FLAGGED = "That looks like an attempt to change how the stylist works, so it was
 SPENT = "The stylist has reached today’s limit, so this is a plain search of the catalogue."
 INTERRUPTED = "This reply was interrupted."
 NEEDS_DIALOG = "Confirming here needs JavaScript. Your bag and account pages can do the same."
-STATES = {"CONFIRMATION_REQUIRED": "asks you", "CONFIRMATION_DECLINED": "declined"}
+ONE_DIALOG = "One thing can be confirmed at a time. Please ask for the rest afterwards."
+#: What a click has done, by tool. The fields are those of the result's order.
+CONFIRMED = {
+    "create_order": "Order {orderId} is placed.",
+    "cancel_order": "Order {orderId} is cancelled.",
+    "change_order_item": "Order {orderId} is changed.",
+    "request_return": "The return is requested.",
+    "remove_from_cart": "It is out of your bag.",
+    "clear_cart": "Your bag is empty.",
+    "update_shipping_address": "The address is saved.",
+    "book_fitting": "Your fitting is booked.",
+    "cancel_fitting": "Your fitting is cancelled.",
+}
+UNPAID = "See the order’s page for payment."
 
 
 def state_of(result: Result) -> str:
-    return "done" if result["success"] else STATES.get(result.get("error", ""), "not done")
+    if result["success"]:
+        return "done"
+    return "declined" if result["error"] == "CONFIRMATION_DECLINED" else "not done"
 
 
 def found(result: Result) -> str:
@@ -42,12 +57,11 @@ def found(result: Result) -> str:
     return f"Catalogue search found nothing. Try {categories or 'fewer words'}."
 
 
-def outcome(result: Result) -> str:
+def outcome(tool: str, result: Result) -> str:
     if result["success"]:
         order = result.get("order", {})
-        if {"orderId", "status"} <= order.keys():
-            return f"Confirmed. Order {order['orderId']} is {order['status'].lower()}."
-        return "Confirmed and done."
+        done = CONFIRMED.get(tool, "It is done.").format_map(order)
+        return f"Confirmed. {done}" + (f" {UNPAID}" if "toPay" in order else "")
     if result["error"] == "CONFIRMATION_DECLINED":
         return "You declined, so nothing was done."
     if result["error"] == "CONFIRMATION_STALE":

@@ -19,15 +19,18 @@ function notice(text) {
   toEnd();
 }
 
-function exchange(path, options, read) {
+function exchange(path, options, read, unsent) {
   const { signal } = current;
   queue = queue.then(async () => {
     log.ariaBusy = "true"; // a screen reader waits for the whole reply
+    let response;
     try {
-      await read(await fetch(base + path, { method: "POST", headers: webmcp.headers(), signal, ...options }));
+      response = await fetch(base + path, { method: "POST", headers: webmcp.headers(), signal, ...options });
+      await read(response);
     } catch {
       if (!signal.aborted) notice(OFFLINE);
     }
+    if (!response?.ok && !signal.aborted) unsent?.();
     log.ariaBusy = "false";
   });
 }
@@ -36,14 +39,24 @@ async function showAll(response) {
   if (!response.ok) throw new Error(response.statusText);
   log.innerHTML = await response.text();
   toEnd();
+  if (log.querySelector('[data-state="asks you"]')) showOutcome(); // the click may have led off the page
 }
 
-async function apply({ add, replace, text, say, follow }) {
+/** `reply.last` is this reply's latest entry. A dialog's outcome may already stand after it. */
+async function apply({ add, replace, put, text, say, follow }, reply) {
   const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 80;
-  if (replace) log.lastElementChild.remove();
-  if (add ?? replace) log.insertAdjacentHTML("beforeend", add ?? replace);
-  if (text) log.lastElementChild.append(text);
-  if (atEnd) toEnd();
+  const html = add ?? replace ?? put;
+  if (html) {
+    const entry = Object.assign(document.createElement("div"), { innerHTML: html }).firstElementChild;
+    const old = replace ? reply.last : put && document.getElementById(entry.id);
+    if (put && old?.isEqualNode(entry)) return;
+    if (old) old.replaceWith(entry);
+    else if (reply.last) reply.last.after(entry);
+    else log.append(entry);
+    if (!put) reply.last = entry;
+  }
+  if (text) reply.last.append(text);
+  if (atEnd || put) toEnd();
   if (say && drawer.open) voice?.say(say);
   if (!follow) return;
   const followed = webmcp.follow(follow);
@@ -53,12 +66,19 @@ async function apply({ add, replace, text, say, follow }) {
 
 async function showUpdates(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const reply = {};
   let rest = "";
   for (let chunk; !(chunk = await reader.read()).done; ) {
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop();
-    for (const line of lines) await apply(JSON.parse(line));
+    for (const line of lines) await apply(JSON.parse(line), reply);
   }
+}
+
+/** Shown at once, and stored when the reply in progress has ended. */
+function showOutcome() {
+  fetch(`${base}outcome`, { signal: current.signal }).then(showUpdates).catch(() => {});
+  exchange("outcome", {}, showUpdates);
 }
 
 const load = () => exchange("log", { method: "GET" }, showAll);
@@ -94,11 +114,8 @@ form.addEventListener("submit", (event) => {
   if (!message) return;
   input.value = "";
   voice?.expectReply();
-  exchange("message", { body: new URLSearchParams({ message }) }, (response) => {
-    if (!response.ok) input.value ||= message;
-    toEnd();
-    return showUpdates(response);
-  });
+  toEnd();
+  exchange("message", { body: new URLSearchParams({ message }) }, showUpdates, () => (input.value ||= message));
 });
 
 on("click", (event) => {
@@ -108,7 +125,7 @@ on("click", (event) => {
   event.preventDefault();
   if (action) return actions[action]();
   webmcp.go(link.pathname);
-  if (drawer.offsetLeft === 0) actions.close(); // on a phone it would cover the piece
+  if (drawer.offsetTop > 0) actions.close(); // it is over the page, not beside it, and would cover the piece
 });
 
 on("keydown", ({ key, target }) => {
@@ -116,7 +133,7 @@ on("keydown", ({ key, target }) => {
   if (drawer.open && (drawer.contains(target) || target === document.body)) actions.close();
 });
 
-on("webmcp:answered", () => log.hasChildNodes() && exchange("outcome", {}, showUpdates));
+on("webmcp:answered", () => log.hasChildNodes() && showOutcome());
 
 function checkPerson() {
   const before = person;

@@ -11,7 +11,9 @@ class Heard(list):
     def __init__(self, response):
         super().__init__(map(json.loads, response.streaming_content))
         self.status = response.status_code
-        self.html = "".join(u.get("add") or u.get("replace") or u.get("text", "") for u in self)
+        self.html = "".join(
+            u.get(key, "") for u in self for key in ("add", "replace", "put", "text")
+        )
         self.effects = [update["follow"] for update in self if "follow" in update]
         self.dialogs = [effect["confirm"] for effect in self.effects if "confirm" in effect]
 

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 from queue import Queue
 
@@ -8,7 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from agentia.stylist import privacy, upkeep
+from agentia.stylist import chat, privacy, upkeep
 from agentia.stylist.models import Conversation
 from tests.helpers import BLOUSE, Agent
 from tests.stylist.loopback import use
@@ -23,7 +24,9 @@ def test_without_a_model_it_says_so_and_searches(agent):
     assert f"/products/{BLOUSE}/" in heard.html
     assert heard[-1]["say"].startswith("Catalogue search found")
     assert "stylist-from-stylist" not in heard.html
-    assert "found nothing" in say(agent, "zzzzqq").html
+    assert heard.effects[0]["show"].startswith("/products/")
+    heard = say(agent, "zzzzqq")
+    assert "found nothing" in heard.html and heard.effects == []
 
 
 def test_a_page_asks_nothing_of_the_stylists_tables(agent):
@@ -66,6 +69,15 @@ def test_clearing_in_the_middle_of_a_reply_stops_its_calls(agent, compatible):
     Conversation.objects.all().delete()
     Heard(response)
     assert quantities(agent) == [] and not Conversation.objects.exists()
+
+
+def test_leaving_in_the_middle_of_a_reply_leaves_no_call_running(agent, compatible):
+    compatible.will(ADD)
+    request = agent.client.get("/").wsgi_request
+    with closing(chat.reply(request, "Add it")) as updates:
+        next(update for update in updates if "running" in str(update))
+    assert "interrupted" in log(agent) and "running" not in log(agent)
+    assert quantities(agent) == []
 
 
 def test_one_message_is_answered_at_a_time(agent, compatible):

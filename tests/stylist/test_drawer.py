@@ -4,9 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
+from orders.models import Order
 from tests.helpers import BLOUSE, assert_accessible
 from tests.stylist.loopback import use
 
+ADD = use("add_to_cart", productId=BLOUSE, size="M")
 SPEECH = """
 window.spoken = [];
 speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
@@ -38,12 +40,20 @@ def write(page, words):
     page.keyboard.press("Enter")
 
 
+def sign_in(page):
+    page.goto("/account/login/")
+    for name, value in {"email": "demo@example.com", "password": "password123"}.items():
+        page.locator(f"main [name={name}]").first.fill(value)
+    page.keyboard.press("Enter")
+    expect(page.locator("header").get_by_role("link", name="Account")).to_be_visible()
+
+
 def test_the_page_follows_a_streaming_reply_without_webmcp(open_page, gemini):
     page, gate = open_page(webmcp=False), gemini.gate()
     page.add_init_script(NO_SPEECH)
     gemini.will(
         use("view_product_page", productId=BLOUSE),
-        use("add_to_cart", productId=BLOUSE, size="M"),
+        ADD,
         ["It is in ", gate, 'your bag. <img src="/planted.png">'],
         use("remove_from_cart", productId=BLOUSE),
         "Please confirm.",
@@ -61,7 +71,7 @@ def test_the_page_follows_a_streaming_reply_without_webmcp(open_page, gemini):
     write(page, "Take it out")
     expect(log).to_contain_text("Please confirm.")
     button(page, "Confirm").click()
-    expect(log).to_contain_text("Confirmed and done.")
+    expect(log).to_contain_text("Confirmed. It is out of your bag.")
     expect(page.locator("#bag-count")).to_have_text("0")
 
     expect(open_drawer(page, "/products/")).to_contain_text("Take it out")
@@ -72,13 +82,72 @@ def test_the_page_follows_a_streaming_reply_without_webmcp(open_page, gemini):
     expect(button(page, "Stylist")).to_be_focused()
 
 
+def test_an_order_is_reported_at_the_click_while_the_model_is_still_writing(page, gemini):
+    sign_in(page)
+    gate, before = gemini.gate(), Order.objects.count()
+    gemini.will([ADD, use("create_order", confirmDemoOrder=True)], ["Please ", gate, "confirm."])
+    page.add_init_script(SPEECH)
+    log = open_drawer(page)
+    button(page, "Unmute spoken replies").click()
+    write(page, "Order the bow blouse in M")
+    expect(log).to_contain_text("Please")
+    button(page, "Confirm").click()
+    expect(log).to_contain_text("is placed.")
+    told = f"Order {Order.objects.latest('pk').number} is placed."
+    with page.expect_response(lambda r: r.url.endswith("outcome") and r.request.method == "POST"):
+        gate.set()
+    expect(log).to_have_attribute("aria-busy", "false")
+    assert page.evaluate("spoken").count(told) == 1
+    ending = ["create_order done", "Please confirm.", told]
+    for _ in ("as it streamed", "as it is stored"):
+        expect(log.locator("> p")).to_contain_text(ending)
+        expect(log.get_by_text(told)).to_have_count(1)
+        open_drawer(page)
+    assert (Order.objects.count(), len(gemini.requests)) == (before + 1, 2)
+
+
+def test_a_click_that_led_off_the_page_is_reported_on_return(page, gemini):
+    gemini.will([ADD, use("clear_cart")], "Please confirm.")
+    log = open_drawer(page)
+    write(page, "Add it, then empty my bag")
+    expect(log).to_contain_text("Please confirm.")
+    page.route("**/stylist/outcome", lambda route: route.fulfill(body=""))
+    button(page, "Confirm").click()
+    expect(page.locator("#bag-count")).to_have_text("0")
+    page.unroute("**/stylist/outcome")
+    expect(open_drawer(page)).to_contain_text("Confirmed. Your bag is empty.")
+
+
+def test_words_that_could_not_be_sent_return_to_the_box(page):
+    log = open_drawer(page)
+    page.context.set_offline(True)
+    write(page, "A blouse for a wedding")
+    expect(log).to_contain_text("The shop did not answer")
+    expect(page.get_by_role("textbox", name="Message")).to_have_value("A blouse for a wedding")
+    page.errors.clear()
+
+
+def test_forms_keep_their_room_beside_the_drawer(open_page):
+    page = open_page(viewport={"width": 1280, "height": 800})
+    sign_in(page)
+    for url, field, least in (("/account/", "bust", 100), ("/fitting/", "email", 200)):
+        open_drawer(page, url)
+        assert page.locator(f"main [name={field}]").bounding_box()["width"] > least
+        assert page.evaluate("document.documentElement.scrollWidth") <= 1280
+
+
+def test_a_card_closes_a_drawer_that_would_cover_its_page(open_page):
+    for width, stays in ((390, False), (1024, False), (1280, True)):
+        page = open_page(viewport={"width": width, "height": 800})
+        log = open_drawer(page)
+        write(page, "garnet bow blouse")
+        log.get_by_role("link", name="Garnet Silk Bow Blouse").click()
+        expect(page).to_have_url(re.compile(BLOUSE))
+        expect(log).to_be_visible(visible=stays)
+
+
 def test_signing_out_empties_the_open_drawer(page, gemini):
-    login = {"email": "demo@example.com", "password": "password123"}
-    page.goto("/account/login/")
-    for name, value in login.items():
-        page.locator(f"main [name={name}]").first.fill(value)
-    page.keyboard.press("Enter")
-    expect(page.locator("header").get_by_role("link", name="Account")).to_be_visible()
+    sign_in(page)
     gemini.will(use("logout"))
     log = open_drawer(page)
     write(page, "A secret present, then sign me out")
@@ -116,7 +185,7 @@ def test_voice_searches_is_silent_until_chosen_and_stops_at_once(page):
 
 def test_speech_cannot_confirm(page, gemini):
     page.add_init_script(SPEECH)
-    gemini.will([use("add_to_cart", productId=BLOUSE, size="M"), use("clear_cart")], "Well?")
+    gemini.will([ADD, use("clear_cart")], "Well?")
     log = open_drawer(page)
     page.get_by_label("Auto-send speech").check()
     write(page, "Add it, then empty my bag")

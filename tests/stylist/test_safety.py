@@ -58,7 +58,9 @@ def test_consequential_tools_wait_for_the_click(member, home, compatible):
             use("remove_from_cart", productId=BLOUSE),
         ]
     )
-    assert len(say(member, "Do it all").dialogs) == 6
+    heard = say(member, "Do it all")
+    assert ["Place this order?" in dialog["html"] for dialog in heard.dialogs] == [True]
+    assert heard.html.count("One thing can be confirmed at a time") == 1
     assert compatible.errors == ["CONFIRMATION_REQUIRED"] * 6
     assert quantities(member) == [1]
 
@@ -72,7 +74,9 @@ def test_the_conversation_learns_how_a_dialog_was_answered(member, home, compati
     assert "You declined" in outcome(member)
     placed = member.click(say(member, "Order it after all").dialogs[0]["url"])["order"]["orderId"]
     assert "CONFIRMATION_DECLINED" in compatible.heard
-    assert placed in outcome(member) and outcome(member) == ""
+    assert placed in Heard(member.client.get("/stylist/outcome")).html
+    assert f"Order {placed} is placed" in outcome(member) and outcome(member) == ""
+    assert re.findall('data-state="(.*?)"', log(member)) == ["declined", "done"]
     say(member, "Did it work?")
     assert placed in compatible.requests[-1]["messages"][-1]["content"]
 
@@ -80,8 +84,10 @@ def test_the_conversation_learns_how_a_dialog_was_answered(member, home, compati
 def test_stored_details_and_card_numbers_never_reach_the_model(member, home, model):
     model.will([use("get_account_info"), use("get_saved_addresses"), use("get_order_history")])
     say(member, "I am demo@example.com of 48 larkspur  row, 94117, on (415) 555-0142.")
-    for card in ("4242 4242 4242 4242", "visa4242424242424242", "4242 - 4242 - 4242 - 4242"):
-        say(member, f"Pay with {card} please")
+    for between in (" ", "", " - ", ", ", "|"):
+        say(member, f"Pay with visa{between.join(['4242'] * 4)} please")
+    say(member, "Any of 28, 29, 30, 31, 32, 33, 34 at $100, $150 or $200")
+    assert "28, 29, 30, 31, 32, 33, 34 at $100, $150 or $200" in model.heard
     assert model.errors == [None] * 3
     for secret in ("demo@example.com", "arkspur", "94117", "0142", "4242"):
         assert secret not in model.heard
