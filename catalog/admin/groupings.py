@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -14,23 +14,26 @@ from django.utils.html import format_html
 
 from catalog import changes, shelf, tidy
 from catalog.admin.base import LabelledForm, ShopAdmin, TableInline
-from catalog.models import Brand, Category, Spelling, Variant
+from catalog.models import Brand, Category, Product, Spelling, Variant
 from catalog.services import groupings
 from catalog.services.spelling import respell, written_as
 
 
 @admin.register(Brand, Category)
 class GroupingAdmin(ShopAdmin):
-    list_display = ["name", "products"]
+    list_display = ["name", "product_count"]
     ordering = ["name"]
     search_fields = ["name"]
     actions = ["merge"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return super().get_queryset(request).annotate(held=Count("products"))
+        # A join would read every product, and again to count the rows. This reads only an index.
+        own = Product.objects.filter(**{str(self.opts.model_name): OuterRef("pk")})
+        held = own.values(n=Func(Value(1), function="COUNT", output_field=IntegerField()))
+        return super().get_queryset(request).annotate(held=Subquery(held))
 
-    @admin.display(ordering="held")
-    def products(self, row: Any) -> str:
+    @admin.display(description="products", ordering="held")
+    def product_count(self, row: Any) -> str:
         url = f"{reverse('admin:catalog_product_changelist')}?{self.opts.model_name}__id__exact="
         return format_html('<a href="{}{}">{}</a>', url, row.pk, row.held)
 
