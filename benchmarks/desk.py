@@ -23,6 +23,7 @@ def build_shop(products: int, changes: int) -> None:
     from django.core.management import call_command
 
     from agentia.demo import loading, padding
+    from catalog import changes as log
     from catalog.models import Brand, Product
 
     call_command("migrate", verbosity=0)
@@ -31,6 +32,7 @@ def build_shop(products: int, changes: int) -> None:
     padding.pad(products)
     chosen = list(Product.objects.order_by("-pk").values_list("pk", flat=True)[:changes])
     Product.objects.filter(pk__in=chosen).update(brand=Brand.objects.create(name="Chosen"))
+    log.touch(chosen)
 
 
 class Desk:

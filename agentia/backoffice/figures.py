@@ -1,13 +1,12 @@
-"""What the admin's home shows. Each figure is one query."""
+"""What the admin's home shows."""
 
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
-from catalog.models import Variant
-from catalog.shelf import shop
+from agentia.backoffice import holdings
 from orders.models import Order
 
 DAYS = 30
@@ -19,31 +18,29 @@ class Queue(NamedTuple):
     first: list[Any]
 
 
-def _queue(rows: QuerySet[Any]) -> Queue:
-    return Queue(rows.count(), list(rows[:LISTED]))
-
-
 def trade() -> dict[str, Any]:
     """Sales are the totals of paid orders, by the day on which they were placed."""
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    today, unpaid = Q(placed_at__gte=midnight), Q(status=Order.Status.PENDING)
-    recent = Order.objects.filter(placed_at__gte=midnight - timedelta(days=DAYS - 1))
-    found = recent.exclude(status=Order.Status.CANCELLED).aggregate(
-        sales=Sum("total", filter=today & ~unpaid, default=0),
-        paid=Count("pk", filter=today & ~unpaid),
-        unpaid=Count("pk", filter=today & unpaid),
-        orders=Count("pk"),
-        by_agents=Count("pk", filter=~Q(channel="page")),
-        samples=Count("pk", filter=Q(is_sample=True)),
+    standing, unpaid = ~Q(status=Order.Status.CANCELLED), Q(status=Order.Status.PENDING)
+    today = Order.objects.filter(standing, placed_at__gte=midnight).aggregate(
+        sales=Sum("total", filter=~unpaid, default=0),
+        paid=Count("pk", filter=~unpaid),
+        unpaid=Count("pk", filter=unpaid),
     )
-    return {**found, "days": DAYS}
+    start = midnight - timedelta(days=DAYS - 1)
+    recent = Order.objects.filter(standing, placed_at__gte=start).aggregate(
+        orders=Count("*"),
+        by_agents=Count("channel", filter=~Q(channel="page")),
+        samples=Count("is_sample", filter=Q(is_sample=True)),
+    )
+    return {**today, **recent, "days": DAYS}
 
 
 def to_ship() -> Queue:
-    return _queue(Order.objects.filter(status=Order.Status.PROCESSING).order_by("placed_at"))
+    waiting = Order.objects.filter(status=Order.Status.PROCESSING).order_by("placed_at")
+    return Queue(waiting.count(), list(waiting[:LISTED]))
 
 
 def low_stock() -> Queue:
-    """The scarcest first, and of those the best sellers."""
-    low = Variant.objects.filter(tracked=True, stock__lte=shop().low_stock, product__published=True)
-    return _queue(low.select_related("product").order_by("stock", "-sold", "pk"))
+    first = holdings.running_low().select_related("product")[:LISTED]
+    return Queue(holdings.totals().low, list(first))

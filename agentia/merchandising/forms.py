@@ -11,7 +11,7 @@ from django.utils.choices import CallableChoiceIterator
 from django.utils.dateparse import parse_date, parse_datetime
 
 from agentia.merchandising.models import HIGHEST_SENSITIVITY, Change
-from agentia.merchandising.services import figures
+from agentia.merchandising.services import sales, selection
 from agentia.merchandising.services.staging import CAMPAIGN
 from catalog.models import Brand, Category
 from catalog.money import AmountField
@@ -78,11 +78,11 @@ class MomentField(forms.CharField):
 
 class FilterForm(Form):
     seller = forms.ChoiceField(
-        required=False, choices=[("", "Any"), *_choices(figures.BANDS)], label="Seller band"
+        required=False, choices=[("", "Any"), *_choices(sales.BANDS)], label="Seller band"
     )
     category = _grouping(Category, "Category")
     brand = _grouping(Brand, "Brand")
-    tag = LiveChoiceField(figures.all_tags, required=False, label="Tag")
+    tag = LiveChoiceField(selection.all_tags, required=False, label="Tag")
 
 
 class PiecesForm(FilterForm):

@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from catalog import shelf
 from catalog.admin.base import ShopAdmin, amount, save_edits
 from catalog.models import StockMove, Variant
+from catalog.models.products import SCARCEST_FIRST
 from catalog.services import stock
 from catalog.services.spelling import DERIVED, OPTIONS, respell
 
@@ -75,6 +76,10 @@ class VariantAdmin(LedgerGoesToo, ShopAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
         return super().get_queryset(request).select_related("product")
+
+    def get_ordering(self, request: HttpRequest) -> Any:
+        by_level = LevelFilter.parameter_name in request.GET
+        return SCARCEST_FIRST if by_level else super().get_ordering(request)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # they are added on their product's page

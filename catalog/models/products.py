@@ -7,6 +7,9 @@ from django.utils import timezone
 from catalog.models.fields import MoneyField
 from webmcp.models import AppendOnly
 
+#: An order of variants that has an index. Among equals, the best sellers lead.
+SCARCEST_FIRST = ["stock", "-sold", "id"]
+
 
 class Gender(models.TextChoices):
     WOMEN = "Women"
@@ -120,6 +123,13 @@ class Variant(models.Model):
 
     class Meta:
         ordering = ["position", "id"]
+        indexes = [
+            models.Index(
+                fields=SCARCEST_FIRST,
+                condition=models.Q(tracked=True),
+                name="scarcest_first",
+            )
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(stock__gte=0) | models.Q(backorder=True),

@@ -163,6 +163,13 @@ class OrderLine(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            # A best seller's sales are added up from this alone, without reading its lines.
+            models.Index(
+                fields=["product", "order", "quantity", "unit_price", "discount"],
+                name="sales_of_a_product",
+            )
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(refunded__lte=models.F("quantity")), name="refunded_was_bought"

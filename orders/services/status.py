@@ -46,6 +46,9 @@ def advance(order: Order, status: str, **fields: Any) -> None:
     if not may_become(order, status):
         message = f"Order {order} is {order.status.lower()}, so it cannot be {status.lower()}."
         raise Refusal("INVALID_INPUT", message)
+    if Status.CANCELLED in (order.status, status):
+        # The sales of its products change, even when no stock moves. 0 stands for a deleted one.
+        changes.touch(pk or 0 for pk in order.lines.values_list("product_id", flat=True))
     write(order, status=status, **fields)
 
 

@@ -12,7 +12,7 @@ from agentia.accounts import signin
 from agentia.accounts.models import User
 from agentia.backoffice.groups import GROUPS, create_groups
 from cart.models import ShippingZone, TaxRate
-from catalog.models import Product, Shop, Variant
+from catalog.models import Brand, Category, Product, Shop, Variant
 from orders.models import Order
 from tests.helpers import Agent, assert_accessible
 
@@ -61,6 +61,18 @@ def test_low_stock_is_what_is_tracked_and_on_sale(owner):
     for size, stock, tracked in [("S", 3, True), ("M", 4, True), ("L", 0, False), ("XL", 0, True)]:
         Variant.objects.create(product=coat, option1=size, stock=stock, tracked=tracked, price=1)
     assert [str(v) for v in owner.get("/admin/").context["low_stock"].first] == ["XL", "S"]
+    listed = owner.get("/admin/catalog/variant/?level=low&product__published__exact=1")
+    assert [str(v) for v in listed.context["cl"].result_list] == ["XL", "S"]
+
+
+@pytest.mark.parametrize("model", [Brand, Category])
+def test_a_grouping_counts_its_products(owner, model):
+    name = model._meta.model_name
+    full, empty = (model.objects.create(name=name) for name in ("Full", "Empty"))
+    for slug in ("coat", "cape"):
+        Product.objects.create(slug=slug, name=slug, **{name: full})
+    rows = owner.get(f"/admin/catalog/{name}/?o=-2").context["cl"].result_list
+    assert [(row, row.held) for row in rows] == [(full, 2), (empty, 0)]
 
 
 def test_the_checklist_ticks_itself_and_its_links_open(owner):

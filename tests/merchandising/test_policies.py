@@ -9,7 +9,8 @@ from agentia.demo.loading import data
 from agentia.merchandising.models import Rules
 from agentia.merchandising.services.margins import Margins
 from cart.models import Coupon
-from catalog.models import Shop
+from catalog import changes
+from catalog.models import Product, Shop
 from orders.models import Order
 from tests.merchandising.desk import (
     COWL,
@@ -35,6 +36,7 @@ def test_bands_come_from_orders_that_were_not_cancelled(staff):
     assert strong["weeksOfCover"] == round(40 * 8 / strong["sold"])
     assert "bestPrice" not in strong
     Order.objects.update(status="CANCELLED")
+    changes.touch(Product.objects.values_list("pk", flat=True))
     assert staff.call("get_store_summary")["sellers"] == {"slow": 62, "steady": 0, "strong": 0}
 
 

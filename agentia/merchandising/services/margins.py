@@ -7,7 +7,8 @@ from functools import cached_property
 from math import ceil, floor
 
 from agentia.merchandising.models import Rules
-from agentia.merchandising.services.figures import STRONG, Figures
+from agentia.merchandising.services.figures import Figures
+from agentia.merchandising.services.sales import STRONG
 from cart.places import home
 from cart.rates import tax_percent
 from catalog import money, shelf

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Max, Q
 
 from agentia.merchandising.models import Change, ChangeSet, Rules
-from agentia.merchandising.services import figures
+from agentia.merchandising.services import figures, selection
 from agentia.merchandising.services.figures import Figures
 from catalog import changes, money
 from catalog.models import Product
@@ -165,7 +165,7 @@ def stage_price(
 def stage_markdown(*, actor: Actor, percent: Decimal, reason: str = "", **filters: str) -> int:
     """Take a percentage off each variant's regular price. Gives the number of pieces."""
     with _editing() as (changeset, rules):
-        ids = figures.select(rules, **filters)
+        ids = selection.select(rules, **filters)
         if not ids:
             raise Refusal(
                 "INVALID_INPUT", "No piece on sale matches all of that. Widen the choice."
@@ -175,7 +175,7 @@ def stage_markdown(*, actor: Actor, percent: Decimal, reason: str = "", **filter
             reason or f"{percent.normalize():f}% off {', '.join(filter(None, filters.values()))}"
         )
         staged = []
-        for piece in figures.read(ids, rules).values():
+        for piece in figures.read(ids[:], rules).values():
             skus = piece.skus.values()
             prices = {sku.id: sku.price - money.percent_of(sku.price, percent) for sku in skus}
             staged.append(_priced(piece, prices, reason[:200]))

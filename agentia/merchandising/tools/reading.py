@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from agentia.merchandising.forms import HistoryForm, ProductListForm
 from agentia.merchandising.models import Commit, Rules
-from agentia.merchandising.services import commits, figures, staging
+from agentia.merchandising.services import commits, figures, sales, selection, staging
 from agentia.merchandising.services.figures import Figures
 from agentia.merchandising.services.margins import Margins
 from agentia.merchandising.tools import common
@@ -66,7 +66,7 @@ def list_products(
     that keeps the least margin), stock, recent units sold, weeks of cover (null with no sales) and
     band. bestPrice is the allowed cut that earns most revenue under the assumed sensitivity."""
     rules = Rules.current()
-    ids, margins = figures.select(rules, **filters), Margins(rules)
+    ids, margins = selection.select(rules, **filters), Margins(rules)
     sensitivity = (staging.current() or rules).sensitivity
     pieces = figures.read(ids[offset : offset + (limit or USUAL_LIMIT)], rules).values()
     entries = (_product(p, margins, margins.best_price(p, sensitivity)) for p in pieces)
@@ -93,7 +93,7 @@ def get_store_policies(request: HttpRequest) -> Result:
             "Another campaign's price that would apply instead",
             "A campaign that is already over",
         ],
-        "sellerBands": figures.band_rule(rules),
+        "sellerBands": sales.band_rule(rules),
         "campaigns": "With a campaign, a set's prices and placements last for its dates; without, "
         "they stay. Where campaigns overlap, the lowest price wins and every placement holds.",
         "approval": "A person approves one revision on the desk. Any edit voids the approval.",

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agentia.merchandising import forms
 from agentia.merchandising.models import ChangeSet, Commit, Rules
-from agentia.merchandising.services import figures
+from agentia.merchandising.services import figures, sales, selection
 from agentia.merchandising.services.margins import Margins
 from agentia.merchandising.services.review import Review
 from agentia.merchandising.tools.common import GROUP
@@ -52,7 +52,8 @@ def open_set(request: HttpRequest, review: Review) -> Context:
 
 def catalogue(request: HttpRequest, rules: Rules) -> Context:
     form, margins = forms.PiecesForm(request.GET, auto_id="find-%s"), Margins(rules)
-    ids = figures.select(rules, **form.cleaned_data) if form.is_valid() else []
+    # Any, since Django's types ask a paginator's list for more than it uses.
+    ids: Any = selection.select(rules, **form.cleaned_data) if form.is_valid() else []
     page = Paginator(ids, PIECES_A_PAGE).get_page(request.GET.get("page"))
     pictures = _pictures(list(page))
     rows = [
@@ -69,7 +70,7 @@ def catalogue(request: HttpRequest, rules: Rules) -> Context:
         "pieces_page": page,
         "pieces": rows,
         "totals": figures.summary(rules),
-        "band_rule": figures.band_rule(rules),
+        "band_rule": sales.band_rule(rules),
     }
 
 
