@@ -1,12 +1,20 @@
-"""The catalogue as a Shopify product CSV with the older headers."""
+"""The catalogue as a Shopify product CSV with the older headers.
+
+Rows are read as plain values, since making a model of each takes longer than all the rest.
+"""
 
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import islice, zip_longest
+from operator import itemgetter
 from typing import Any
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.core.files.storage import default_storage
+from django.db.models import F, QuerySet
+from django.utils.encoding import filepath_to_uri
 
 from catalog import mail, money, shelf
 from catalog.models import Photo, Product, Variant
@@ -18,52 +26,74 @@ ONLY_READ = {"target_gender", "taxonomy", "google_category", "variant_image", "g
 FIELDS = [field for field in COLUMNS if field not in ONLY_READ]
 GENDERS = {"Women": "female", "Men": "male", "": "unisex"}
 SPOILT_AS_A_NUMBER = re.compile(r"0\d+|\d{12,}")
+CODES, PRICES = ("sku", "barcode"), ("price", "compare_at", "cost")
+BATCH = 500
+Row = dict[str, Any]
 
 
-def product_rows(products: QuerySet[Product]) -> Iterator[list[Any]]:
-    currency = shelf.shop().currency
-    yield [COLUMNS[field][0] for field in FIELDS]
-    products = products.select_related("brand", "category").prefetch_related("variants", "photos")
-    for product in products.order_by("pk").iterator(500):
-        variants = [_variant(variant, currency) for variant in product.variants.all()]
-        photos = [_photo(photo, n) for n, photo in enumerate(product.photos.all(), 1)]
-        for own, variant, photo in zip_longest([_product(product)], variants, photos):
-            row = {"handle": product.slug, **(own or {}), **(variant or {}), **(photo or {})}
-            yield [row.get(field, "") for field in FIELDS]
+def product_rows(products: QuerySet[Product]) -> Iterator[tuple[Any, ...]]:
+    plain = lru_cache(4096)(partial(money.plain, currency=shelf.shop().currency))
+    folder = mail.absolute(default_storage.url(""))  # asking for each address is slow
+    blank, cells = dict.fromkeys(FIELDS, ""), itemgetter(*FIELDS)
+    yield tuple(COLUMNS[field][0] for field in FIELDS)
+    found = products.order_by("pk").values(
+        *("pk", "slug", "description", "tags", "gender", "published", "featured"),
+        *(*OPTION_NAMES, *DETAILS),
+        title=F("name"),
+        vendor=F("brand__name"),
+        type=F("category__name"),
+    )
+    remaining = found.iterator(BATCH)
+    while batch := {product["pk"]: product for product in islice(remaining, BATCH)}:
+        variants = _by_product(
+            Variant.objects.filter(product__in=batch),
+            *(*OPTIONS, *CODES, *PRICES, "grams", "stock", "tracked", "backorder"),
+        )
+        photos = _by_product(Photo.objects.filter(product__in=batch), "file", "source_url", "alt")
+        for pk, product in batch.items():
+            empty = blank | {"handle": product["slug"]}
+            for own, variant, photo in zip_longest(
+                [_product(product)],
+                [_variant(variant, plain) for variant in variants[pk]],
+                [_photo(photo, n, folder) for n, photo in enumerate(photos[pk], 1)],
+                fillvalue=Row(),
+            ):
+                yield cells({**empty, **own, **variant, **photo})
 
 
-def _product(product: Product) -> dict[str, Any]:
-    names = ("description", "tags", *OPTION_NAMES, *DETAILS)
-    row = {name: getattr(product, name) for name in names}
+def _by_product(rows: QuerySet[Any], *fields: str) -> dict[int, list[Row]]:
+    grouped = defaultdict(list)
+    for row in rows.values("product_id", *fields):
+        grouped[row["product_id"]].append(row)
+    return grouped
+
+
+def _product(row: Row) -> Row:
     return row | {
-        "title": product.name,
-        "vendor": str(product.brand or ""),
-        "type": str(product.category or ""),
-        "option1_name": product.option1_name or NO_OPTION[0],
-        "gender": GENDERS[product.gender],
-        "published": str(product.published).lower(),
-        "status": "active" if product.published else "draft",
-        "featured": str(product.featured).lower(),
+        "vendor": row["vendor"] or "",
+        "type": row["type"] or "",
+        "option1_name": row["option1_name"] or NO_OPTION[0],
+        "gender": GENDERS[row["gender"]],
+        "published": str(row["published"]).lower(),
+        "status": "active" if row["published"] else "draft",
+        "featured": str(row["featured"]).lower(),
     }
 
 
-def _variant(variant: Variant, currency: str) -> dict[str, Any]:
-    row = {name: getattr(variant, name) for name in (*OPTIONS, "grams", "stock")}
-    for name in ("sku", "barcode"):
-        code = getattr(variant, name)
-        row[name] = f"'{code}" if SPOILT_AS_A_NUMBER.fullmatch(code) else code
-    for name in ("price", "compare_at", "cost"):
-        if (minor := getattr(variant, name)) is not None:
-            row[name] = money.plain(minor, currency)
-    return row | {
-        "option1": variant.option1 or NO_OPTION[1],
-        "tracker": "shopify" if variant.tracked else "",
-        "policy": "continue" if variant.backorder else "deny",
-    }
+def _variant(row: Row, plain: Callable[[int], str]) -> Row:
+    for name in CODES:
+        if SPOILT_AS_A_NUMBER.fullmatch(row[name]):
+            row[name] = f"'{row[name]}"
+    for name in PRICES:
+        row[name] = "" if row[name] is None else plain(row[name])
+    row["option1"] = row["option1"] or NO_OPTION[1]
+    row["tracker"] = "shopify" if row["tracked"] else ""
+    row["policy"] = "continue" if row["backorder"] else "deny"
+    return row
 
 
-def _photo(photo: Photo, position: int) -> dict[str, Any]:
+def _photo(row: Row, position: int, folder: str) -> Row:
     """The shop's own copy where it has a public address, since the old shop's may close."""
-    own = photo.file and (settings.SITE_URL or not photo.source_url)
-    url = mail.absolute(photo.file.url) if own else photo.source_url
-    return {"image": url, "image_position": position, "alt": photo.alt}
+    own = row["file"] and (settings.SITE_URL or not row["source_url"])
+    url = folder + filepath_to_uri(row["file"]) if own else row["source_url"]
+    return {"image": url, "image_position": position, "alt": row["alt"]}
