@@ -10,7 +10,7 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.errands import ERRANDS, Errand
+from benchmarks.errands import ERRANDS, FILLED, Errand
 from benchmarks.fleet import fleet
 from benchmarks.support import BLOUSE, save
 from tests.operations.machines import eventually
@@ -36,6 +36,7 @@ UNTIL_VISIBLE = """async ([name, input, selector]) => {
     await new Promise(drawn => setTimeout(drawn));
     return performance.now() - began;
 }"""
+DESCRIPTION = re.compile(r',?"description":"(?:[^"\\]|\\.)*"')
 CHANGES = [
     ("filter_apparel", {"gender": "Women", "color": "Red"}, "main"),
     ("view_product_page", {"productId": BLOUSE}, "main"),
@@ -74,7 +75,12 @@ def by_tools(page: Page, errand: Errand, definitions: set[str]) -> dict[str, int
     errand.by_tools(use)
     assert re.search(errand.proof, results[-1]) and '"success":true' in results[-1], results
     definitions |= met
-    return {"steps": len(results), "bytes": size(results), "bytes of definitions": size(met)}
+    return {
+        "steps": len(results),
+        "bytes": size(results),
+        "bytes of definitions": size(met),
+        "bytes of bare definitions": size(DESCRIPTION.sub("", text) for text in met),
+    }
 
 
 def on_pages(page: Page, errand: Errand) -> dict[str, int]:
@@ -92,11 +98,15 @@ def on_pages(page: Page, errand: Errand) -> dict[str, int]:
             snapshots.append((dialog if dialog.count() else page.locator(part)).aria_snapshot())
 
     read()
-    for _ in errand.on_pages(page):
-        read()
+    actions = 0
+    for action in errand.on_pages(page):
+        actions += 1
+        if action != FILLED:
+            read()
     assert re.search(errand.proof, whole[-1]), whole[-1]
     return {
         "steps": len(whole) - 1,
+        "actions": actions,
         "bytes": size(whole),
         "bytes after the first page": size(whole[1:]),
         "bytes of main content": size(content),
@@ -130,9 +140,12 @@ def compare(browser: Browser, url: str) -> dict[str, Any]:
     read, results = pages["bytes"], tools["bytes"]
     ratios = {
         "steps": pages["steps"] / tools["steps"],
+        "steps, if filling a form and sending it are two": pages["actions"] / tools["steps"],
         "bytes of results": read / results,
         "bytes, with definitions once for all ten": read / (results + size(definitions)),
         "bytes, with definitions once a task": read / (results + tools["bytes of definitions"]),
+        "bytes, with definitions once a task, had they no descriptions": read
+        / (results + tools["bytes of bare definitions"]),
         "bytes of results, the first page left out": pages["bytes after the first page"] / results,
         "bytes of results, main content only": pages["bytes of main content"] / results,
     }

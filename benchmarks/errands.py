@@ -1,6 +1,7 @@
 """Ten shopping tasks, each by tools and by the shortest route on the pages.
 
-Every `yield` on the pages is one step. A whole form, filled in and sent, is a single step.
+Every `yield` on the pages is one step. A whole form, filled in and sent, is a single step;
+`FILLED` marks where an agent that drives the page would need one more action.
 """
 
 import re
@@ -12,7 +13,8 @@ from playwright.sync_api import Page
 from benchmarks.shoppers import ADDRESS
 
 Call = Callable[..., dict[str, Any]]
-Steps = Iterator[None]
+Steps = Iterator[str | None]
+FILLED = "a form's fields"
 BLOUSE = "Garnet Silk Bow Blouse"
 GUEST = {"name": "Sample Guest", "email": "guest@example.com"}
 
@@ -39,12 +41,13 @@ def search(page: Page, words: str) -> None:
     page.keyboard.press("Enter")
 
 
-def fill(page: Page, values: dict[str, str]) -> None:
+def fill(page: Page, values: dict[str, str]) -> str:
     for name, value in values.items():
         page.locator(f"main [name={name}]").fill(value)
+    return FILLED
 
 
-def find(call: Call, words: str = BLOUSE) -> list[str]:
+def find(call: Call, words: str) -> list[str]:
     return [piece["productId"] for piece in call("search_products", query=words)["products"]]
 
 
@@ -64,18 +67,19 @@ def open_blouse(page: Page) -> Steps:
 
 
 def add(call: Call) -> None:
-    call("add_to_cart", productId=find(call)[0], size="M")
+    call("add_to_cart", productId=BLOUSE, size="M")
 
 
 def add_on_pages(page: Page) -> Steps:
     yield from open_blouse(page)
     page.get_by_role("radio", name="M", exact=True).check()
+    yield FILLED
     yield press(page, "Add to bag")
 
 
 def measure(page: Page) -> Steps:
     yield follow(page, "Size guide")
-    fill(page, {"bust": "36", "waist": "28"})
+    yield fill(page, {"bust": "36", "waist": "28"})
     yield press(page, "Find my size")
 
 
@@ -103,7 +107,7 @@ def buy_on_pages(page: Page) -> Steps:
     page.get_by_label("Coupon code").fill("SAVE20")
     yield page.keyboard.press("Enter")
     yield follow(page, "Checkout")
-    fill(page, {**ADDRESS, "email": GUEST["email"]})
+    yield fill(page, {**ADDRESS, "email": GUEST["email"]})
     yield press(page, "Place order")
 
 
@@ -112,8 +116,7 @@ def track(page: Page) -> Steps:
 
 
 def book(call: Call) -> None:
-    call("navigate_to_page", page="fitting")
-    slot = call("get_fitting_slots")["slots"][0]
+    slot = call("navigate_to_page", page="fitting")["nextSlots"][-1]
     call("book_fitting", press="Book the fitting", date=slot["date"], time=slot["time"], **GUEST)
 
 
@@ -122,7 +125,7 @@ def book_on_pages(page: Page) -> Steps:
     date, time = re.findall(
         r"date=([\d-]+)&time=([\d:]+)", page.locator(".fitting-day a").last.get_attribute("href")
     )[0]
-    fill(page, {**GUEST, "date": date, "time": time})
+    yield fill(page, {**GUEST, "date": date, "time": time})
     yield press(page, "Book the fitting")
 
 
@@ -132,7 +135,7 @@ ERRANDS = {
         lambda call: call("sort_products", sortBy="price_asc", category="Jeans"), cheapest, "Jean"
     ),
     "Read a blouse's fabric and care": Errand(
-        lambda call: call("get_product_details", productId=find(call)[0]),
+        lambda call: call("get_product_details", productId=BLOUSE),
         open_blouse,
         "(?is)fabric.*care.*origin",
     ),

@@ -72,7 +72,7 @@ def find_line(bag: Bag, *, product_id: str = "", size: str = "", line_id: str = 
     lines = [
         line
         for line in quote(Bag(lines=bag.lines)).lines
-        if product_id.lower() in ("", line.slug.lower())
+        if product_id.lower() in ("", line.slug.lower(), line.name.lower())
         and line_id in ("", str(line.id))
         and (not size or _has_size(line, size))
     ]

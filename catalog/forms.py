@@ -17,13 +17,15 @@ from catalog.services import sizing
 from catalog.services.advice import MOST_COMPARED
 from webmcp.forms import Form, ListField, LiveChoiceField, PagedForm
 
+NAMING = "From earlier results, or by name"
+
 
 def choices(*names: str) -> list[tuple[str, str]]:
     return [(name, name) for name in names]
 
 
 def product_field(*, required: bool = True) -> forms.CharField:
-    return forms.CharField(required=required, max_length=255, help_text="From earlier results")
+    return forms.CharField(required=required, max_length=255, help_text=NAMING)
 
 
 def products_field(*, required: bool = True) -> ListField:
@@ -32,7 +34,7 @@ def products_field(*, required: bool = True) -> ListField:
         min_items=2,
         max_items=MOST_COMPARED,
         required=required,
-        help_text="From earlier results",
+        help_text=NAMING,
     )
 
 

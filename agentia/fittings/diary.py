@@ -84,3 +84,9 @@ def stranded(book: Book) -> list[Fitting]:
             for slot in slots_on(book, timezone.localdate(fitting.starts))
         )
     ]
+
+
+def date_and_time(moment: datetime) -> dict[str, str]:
+    """As the booking form takes them."""
+    local = timezone.localtime(moment)
+    return {"date": f"{local:%Y-%m-%d}", "time": f"{local:%H:%M}"}

@@ -21,14 +21,9 @@ from webmcp.registry import tool
 MOST_LISTED = 5
 
 
-def _moment(moment: dt.datetime) -> Result:
-    local = timezone.localtime(moment)
-    return {"date": f"{local:%Y-%m-%d}", "time": f"{local:%H:%M}"}
-
-
 def _describe(fitting: Fitting) -> Result:
     status = "CANCELLED" if fitting.cancelled_at else "BOOKED"
-    return {"fittingId": fitting.code, **_moment(fitting.starts), "status": status}
+    return {"fittingId": fitting.code, **diary.date_and_time(fitting.starts), "status": status}
 
 
 def _held(request: HttpRequest) -> Result:
@@ -49,7 +44,8 @@ def get_fitting_slots(
     day = date or timezone.localdate()
     # One more than the page, to tell whether another follows.
     free = islice(diary.free_slots(book, day, date), offset + (limit or 20) + 1)
-    slots = Paged.of([_moment(slot.starts) for slot in free], offset=offset, limit=limit or 20)
+    times = [diary.date_and_time(slot.starts) for slot in free]
+    slots = Paged.of(times, offset=offset, limit=limit or 20)
     result = {"slots": slots, "minutes": book.slot_minutes, "timeZone": shelf.shop().time_zone}
     if not slots.total:
         result["message"] = f"No free times. {services.alternatives(book, day)}"

@@ -1,56 +1,23 @@
-"""Which tools one request declares. Models choose better among fewer; the rest still run."""
+"""What one request declares: the tools that the conversation calls for, with lean schemas."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.http import HttpRequest
 
+from agentia.stylist import topics
 from agentia.stylist.providers import Message
 from agentia.stylist.providers.base import Declaration
 from agentia.stylist.safety import may_call
+from catalog.search.naming import mentioned
 from webmcp.budget import compact
 from webmcp.page import page_of
 from webmcp.registry import Tool
 from webmcp.schema import Schema, form_schema
 
 MOST = 20
-ALWAYS = "search_products filter_apparel get_product_details add_to_cart get_cart search_policies"
-#: Words of the shopper's, and the tools that they call for.
-TOPICS = {
-    r"bust|chest|waist|hips?\b|measur|chart|fits?\b|(what|which|my) size": "get_apparel_size_guide",
-    r"check ?out|buy\b|order\b|purchase|pay": "create_order get_saved_addresses navigate_to_page",
-    r"(my|last|latest|past|that) order|orders|ordered|cancel|track|parcel": (
-        "get_order_history get_order_details cancel_order"
-    ),
-    r"go to|take me|page|address|(sign|log) ?in": "navigate_to_page",
-    r"return|exchange|swap": "request_return change_order_item",
-    r"remove|take .*(out|off)\b|delete": "remove_from_cart",
-    r"empty|clear|everything|start (over|again)": "clear_cart",
-    r"quantity|make (it|that)|instead|change": "update_cart_quantity",
-    r"coupon|code|voucher|apply": "apply_coupon",
-    r"coupon|promo|discount|sale|offer|deal|reduced": "get_current_promotions",
-    r"compar|versus|vs|differ|side by side": "compare_products view_comparison_page",
-    r"cheapest|dearest|expensive|best|most|popular|new(est)?\b|sort": "sort_products",
-    r"brand|label|rat(ed|ing)|stars": "filter_products",
-    r"recommend|suggest|go(es)? (well )?with|similar|gift|wear": "get_product_recommendations",
-    r"stock|availab|left|sizes|colou?rs": "check_product_stock get_available_product_variants",
-    r"ship|deliver|arriv": "get_shipping_estimate",
-    r"wish|save\b|favou?rite": "add_to_wishlist get_wishlist remove_from_wishlist",
-    r"account|my size|address": "get_account_info get_saved_addresses",
-    r"(sign|log)( me)? ?out": "logout",
-    r"open|view": "view_product_page",
-    r"these|this page|looking at": "get_page_context",
-    r"both|outfit|all of": "add_items_to_cart",
-    r"fitting|appointment": "get_fitting_slots cancel_fitting",
-}
-#: The topics are in English, so a sentence with none of these words gets a tool of most kinds.
-ENGLISH = (
-    r"(the|and|my|you|your|it|for|with|what|this|that|any|some|please|have|need|show|add|are)\b"
-)
-ANY_LANGUAGE = """get_apparel_size_guide navigate_to_page create_order get_saved_addresses
-get_order_history cancel_order remove_from_cart update_cart_quantity apply_coupon compare_products
-sort_products get_product_recommendations get_shipping_estimate"""
-SENTENCE = 12  # characters; a greeting or a size is shorter
+MOST_HINTED = 4
 MORE = r"more|next|other|else|rest\b"
 
 #: The shopper types these into the page's own form.
@@ -62,10 +29,23 @@ SPARE_OF = {
     "navigate_to_page": {"category", "productIds"},
     "create_order": {"state", "zipCode", "country"},
 }
+#: Parameters that are declared once a result has shown what could go in them.
+SHOWN_BY = {"variantId": '"style":', "addressId": '"addressId":', "lineId": '"lineId":'}
 #: Limits that only cost tokens: dispatch enforces them, and its message gives them.
 UNSAID = {"additionalProperties", "maxLength", "minLength", "minimum", "maximum"}
 #: Shown a list of sizes, a small model picks one unasked.
 SIZE = {"type": "string", "description": "Only a size that the shopper gave"}
+
+
+@dataclass(frozen=True)
+class Talk:
+    """What a conversation has brought up so far."""
+
+    hidden: set[str]
+    #: The productIds of the pieces that the shopper has just named.
+    named: list[str]
+    #: Whether any piece in sight comes in more than one colour.
+    colorful: bool
 
 
 def declared(request: HttpRequest, history: Sequence[Message]) -> list[Declaration]:
@@ -76,43 +56,44 @@ def choose(available: Sequence[Tool], history: Sequence[Message]) -> list[Declar
     offered = {item.name: item for item in available if may_call(item.name)}
     said = [re.sub(r"</?\w+>", " ", m.text).strip() for m in history if m.role == "user"]
     recent = said[:-4:-1]  # the latest first, so that its tools are the last to be left out
-    wanted = " ".join([ALWAYS, *map(_called_for, recent)]).split()
-    chosen = [offered[name] for name in dict.fromkeys(wanted) if name in offered]
-    hidden = PERSONAL | SPARE
-    if not any(_says(MORE, words) for words in recent):
+    talk = _talk(recent, compact([call.result for message in history for call in message.calls]))
+    chosen = [offered[name] for name in topics.wanted(recent) if name in offered]
+    return [_declaration(item, talk) for item in chosen[:MOST]]
+
+
+def _talk(recent: Sequence[str], results: str) -> Talk:
+    hidden = PERSONAL | SPARE | {name for name, sign in SHOWN_BY.items() if sign not in results}
+    if not any(topics.says(MORE, words) for words in recent):
         hidden |= {"offset"}
-    results = compact([call.result for message in history for call in message.calls])
-    if '"style":' not in results:  # size and colour name every variant seen so far
-        hidden |= {"variantId"}
-    return [_declaration(item, hidden | SPARE_OF.get(item.name, set())) for item in chosen[:MOST]]
+    pieces = mentioned(recent[0])[:MOST_HINTED] if recent else []
+    colorful = any(len(piece.colors) > 1 for piece in pieces) or bool(
+        re.search(r'"color":"[^"]*, |a color: ', results)
+    )
+    return Talk(hidden, [piece.slug for piece in pieces], colorful)
 
 
-def _says(pattern: str, words: str) -> bool:
-    return bool(re.search(rf"\b(?:{pattern})", words, re.IGNORECASE))
+def _declaration(item: Tool, talk: Talk) -> Declaration:
+    schema = form_schema(item.form)
+    hidden = talk.hidden | SPARE_OF.get(item.name, set())
+    if "productId" in str(schema) and not talk.colorful:
+        hidden |= {"color"}
+    lean = _lean(schema, hidden, talk.named)
+    return {"name": item.name, "description": item.description, "inputSchema": lean}
 
 
-def _called_for(words: str) -> str:
-    names = [names for topic, names in TOPICS.items() if _says(topic, words)]
-    foreign = len(words) > SENTENCE and not _says(ENGLISH, words)
-    return " ".join(names) or (ANY_LANGUAGE if foreign else "")
-
-
-def _declaration(item: Tool, hidden: set[str]) -> Declaration:
-    schema = _lean(form_schema(item.form), hidden)
-    return {"name": item.name, "description": item.description, "inputSchema": schema}
-
-
-def _lean(schema: Schema, hidden: set[str], name: str = "") -> Schema:
+def _lean(schema: Schema, hidden: set[str], named: list[str], name: str = "") -> Schema:
     if name == "size":
         return dict(SIZE)
     lean = {key: value for key, value in schema.items() if key not in UNSAID}
+    if name in ("productId", "productIds") and named:
+        lean["description"] = f"E.g. {', '.join(named)}"
     if name and lean.get("description", "").lower() == name:
         del lean["description"]
     if "items" in schema:
-        lean["items"] = _lean(schema["items"], hidden)
+        lean["items"] = _lean(schema["items"], hidden, named)
     if "properties" in schema:
         lean["properties"] = {
-            key: _lean(part, hidden, key)
+            key: _lean(part, hidden, named, key)
             for key, part in schema["properties"].items()
             if key not in hidden or key in schema.get("required", ())
         }

@@ -2,6 +2,7 @@
 
 from catalog import shelf, tidy
 from catalog.search.finding import find
+from catalog.search.naming import exactly_named
 from catalog.search.query import Query
 from catalog.services import sizing
 from catalog.shelf import Item, Piece
@@ -11,7 +12,8 @@ MOST_NAMED = 12
 
 
 def get_piece(slug: str, *, field: str = "product_id") -> Piece:
-    if piece := shelf.current().piece(slug):
+    """An exact name does as well as the productId, and saves an agent a search."""
+    if piece := shelf.current().piece(slug) or exactly_named(slug):
         return piece
     near = [piece.slug for piece in find(Query(text=slug[:120]), limit=3).pieces]
     hint = f"Did you mean {' or '.join(near)}? Else call" if near else "Call"

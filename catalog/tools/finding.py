@@ -52,7 +52,7 @@ def _nearest(query: Query) -> Result:
     untrusted=True,
 )
 def search_products(request: HttpRequest, **filters: Any) -> Result:
-    """Find pieces by words, e.g. "red silk top under $150". Gives productIds and sizes in stock."""
+    """Find pieces by words, which may give a size or price. Gives productIds and sizes in stock."""
     return _list(request, **filters)
 
 

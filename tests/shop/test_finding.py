@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from agentia.demo.padding import pad
-from catalog import shelf
+from catalog import changes, shelf
 from catalog.models import Campaign, CampaignPrice, Product, Synonym, Variant
 from tests.helpers import BLOUSE
 
@@ -192,3 +192,31 @@ def test_pieces_that_are_not_at_hand_are_read_together(agent, monkeypatch):
             assert agent.call("compare_products", productIds=wanted)["success"]
         counts.append(len(queries))
     assert counts[0] == counts[1] > 2
+
+
+def test_an_exact_name_does_for_a_product_id(agent):
+    Product.objects.filter(slug=BLOUSE).update(slug="no-7")
+    changes.touch(Product.objects.filter(slug="no-7").values_list("pk", flat=True))
+    name = "garnet silk bow BLOUSE"
+    assert agent.call("get_product_details", productId=name)["product"]["productId"] == "no-7"
+    assert agent.call("add_to_cart", productId=name, size="M")["cart"]["lines"][0]["quantity"] == 1
+    assert agent.call("remove_from_cart", productId=name)["cart"]["lines"] == []
+
+
+@pytest.mark.parametrize("name", ["Garnet Blouse", "Blouse Bow Silk Garnet", "the", "Twin Vest"])
+def test_part_of_a_name_or_a_name_that_two_pieces_share_is_no_product_id(agent, name):
+    for twin in Product.objects.exclude(slug=BLOUSE)[:2]:
+        twin.name = "Twin Vest"
+        twin.save()
+    assert agent.call("add_to_cart", productId=name, size="M")["error"] == "PRODUCT_NOT_FOUND"
+
+
+def test_a_change_to_some_or_all_of_the_catalogue_shows_at_once(agent, monkeypatch):
+    ids = list(Product.objects.values_list("pk", flat=True))
+    agent.call("filter_apparel")
+    monkeypatch.setattr("catalog.shelf.shelf.BATCH", 5)
+    for changed, price in ((ids[:20], 100), (ids, 200)):
+        with changes.changing():
+            Variant.objects.filter(product__in=changed).update(price=price)
+            changes.touch(changed)
+        assert agent.call("filter_apparel", maxPrice=price / 100)["total"] == len(changed)

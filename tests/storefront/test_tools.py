@@ -51,6 +51,12 @@ def test_a_refused_navigation_stays_put(agent, arguments, error):
     assert "navigate" not in reply
 
 
+def test_navigation_says_what_the_page_shows(agent):
+    assert agent.call("navigate_to_page", page="products", category="Jeans")["total"] == 8
+    slot = agent.call("navigate_to_page", page="fitting")["nextSlots"][0]
+    assert agent.call("book_fitting", name="Sample", email="a@example.com", **slot)["success"]
+
+
 def test_the_context_says_what_is_on_screen(agent):
     listing = context(agent, "/products/?color=red&page=1")
     assert (listing["filters"], listing["total"]) == ({"color": "Red"}, 10)

@@ -1,0 +1,68 @@
+"""What an agent is told of a page."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+from urllib.parse import unquote
+
+from django.utils import timezone
+
+from agentia.fittings import diary
+from catalog import links, shelf
+from catalog.tools.describing import brief
+from catalog.views.comparison import compared
+from catalog.views.listing import Listing
+from catalog.views.product import Showing
+from webmcp.errors import Result
+from webmcp.page import Page
+
+MOST_LISTED = 8
+
+
+def _listing(page: Page, arguments: dict[str, Any]) -> Result:
+    listing = Listing(page.query)
+    return {
+        "filters": links.filters_of(listing.query),
+        "total": listing.total,
+        "firstShown": [piece.slug for piece in listing.pieces[:MOST_LISTED]],
+    }
+
+
+def _product(page: Page, arguments: dict[str, Any]) -> Result:
+    if not (piece := shelf.current().piece(unquote(arguments["slug"]))):
+        return {}
+    showing = Showing(piece, page.query)
+    chosen = {"size": showing.size, "color": showing.item.color, "style": showing.item.style}
+    return {
+        "product": brief(piece),
+        "chosen": {name: text for name, text in chosen.items() if text},
+    }
+
+
+def _comparison(page: Page, arguments: dict[str, Any]) -> Result:
+    return {"productIds": [piece.slug for piece in compared(page.query)[0]]}
+
+
+def _fitting(page: Page, arguments: dict[str, Any]) -> Result:
+    book = diary.current_book()
+    free = diary.free_slots(book, timezone.localdate()) if book else ()
+    return {"nextSlots": [diary.date_and_time(slot.starts) for slot in islice(free, MOST_LISTED)]}
+
+
+SIGHTS: dict[str, Callable[[Page, dict[str, Any]], Result]] = {
+    "products": _listing,
+    "product_detail": _product,
+    "compare": _comparison,
+    "fitting": _fitting,
+}
+
+
+def name_of(page: Page) -> str:
+    """As navigate_to_page calls it."""
+    name = (page.match and page.match.url_name) or "other"
+    return "product_detail" if name == "product" else name
+
+
+def sight_of(page: Page) -> Result:
+    look = SIGHTS.get(name_of(page))
+    return look(page, page.match.kwargs) if look and page.match else {}
