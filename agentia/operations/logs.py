@@ -3,10 +3,17 @@
 import logging
 import re
 
+GROUP = "[0-9A-Fa-f]{1,4}"
+GROUPS = f"{GROUP}(?::{GROUP}){{0,6}}"
 MASKS = [
     # PostgreSQL quotes the row that it refused.
     (re.compile(r"^(DETAIL|CONTEXT):.*", re.MULTILINE), r"\1: [left out]"),
     (re.compile(r"[\w.+-]{1,64}(@|%40)[\w-]{1,63}(\.[\w-]{1,63})+"), "[e-mail]"),
+    # IPv6: eight groups, or fewer around "::". A time has neither, and loopback is nobody's.
+    (
+        re.compile(rf"\b(?:{GROUP}(?::{GROUP}){{7}}|{GROUPS}::(?:{GROUPS})?)(?!\w)"),
+        "[address]",
+    ),
     (re.compile(r"\b(?!127\.)\d{1,3}(\.\d{1,3}){3}\b"), "[address]"),
 ]
 

@@ -80,6 +80,17 @@ def test_logs_leave_out_addresses_rows_and_secret_paths(client, db):
     )
 
 
+def test_logs_leave_out_ipv6_addresses_but_not_times_or_casts():
+    def logged(message):
+        return DiscreetFormatter().format(logging.makeLogRecord({"msg": message}))
+
+    for address in ("2001:db8::1", "2001:DB8:0:1:2:3:4:5", "2001:db8:1::", "fe80::1:2"):
+        assert logged(f"ip:{address} [{address}]:80") == "ip:[address] [[address]]:80"
+    assert logged("::ffff:192.0.2.1") == "::ffff:[address]"
+    kept = "12:28:40,175 [::1]:8000 id::text 1::date views.py:12: a[::2]"
+    assert logged(kept) == kept
+
+
 def test_only_staff_may_send_a_large_file(agent, staff):
     def send(client):
         file = ContentFile(b"x" * 3_000_000, name="large.csv")
