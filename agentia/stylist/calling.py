@@ -3,12 +3,14 @@
 import time
 from typing import Any
 
-from django.apps import apps
 from django.http import HttpRequest
 
+from agentia.fittings.services import held_by
 from agentia.stylist.injection import attempt_in
 from agentia.stylist.safety import SIGNING_IN, Screen, may_call, typed
 from catalog import shelf
+from orders.models import Address
+from orders.services.access import own_orders
 from webmcp import audit
 from webmcp.dispatch import Reply, dispatch
 from webmcp.errors import Refusal
@@ -57,9 +59,11 @@ def flag_attempt(
 
 
 def screen_for(request: HttpRequest) -> Screen:
-    if not request.user.is_authenticated:
-        return Screen()
-    saved = apps.get_model("orders", "Address").objects.filter(user=request.user)
-    return Screen(
-        value for row in saved.values_list("street", "zip_code", "phone") for value in row
-    )
+    """Orders and fittings keep their own copies, a guest's too."""
+    details = ("street", "zip_code", "phone")
+    rows = [
+        *Address.objects.filter(user=request.user.pk).values_list(*details),
+        *own_orders(request).order_by().values_list(*details).distinct(),
+        *held_by(request).order_by().values_list("phone").distinct(),
+    ]
+    return Screen(value for row in rows for value in row)

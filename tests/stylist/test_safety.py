@@ -5,7 +5,7 @@ import pytest
 from agentia.stylist.injection import attempt_in
 from catalog.models import Review
 from orders.models import Address, Order
-from tests.helpers import ADDRESS, BLOUSE
+from tests.helpers import ADDRESS, BLOUSE, GUEST_ORDER
 from tests.stylist.loopback import use
 from tests.stylist.talking import Heard, log, quantities, say
 from webmcp.models import ToolCall
@@ -92,6 +92,13 @@ def test_stored_details_and_card_numbers_never_reach_the_model(member, home, mod
     for secret in ("demo@example.com", "arkspur", "94117", "0142", "4242"):
         assert secret not in model.heard
     assert "4242 " not in log(member)
+
+
+def test_the_address_of_a_guests_order_never_reaches_the_model(agent, compatible):
+    agent.call("add_to_cart", productId=BLOUSE, size="M")
+    agent.confirm("create_order", **GUEST_ORDER)
+    say(agent, "Is it going to 1 Example Street, 10001?")
+    assert "Is it going to [hidden], [hidden]?" in compatible.heard
 
 
 def test_words_cannot_close_their_delimiter(agent, compatible):
