@@ -24,6 +24,7 @@ from webmcp.registry import tools
 
 logger = logging.getLogger(__name__)
 
+ADDING = {"add_to_cart", "add_items_to_cart"}
 MOST_CALLS = 10  # of one step
 CHARACTERS_A_TOKEN = 6  # generous: it only stops a server that ignores the cap on output
 NOT_RUN = failure("EXECUTION_ERROR", "This call was not run.")
@@ -153,9 +154,10 @@ class Turn:
         for done in reversed(self.calls):
             result = done.reply["result"]
             if result["success"] and not tools[done.call.name].read_only:
-                if (done.call.name, done.call.arguments) != (call.name, call.arguments):
+                if (done.call.name, done.call.arguments) == (call.name, call.arguments):
+                    return {"result": result | {"message": "Already done, so not done again."}}
+                if done.call.name not in ADDING:  # it may have undone an earlier change
                     return None
-                return {"result": result | {"message": "Already done, so not done again."}}
         return None
 
 
