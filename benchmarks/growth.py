@@ -12,11 +12,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
+from benchmarks.aftercare import Aftercare
 from benchmarks.shoppers import Shoppers, Timed
+from benchmarks.staff import Staff
 from benchmarks.support import Demo, Postgres, save
 from tests.operations.machines import ROOT
 
-SAMPLES = {"pages": 21, "tools": 15, "admin": 3}
+SAMPLES = {"pages": 21, "tools": 15, "admin": 3, "staff tools": 5}
 
 
 def run(shop: Demo, *arguments: str) -> float:
@@ -28,7 +30,7 @@ def run(shop: Demo, *arguments: str) -> float:
 
 def in_turns(shops: list[dict[str, Timed]], samples: int) -> dict[str, list[float]]:
     found = {}
-    for name in shops[0]:
+    for name in (name for name in shops[0] if all(name in shop for shop in shops)):
         rounds = [[shop[name]() for shop in shops] for _ in range(samples + 1)][1:]
         found[name] = [round(median(times), 2) for times in zip(*rounds, strict=True)]
         print(f"{name:45}", *found[name], flush=True)
@@ -38,7 +40,8 @@ def in_turns(shops: list[dict[str, Timed]], samples: int) -> dict[str, list[floa
 def build(work: Path, size: int, database: Postgres | None) -> Demo:
     """A shop with as many orders as products. One that is there already is kept."""
     name = f"{'postgresql' if database else 'sqlite'}_{size}"
-    shop = Demo(work / name, **({"DATABASE_URL": database.url(name)} if database else {}))
+    stored = {"DATABASE_URL": database.url(name)} if database else {}
+    shop = Demo(work / name, AGENTIA_PROXIES="1", **stored)
     if not (shop.directory / "built").exists():
         if database:
             database.create(name)
@@ -52,6 +55,29 @@ def build(work: Path, size: int, database: Postgres | None) -> Demo:
     return shop
 
 
+def timed(people: Shoppers, kind: str) -> dict[str, Timed]:
+    if kind in ("pages", "tools"):
+        return getattr(people, kind)() | getattr(Aftercare(people), kind)()
+    return Staff(people).admin() if kind == "admin" else Staff(people).tools()
+
+
+def commands(shops: list[Demo]) -> dict[str, list[float]]:
+    """The import is of the smallest shop's own file."""
+    with tempfile.TemporaryDirectory() as folder:
+        file, archive = Path(folder, "products.csv"), Path(folder, "backup")
+        file.write_text(shops[0].run("export_products").stdout)
+        lines = {
+            "reconcile": ["reconcile"],
+            "export_products": ["export_products"],
+            "import_products, 62 of them": ["import_products", str(file), "--no-images"],
+        }
+        seconds = {n: [run(shop, "agentia", *line) for shop in shops] for n, line in lines.items()}
+        seconds["backup"] = [
+            run(shop, "agentia", "backup", f"{archive}{n}") for n, shop in enumerate(shops)
+        ]
+    return seconds
+
+
 def measure(shops: list[Demo], sizes: list[int]) -> dict:
     figures: dict = {"sizes": sizes}
     with ExitStack() as stack:
@@ -59,14 +85,13 @@ def measure(shops: list[Demo], sizes: list[int]) -> dict:
         for shop in shops:
             seconds["demo, until it answers"].append(round(shop.serve(workers=1), 1))
             stack.callback(shop.stop)
-        for command in ("reconcile", "export_products"):
-            seconds[command] = [run(shop, "agentia", command) for shop in shops]
         people = [Shoppers(shop.port, size) for shop, size in zip(shops, sizes, strict=True)]
         for kind, samples in SAMPLES.items():
             if kind == "admin":
                 figures["megabytes"] = [round(shop.megabytes()) for shop in shops]
-            figures[kind] = in_turns([getattr(one, kind)() for one in people], samples)
+            figures[kind] = in_turns([timed(one, kind) for one in people], samples)
         figures["megabytes_after_admin"] = [round(shop.megabytes()) for shop in shops]
+        seconds |= commands(shops)
     print({key: value for key, value in figures.items() if key not in SAMPLES})
     return figures
 

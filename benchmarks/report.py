@@ -65,13 +65,13 @@ def growth(figures: dict) -> str:
             *(f"{spent:.1f} ({spent / times[0]:.1f}×)" for spent in times[1:]),
         ]
 
-    timed = figures["pages"] | figures["tools"]
+    timed = figures["pages"] | figures["tools"] | figures["staff tools"]
     rows = []
-    for kind in ("pages", "tools", "admin"):
+    for kind in ("pages", "tools", "staff tools", "admin"):
         columns = list(zip(*figures[kind].values(), strict=True))
         rows.append(
             [
-                f"Median of {len(figures[kind])} {kind} timings, ms",
+                f"{kind.capitalize()}, median of {len(figures[kind])}, ms",
                 *cells([median(c) for c in columns]),
             ]
         )
@@ -85,7 +85,7 @@ def growth(figures: dict) -> str:
         rows.append(
             [f"{name}, ms" + (" **(missed)**" if name in over else ""), *cells(timed[name])]
         )
-    for name in sorted(figures["admin"], key=lambda name: -figures["admin"][name][-1])[:3]:
+    for name in sorted(figures["admin"], key=lambda name: -figures["admin"][name][-1])[:4]:
         rows.append([f"{name}, ms", *cells(figures["admin"][name])])
     rows += [[f"{name}, s", *seconds] for name, seconds in figures["seconds"].items()]
     rows.append(["Worker after pages and tools, MB", *figures["megabytes"]])

@@ -179,14 +179,3 @@ class Shoppers:
             "create_order": self.buy,
             "cancel_order": self.cancel,
         }
-
-    def admin(self) -> dict[str, Timed]:
-        lists = sorted(set(re.findall(r'href="(/admin/\w+/\w+/)"', self.staff.get("/admin/").text)))
-        # Some lead to their one row.
-        lists = [self.staff.get(path).location or path for path in lists]
-        found = {
-            path: lambda path=path: self.page(path, self.staff) for path in ["/admin/", *lists]
-        }
-        for name in ("get_store_summary", "list_products"):
-            found[f"desk: {name}"] = lambda name=name: self.tool(name, self.staff)
-        return found

@@ -84,13 +84,15 @@ class Answer(NamedTuple):
 class Visitor:
     """One browser's cookies. Each request opens a connection, as the peer's workers require."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, *, address: str = "") -> None:
+        """An `address` counts where the shop is told that a proxy stands in front."""
         self.port, self.cookies = port, {"csrftoken": TOKEN}
+        self.forwarded = {"X-Forwarded-For": address} if address else {}
 
     @property
     def headers(self) -> dict[str, str]:
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
-        return {"Cookie": cookie, "X-CSRFToken": self.cookies["csrftoken"]}
+        return {"Cookie": cookie, "X-CSRFToken": self.cookies["csrftoken"], **self.forwarded}
 
     def send(self, method: str, path: str, body: str | None = None, **headers: str) -> Answer:
         began = time.perf_counter()
