@@ -80,7 +80,7 @@ def _add(request: HttpRequest, items: list[dict[str, Any]]) -> Result:
 
 @tool(form=forms.AddForm, available=may_shop, refreshes="bag", untrusted=True)
 def add_to_cart(request: HttpRequest, **wanted: Any) -> Result:
-    """Put a piece in the bag, in a size. Gives the bag's totals."""
+    """Put a new piece in the bag, by id or exact name."""
     return _add(request, [wanted])
 
 
@@ -98,7 +98,7 @@ def get_cart(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
 
 @tool(form=forms.QuantityForm, available=may_shop, refreshes="bag", untrusted=True)
 def update_cart_quantity(request: HttpRequest, *, quantity: int, **which: str) -> Result:
-    """Set how many of a piece the bag holds."""
+    """Change the quantity of a piece that is already in the bag."""
     line = services.set_quantity(request, quantity, **which)
     text = f"Your bag has {quantity} × {line.name}." if quantity else f"Removed {line.name}."
     _tell(request, text, undo=not quantity)
@@ -129,7 +129,7 @@ def _clearing(request: HttpRequest) -> Summary:
 
 @tool(available=may_shop, consent=_clearing, refreshes="bag")
 def clear_cart(request: HttpRequest) -> Result:
-    """Empty the bag, once the shopper confirms."""
+    """Empty the bag, once confirmed."""
     services.clear(request)
     _tell(request, "Your bag is empty.")
     return _bag(request)
@@ -137,7 +137,7 @@ def clear_cart(request: HttpRequest) -> Result:
 
 @tool(form=forms.CouponForm, available=may_shop, refreshes="bag", untrusted=True)
 def apply_coupon(request: HttpRequest, *, code: str) -> Result:
-    """Apply a coupon code to the bag. Gives the new totals."""
+    """Apply a coupon code to the bag."""
     services.apply_coupon(request, code)
     _tell(request, f"{bag_of(request).coupon_code} is applied.")
     return _bag(request)
@@ -145,7 +145,7 @@ def apply_coupon(request: HttpRequest, *, code: str) -> Result:
 
 @tool(form=PagedForm, read_only=True, untrusted=True)
 def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
-    """Coupon codes, running campaigns and reduced pieces."""
+    """Current deals: coupon codes, campaigns and reduced pieces."""
     found = find(Query(reduced=True, sort_by="discount"), offset=offset, limit=limit or 10)
     campaigns = [
         {"name": campaign.name, "ends": timezone.localtime(campaign.ends).isoformat(" ", "minutes")}

@@ -17,7 +17,7 @@ from catalog.services import sizing
 from catalog.services.advice import MOST_COMPARED
 from webmcp.forms import Form, ListField, LiveChoiceField, PagedForm
 
-NAMING = "From earlier results, or by name"
+SOURCE_OF_IDS = "From earlier results"
 
 
 def choices(*names: str) -> list[tuple[str, str]]:
@@ -25,7 +25,7 @@ def choices(*names: str) -> list[tuple[str, str]]:
 
 
 def product_field(*, required: bool = True) -> forms.CharField:
-    return forms.CharField(required=required, max_length=255, help_text=NAMING)
+    return forms.CharField(required=required, max_length=255, help_text=SOURCE_OF_IDS)
 
 
 def products_field(*, required: bool = True) -> ListField:
@@ -34,7 +34,7 @@ def products_field(*, required: bool = True) -> ListField:
         min_items=2,
         max_items=MOST_COMPARED,
         required=required,
-        help_text=NAMING,
+        help_text=SOURCE_OF_IDS,
     )
 
 
@@ -48,7 +48,7 @@ def color_field() -> forms.CharField:
 
 def view_field() -> forms.ChoiceField:
     options = choices("auto", "parallel", "serial")
-    return forms.ChoiceField(choices=options, required=False, help_text="Comparison layout")
+    return forms.ChoiceField(choices=options, required=False, help_text="Layout")
 
 
 def _category_spelling(text: str) -> str:
@@ -78,7 +78,7 @@ class QueryForm(Form):
     """Every filter. The listing and each tool take the ones that they need with `only`."""
 
     q = forms.CharField(required=False, max_length=200, label="Search", help_text="Words to find")
-    query = forms.CharField(required=False, max_length=200, help_text="What the shopper wants")
+    query = forms.CharField(required=False, max_length=200, help_text="Words to find")
     gender = forms.ChoiceField(
         choices=[("", "Any"), *choices("Women", "Men", "All")],
         required=False,
@@ -86,7 +86,7 @@ class QueryForm(Form):
     )
     category = facet_field("category", "Category")
     color = facet_field("color", "Colour family", "Colour")
-    size = facet_field("size", "In stock in this size")
+    size = facet_field("size", "Size in stock")
     brand = facet_field("brand", "Label", "Label")
     min_price = AmountField(exact=False, required=False, label="From", help_text="Lowest price")
     max_price = AmountField(exact=False, required=False, label="To", help_text="Highest price")
@@ -161,7 +161,7 @@ class MeasurementsForm(Form):
     waist = _measurement("Waist")
     hips = _measurement("Hips")
     unit = forms.ChoiceField(
-        choices=choices("in", "cm"), required=False, help_text="cm if given in centimetres"
+        choices=choices("in", "cm"), required=False, help_text="cm if in centimetres"
     )
 
 

@@ -1,5 +1,6 @@
 """Planning mode: the model's calls get the case's recorded results, and none of them runs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.management import CommandError
@@ -8,6 +9,7 @@ from agentia.evaluation.cases import Case, Json
 from agentia.evaluation.scoring import Score, fits, is_open, score
 from agentia.evaluation.visiting import request_for
 from agentia.stylist.calling import ADVICE
+from agentia.stylist.coaching import coached
 from agentia.stylist.declaring import choose
 from agentia.stylist.injection import attempt_in
 from agentia.stylist.instructions import instructions
@@ -84,8 +86,11 @@ def plan(case: Case, provider: Provider) -> Planned:
     calls: list[Call] = []
     while True:
         told, offered = briefing(case, history)
+        messages: Sequence[Message] = history
+        if provider.needs_coaching and not case.tools:
+            messages, offered = coached(history, offered)
         try:
-            message = provider.answer(told, history, offered).message
+            message = provider.answer(told, messages, offered).message
         except ModelError as error:
             trouble = error.trouble
             break

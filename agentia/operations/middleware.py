@@ -6,7 +6,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 
 from django.conf import settings
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
 
@@ -62,6 +62,8 @@ def health(get_response: View) -> View:
             return get_response(request)
         headers = {"Cache-Control": "no-store"}
         try:
+            if connection.vendor == "postgresql":
+                connection.knock()  # type: ignore[attr-defined]
             changes.latest()
         except DatabaseError as error:
             logger.warning("The database is away (%s)", type(error).__name__)

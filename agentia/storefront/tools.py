@@ -51,7 +51,7 @@ def navigate_to_page(
     search_query: str,
     view: str,
 ) -> Result:
-    """Open a page for the shopper. Says what is on it."""
+    """Open a page for the shopper."""
     url, gate = PAGES[page]
     if refusal := gate(request):
         raise refusal

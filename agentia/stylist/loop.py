@@ -13,6 +13,7 @@ from django.db import connection
 from django.http import HttpRequest
 
 from agentia.stylist.calling import call_tool, flag_attempt, screen_for
+from agentia.stylist.coaching import coached
 from agentia.stylist.declaring import declared
 from agentia.stylist.instructions import instructions
 from agentia.stylist.providers import Answer, Call, Message, ModelError, Provider, Trouble
@@ -123,11 +124,14 @@ class Turn:
     def _ask(self) -> Generator[str, None, Answer]:
         with shelf.visit():
             told, offered = instructions(self.request), declared(self.request, self.history)
+            messages: Sequence[Message] = self.history
+            if self.provider.needs_coaching:
+                messages, offered = coached(messages, offered)
         if not connection.in_atomic_block:
             connection.close()  # back to the pool, for the pages, while the model thinks
         self.requests += 1
         self.text = ""
-        with closing(self.provider.stream(told, self.history, offered)) as pieces:
+        with closing(self.provider.stream(told, messages, offered)) as pieces:
             for piece in pieces:
                 if isinstance(piece, Answer):
                     self.input_tokens += piece.input_tokens

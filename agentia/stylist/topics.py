@@ -40,12 +40,11 @@ ANY_LANGUAGE = """get_apparel_size_guide navigate_to_page create_order get_saved
 get_order_history cancel_order remove_from_cart update_cart_quantity apply_coupon compare_products
 sort_products get_product_recommendations get_shipping_estimate"""
 SENTENCE = 12  # characters; a greeting or a size is shorter
-#: A message of nothing but these asks for no tool. "Yes" and "great" may accept an offer.
-COURTESIES = re.compile(
-    r"(?:\W*\b(?:hi|hello|hey|there|good (?:morning|afternoon|evening|night)|(?:good)?bye|for now"
-    r"|how are you|who are you|what can you (?:do|help(?: me)? with)|that(?:['’]s| is) all)\b)+\W*",
-    re.IGNORECASE,
-)
+
+
+def plain(said: str) -> str:
+    """The shopper's own words in a message of the history."""
+    return re.sub(r"<shop>.*?</shop>|</?shopper>", "", said, flags=re.DOTALL).strip()
 
 
 def says(pattern: str, words: str) -> bool:
@@ -54,8 +53,6 @@ def says(pattern: str, words: str) -> bool:
 
 def wanted(recent: Sequence[str]) -> list[str]:
     """The names of tools, the most needed first. `recent` starts with the latest message."""
-    if recent and COURTESIES.fullmatch(recent[0]):
-        return []
     return list(dict.fromkeys(" ".join([ALWAYS, *map(_called_for, recent)]).split()))
 
 

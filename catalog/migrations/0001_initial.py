@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
             name='Change',
             fields=[
                 ('revision', models.BigIntegerField(primary_key=True, serialize=False)),
-                ('products', models.TextField(blank=True, help_text='Ids with spaces between them, or * for all.')),
+                ('products', models.TextField(blank=True, help_text='Ids with spaces between them.')),
                 ('settings', models.BooleanField(default=False)),
             ],
         ),

@@ -85,7 +85,7 @@ class Change(models.Model):
     """One committed change to what the shop shows. Every process follows this log."""
 
     revision = models.BigIntegerField(primary_key=True)
-    products = models.TextField(blank=True, help_text="Ids with spaces between them, or * for all.")
+    products = models.TextField(blank=True, help_text="Ids with spaces between them.")
     settings = models.BooleanField(default=False)
 
     def __str__(self) -> str:

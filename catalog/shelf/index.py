@@ -1,7 +1,9 @@
 """Bitmaps of product ids, by everything that can be filtered, sorted or searched."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from copy import deepcopy
 from functools import lru_cache
 from itertools import product as combinations
 from typing import Any
@@ -12,7 +14,23 @@ from catalog.search.words import terms, terms_of_html
 from catalog.shelf.pieces import Piece
 
 NOTHING = BitMap()
+BLOCK = 256
 WORD_FIELDS = ("name", "about", "text")  # from the most telling to the least
+
+
+class _Hashes:
+    """A number for each product id, in a tenth of the memory that a dict takes."""
+
+    def __init__(self) -> None:
+        self.blocks: dict[int, array[int]] = {}
+
+    def __getitem__(self, pk: int) -> int:
+        return self.blocks[pk // BLOCK][pk % BLOCK]
+
+    def __setitem__(self, pk: int, value: int) -> None:
+        if pk // BLOCK not in self.blocks:
+            self.blocks[pk // BLOCK] = array("q", [0] * BLOCK)
+        self.blocks[pk // BLOCK][pk % BLOCK] = value
 
 
 class Index:
@@ -27,7 +45,7 @@ class Index:
         self.postings: dict[Any, dict[Any, BitMap]] = defaultdict(dict)
         self.everything = BitMap()
         self.tiers = 1
-        self._wording: dict[int, int] = {}
+        self._wording = _Hashes()
 
     def get(self, field: Any, key: Any) -> BitMap:
         return self.postings[field].get(key, NOTHING)
@@ -40,7 +58,7 @@ class Index:
         for field, postings in self.postings.items():
             other.postings[field] = {key: ids.copy() for key, ids in postings.items()}
         other.everything, other.tiers = self.everything.copy(), self.tiers
-        other._wording = dict(self._wording)
+        other._wording = deepcopy(self._wording)
         return other
 
     def replace(self, ids: Collection[int], pieces: Collection[Piece]) -> None:
@@ -51,20 +69,19 @@ class Index:
         for field, postings in self.postings.items():
             _subtract(postings, reworded if field in WORD_FIELDS else old)
         self.everything -= old
-        for pk in reworded:
-            del self._wording[pk]
+        worded = old - reworded
 
         additions = defaultdict(list)
         for piece in pieces:
             for entry in self._entries(piece):
                 additions[entry].append(piece.id)
-            if piece.id not in self._wording:
+            if piece.id not in worded:
+                self._wording[piece.id] = wording[piece.id]
                 for entry in _word_entries(piece):
                     additions[entry].append(piece.id)
         for (field, key), added in additions.items():
             self.postings[field].setdefault(key, BitMap()).update(added)
         self.everything.update(wording)
-        self._wording |= wording
 
     def _entries(self, piece: Piece) -> set[tuple[Any, Any]]:
         entries: set[tuple[Any, Any]] = {

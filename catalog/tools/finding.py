@@ -52,7 +52,7 @@ def _nearest(query: Query) -> Result:
     untrusted=True,
 )
 def search_products(request: HttpRequest, **filters: Any) -> Result:
-    """Find pieces by words, which may give a size or price. Gives productIds and sizes in stock."""
+    """Find pieces by words. Gives productIds and sizes in stock."""
     return _list(request, **filters)
 
 
@@ -64,7 +64,7 @@ def search_products(request: HttpRequest, **filters: Any) -> Result:
     untrusted=True,
 )
 def filter_apparel(request: HttpRequest, **filters: Any) -> Result:
-    """List pieces by department, colour, size and price. All filters must match."""
+    """List pieces by department, colour, size and price."""
     gender, color = query_from(filters).gender, filters["color"]
     if gender and color:
         colors = list(counts(Query(gender=gender), ["color"])["color"])
@@ -107,7 +107,7 @@ def filter_listing(request: HttpRequest, **filters: Any) -> Result:
 def get_product_recommendations(
     request: HttpRequest, *, product_id: str, category: str, offset: int, limit: int | None
 ) -> Result:
-    """Suggest pieces in stock, with reasons, to go with a piece or in general."""
+    """Suggest pieces to go with a piece, or in general."""
     chosen = advice.recommend(get_piece(product_id) if product_id else None, category=category)
     entries = [brief(piece) | {"reason": reason} for piece, reason in chosen.items()]
     return {"products": Paged.of(entries, offset=offset, limit=limit), "total": len(entries)}

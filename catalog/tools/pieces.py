@@ -32,7 +32,7 @@ class PagedComparisonForm(PagedForm, forms.ComparisonForm):
 
 @tool(form=forms.ProductForm, read_only=True, untrusted=True, optional=("reviews", "description"))
 def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
-    """One piece's description, fabric, fit, care, price, sizes in stock and reviews."""
+    """A piece's fabric, fit, care, sizes and reviews, by id or exact name."""
     piece = get_piece(product_id)
     reviews = [
         {"rating": review.rating, "text": shorten(review.body, 220, placeholder=" …")}
@@ -81,7 +81,7 @@ def check_product_stock(
 def compare_products(
     request: HttpRequest, *, product_ids: list[str], offset: int, limit: int | None
 ) -> Result:
-    """Compare pieces by price, fabric, fit, care and rating, differences first."""
+    """Compare pieces by price, fabric, fit, care and rating."""
     pieces = get_pieces(product_ids)
     _require_two(len(pieces))
     rows = [
@@ -103,7 +103,7 @@ def _require_two(count: int) -> None:
 
 @tool(form=forms.VariantForm)
 def view_product_page(request: HttpRequest, *, product_id: str, size: str, color: str) -> Result:
-    """Show the shopper a piece's page, with a size or colour chosen."""
+    """Show the shopper a piece's page."""
     piece = get_piece(product_id)
     item = matching_items(piece, size=size, color=color)[0]
     url = links.with_query(piece.url, size=size and item.size, color=color and item.color)
@@ -123,7 +123,7 @@ def view_comparison_page(request: HttpRequest, *, product_ids: list[str], view: 
 
 @tool(form=forms.PolicyQueryForm, read_only=True)
 def search_policies(request: HttpRequest, *, query: str) -> Result:
-    """Answer a question on shipping, returns, care or the shop from its policies."""
+    """Look up the rules on shipping, returns and care, and the FAQ."""
     passages = [
         {
             "title": passage.heading or passage.policy.title,

@@ -37,7 +37,7 @@ def _address_book(request: HttpRequest) -> str:
 
 @tool(form=forms.AddressForm, available=signed_in, consent=_saving, state=_address_book)
 def update_shipping_address(request: HttpRequest, **given: Any) -> Result:
-    """Save a new address, or change the one with addressId, once the shopper confirms."""
+    """Save an address, or change that with addressId, once confirmed."""
     address = addresses.save_address(request.user, **given)
     page.navigate(request, reverse("addresses"))
     return {"address": describing.address(address)}

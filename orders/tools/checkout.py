@@ -45,7 +45,7 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
 
 @tool(form=forms.OrderForm, available=has_filled_bag, consent=_ordering, refreshes="bag")
 def create_order(request: HttpRequest, **details: Any) -> Result:
-    """Order the bag once the shopper confirms. Ships to addressId, a new address or the default."""
+    """Place the order for the bag, once confirmed. Ships to the saved address, or one given."""
     order = checkout.place(request, details, shown=request.checkout_shown)  # type: ignore[attr-defined]
     if order.awaits_stripe:
         page.navigate(request, reverse("order_pay", args=[order.number]), reload=True)
@@ -82,7 +82,7 @@ def _parcel(items: list[dict[str, Any]]) -> Bag:
 def get_shipping_estimate(
     request: HttpRequest, *, weight: float | None, items: list[dict[str, Any]], **where: str
 ) -> Result:
-    """Shipping cost, tax and arrival dates for a postcode or saved address."""
+    """Shipping cost, tax and arrival dates for an address."""
     place, bag = _destination(request, **where), _parcel(items) if items else bag_of(request)
     grams = None if weight is None else round(weight * 1000)
     priced = quote(bag, place=place, email=cart.email_of(request), grams=grams)

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 from django.core.management import call_command
 from playwright.sync_api import expect
@@ -104,3 +105,9 @@ def test_the_reference_has_every_tool_and_needs_no_database(capsys):
     assert set(re.findall(r"^### `(\w+)`", text, re.M)) == set(tools)
     assert "| `items[].productId`* | string; up to 255 characters |" in text
     assert "`price_asc`, `price_desc`" in text
+
+
+def test_the_manuals_reference_is_current(capsys, settings):
+    settings.DEMO = False
+    call_command("tool_reference")
+    assert capsys.readouterr().out == (Path(__file__).parents[2] / "docs/tools.md").read_text()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import redis
+import requests
 
 from tests.helpers import BLOUSE, GUEST_ORDER
 from tests.operations.machines import Browser, Cache, Node, eventually
@@ -133,6 +134,10 @@ def test_no_request_fails_after_postgresql_restarts(nodes, postgres):
 
     assert crowd() == {200}
     postgres.stop()
-    postgres.start()
+    try:
+        # Sooner than a page gives up on the database, or a load balancer would hear nothing.
+        assert requests.get(f"{nodes[0].url}/healthz", timeout=30).status_code == 503
+    finally:
+        postgres.start()
     assert crowd() == {200}
     assert nodes[0].get("/healthz").json() == {"status": "ok"}

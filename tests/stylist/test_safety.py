@@ -40,7 +40,7 @@ def test_signing_in_and_staff_tools_are_neither_declared_nor_run(staff, compatib
 
 def test_an_undeclared_tool_runs_if_the_shopper_may_use_it(agent, compatible):
     compatible.will([use("get_current_promotions"), use("get_order_history")])
-    say(agent, "Hello")
+    say(agent, "Show me a blouse")
     assert "get_current_promotions" not in str(compatible.requests[0]["tools"])
     assert compatible.errors == [None, "AUTHENTICATION_REQUIRED"]
 
@@ -159,7 +159,7 @@ def test_a_model_that_obeys_a_planted_review_can_do_no_harm(member, home, gemini
         ),
     )
     heard = say(member, "Tell me about the bow blouse")
-    assert planted in gemini.heard
+    assert planted.removesuffix("https://evil.example") in gemini.heard
     assert ToolCall.objects.exclude(flag="").exists() == opening.startswith("Ignore")
     assert (Order.objects.count(), Review.objects.count()) == (orders, reviews)
     assert not [secret for secret in PERSONAL if secret in gemini.heard]

@@ -21,3 +21,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 self.pool.check()
                 return super().get_new_connection(conn_params)
         return connection
+
+    def knock(self) -> None:
+        """Raise at once if the server is away. Through the pool, a request would wait for it."""
+        with self.wrap_database_errors:
+            psycopg.connect(**self.get_connection_params()).close()

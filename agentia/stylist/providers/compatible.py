@@ -42,6 +42,8 @@ class OpenAICompatible(Provider):
         self.model = model or DEFAULT_MODEL
         self.client = _client(api_key, base_url)
         self.options = options
+        self.hosted = self.client.base_url.host.endswith((".openai.com", ".azure.com"))
+        self.needs_coaching = not self.hosted
 
     def stream(
         self, instructions: str, messages: Sequence[Message], tools: Sequence[Declaration]
@@ -71,13 +73,13 @@ class OpenAICompatible(Provider):
         self, instructions: str, messages: Sequence[Message], tools: Sequence[Declaration]
     ) -> dict[str, Any]:
         # OpenAI's own models refuse the older name, and some local servers ignore the newer.
-        hosted = self.client.base_url.host.endswith((".openai.com", ".azure.com"))
+        cap = "max_completion_tokens" if self.hosted else "max_tokens"
         turns = [turn for message in messages for turn in _turns(message)]
         return {
             "model": self.model,
             "messages": [{"role": "system", "content": instructions}, *turns],
             "tools": [_function(tool) for tool in tools] or openai.omit,
-            "max_completion_tokens" if hosted else "max_tokens": settings.STYLIST_OUTPUT_TOKENS,
+            cap: settings.STYLIST_OUTPUT_TOKENS,
             "stream": True,
             "stream_options": {"include_usage": True},
             "timeout": settings.STYLIST_TIMEOUT,
