@@ -80,7 +80,7 @@ def _add(request: HttpRequest, items: list[dict[str, Any]]) -> Result:
 
 @tool(form=forms.AddForm, available=may_shop, refreshes="bag", untrusted=True)
 def add_to_cart(request: HttpRequest, **wanted: Any) -> Result:
-    """Put a new piece in the bag, by id or exact name."""
+    """Put a piece in the bag, in a size. Gives the bag's totals."""
     return _add(request, [wanted])
 
 

@@ -17,7 +17,7 @@ from catalog.services import sizing
 from catalog.services.advice import MOST_COMPARED
 from webmcp.forms import Form, ListField, LiveChoiceField, PagedForm
 
-SOURCE_OF_IDS = "From earlier results"
+SOURCE_OF_IDS = "From earlier results, or by name"
 
 
 def choices(*names: str) -> list[tuple[str, str]]:
@@ -78,7 +78,7 @@ class QueryForm(Form):
     """Every filter. The listing and each tool take the ones that they need with `only`."""
 
     q = forms.CharField(required=False, max_length=200, label="Search", help_text="Words to find")
-    query = forms.CharField(required=False, max_length=200, help_text="Words to find")
+    query = forms.CharField(required=False, max_length=200, help_text="What the shopper wants")
     gender = forms.ChoiceField(
         choices=[("", "Any"), *choices("Women", "Men", "All")],
         required=False,

@@ -47,9 +47,9 @@ class Talk:
         self.asked = understand(Query(text=latest), askable_sizes())
         self.words, self.results = " ".join(recent), results
 
-    def hidden(self, item: Tool) -> set[str]:
+    def hidden(self, item: Tool, schema: Schema) -> set[str]:
         unseen = {name for name, sign in SHOWN_BY.items() if sign not in self.results}
-        of_a_piece = bool({"product_id", "items"} & item.form.base_fields.keys())
+        of_a_piece = bool({"productId", "items"} & schema["properties"].keys())
         unasked = {
             "offset": not topics.says(MORE, self.words),
             "bust": topics.says("chest", self.words) and not topics.says("bust", self.words),
@@ -88,8 +88,9 @@ def choose(available: Sequence[Tool], history: Sequence[Message]) -> list[Declar
 
 
 def _declaration(item: Tool, talk: Talk) -> Declaration:
-    schema = _lean(form_schema(item.form), talk.hidden(item), talk.hints())
-    return {"name": item.name, "description": item.description, "inputSchema": schema}
+    schema = form_schema(item.form)
+    lean = _lean(schema, talk.hidden(item, schema), talk.hints())
+    return {"name": item.name, "description": item.description, "inputSchema": lean}
 
 
 def _lean(schema: Schema, hidden: set[str], hints: dict[str, str], name: str = "") -> Schema:

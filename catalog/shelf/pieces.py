@@ -46,7 +46,7 @@ def _folder() -> str:
     return default_storage.url("")
 
 
-def _address(name: str) -> str:
+def picture_url(name: str) -> str:
     return _folder() + filepath_to_uri(name)
 
 
@@ -57,12 +57,12 @@ class Picture(NamedTuple):
 
     @property
     def url(self) -> str:
-        return _address(self.name)
+        return picture_url(self.name)
 
     @property
     def srcset(self) -> str:
         copies = (self.renditions or {}).items()
-        return ", ".join(f"{_address(name)} {width}w" for width, name in copies)
+        return ", ".join(f"{picture_url(name)} {width}w" for width, name in copies)
 
 
 @dataclass(slots=True, eq=False)

@@ -52,7 +52,7 @@ def _nearest(query: Query) -> Result:
     untrusted=True,
 )
 def search_products(request: HttpRequest, **filters: Any) -> Result:
-    """Find pieces by words. Gives productIds and sizes in stock."""
+    """Find pieces by words, which may give a size or price. Gives productIds and sizes in stock."""
     return _list(request, **filters)
 
 
@@ -64,7 +64,7 @@ def search_products(request: HttpRequest, **filters: Any) -> Result:
     untrusted=True,
 )
 def filter_apparel(request: HttpRequest, **filters: Any) -> Result:
-    """List pieces by department, colour, size and price."""
+    """List pieces by department, colour, size and price. All filters must match."""
     gender, color = query_from(filters).gender, filters["color"]
     if gender and color:
         colors = list(counts(Query(gender=gender), ["color"])["color"])

@@ -32,7 +32,7 @@ class PagedComparisonForm(PagedForm, forms.ComparisonForm):
 
 @tool(form=forms.ProductForm, read_only=True, untrusted=True, optional=("reviews", "description"))
 def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
-    """A piece's fabric, fit, care, sizes and reviews, by id or exact name."""
+    """One piece's description, fabric, fit, care, price, sizes in stock and reviews."""
     piece = get_piece(product_id)
     reviews = [
         {"rating": review.rating, "text": shorten(review.body, 220, placeholder=" …")}
@@ -81,7 +81,7 @@ def check_product_stock(
 def compare_products(
     request: HttpRequest, *, product_ids: list[str], offset: int, limit: int | None
 ) -> Result:
-    """Compare pieces by price, fabric, fit, care and rating."""
+    """Compare pieces by price, fabric, fit, care and rating, differences first."""
     pieces = get_pieces(product_ids)
     _require_two(len(pieces))
     rows = [
@@ -123,7 +123,7 @@ def view_comparison_page(request: HttpRequest, *, product_ids: list[str], view: 
 
 @tool(form=forms.PolicyQueryForm, read_only=True)
 def search_policies(request: HttpRequest, *, query: str) -> Result:
-    """Look up the rules on shipping, returns and care, and the FAQ."""
+    """Answer a question on shipping, returns, care or the shop from its policies."""
     passages = [
         {
             "title": passage.heading or passage.policy.title,

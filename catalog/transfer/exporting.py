@@ -12,14 +12,12 @@ from operator import itemgetter
 from typing import Any
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db.models import F, QuerySet
-from django.utils.encoding import filepath_to_uri
 
 from catalog import mail, money, shelf
 from catalog.models import Photo, Product, Variant
 from catalog.services.spelling import OPTION_NAMES, OPTIONS
-from catalog.shelf.pieces import DETAILS
+from catalog.shelf.pieces import DETAILS, picture_url
 from catalog.transfer.shopify import COLUMNS, NO_OPTION
 
 ONLY_READ = {"target_gender", "taxonomy", "google_category", "variant_image", "gift_card"}
@@ -33,7 +31,6 @@ Row = dict[str, Any]
 
 def product_rows(products: QuerySet[Product]) -> Iterator[tuple[Any, ...]]:
     plain = lru_cache(4096)(partial(money.plain, currency=shelf.shop().currency))
-    folder = mail.absolute(default_storage.url(""))  # asking for each address is slow
     blank, cells = dict.fromkeys(FIELDS, ""), itemgetter(*FIELDS)
     yield tuple(COLUMNS[field][0] for field in FIELDS)
     found = products.order_by("pk").values(
@@ -55,7 +52,7 @@ def product_rows(products: QuerySet[Product]) -> Iterator[tuple[Any, ...]]:
             for own, variant, photo in zip_longest(
                 [_product(product)],
                 [_variant(variant, plain) for variant in variants[pk]],
-                [_photo(photo, n, folder) for n, photo in enumerate(photos[pk], 1)],
+                [_photo(photo, n) for n, photo in enumerate(photos[pk], 1)],
                 fillvalue=Row(),
             ):
                 yield cells({**empty, **own, **variant, **photo})
@@ -92,8 +89,8 @@ def _variant(row: Row, plain: Callable[[int], str]) -> Row:
     return row
 
 
-def _photo(row: Row, position: int, folder: str) -> Row:
+def _photo(row: Row, position: int) -> Row:
     """The shop's own copy where it has a public address, since the old shop's may close."""
     own = row["file"] and (settings.SITE_URL or not row["source_url"])
-    url = folder + filepath_to_uri(row["file"]) if own else row["source_url"]
+    url = mail.absolute(picture_url(row["file"])) if own else row["source_url"]
     return {"image": url, "image_position": position, "alt": row["alt"]}

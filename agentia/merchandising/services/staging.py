@@ -50,7 +50,8 @@ def require_open() -> ChangeSet:
 def check_seen(changeset: ChangeSet, *, revision: int | None, changeset_id: int | None) -> None:
     if revision not in (None, changeset.revision) or changeset_id not in (None, changeset.pk):
         message = (
-            f"The change set has changed, and is at revision {changeset.revision}. Look again."
+            f"The change set has changed, and is at revision {changeset.revision}. "
+            "Look at it again, on the desk or with get_changeset."
         )
         raise Refusal("STALE_REVISION", message, revision=changeset.revision)
 
