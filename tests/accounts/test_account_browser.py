@@ -20,7 +20,8 @@ def test_an_agent_opens_the_dialog_and_the_person_does_the_rest(page):
     assert_accessible(page)
     dialog.get_by_role("link", name="Create an account").click()
     expect(dialog.get_by_label("Name")).to_be_focused()
-    start(page, "login", email=EMAIL)  # as an agent does whose 20 seconds have passed
+    with page.expect_request_finished(lambda request: request.url.endswith("/tools/login")):
+        start(page, "login", email=EMAIL)  # as an agent does whose 20 seconds have passed
     for text, key in (("Ada", "Tab"), (EMAIL, "Tab"), (PASSWORD, "Enter")):
         page.keyboard.insert_text(text)
         page.keyboard.press(key)
