@@ -18,7 +18,7 @@ from benchmarks.support import BLOUSE, Answer, Demo, Postgres, Visitor, save
 from tests.operations.machines import eventually, free_port, listening
 
 KIT = Path(__file__).parent / "oscar"
-ROUNDS = 3
+ROUNDS = 5  # in some, all four connections land on one worker
 
 
 @dataclass

@@ -74,7 +74,7 @@ class ProductAdmin(LedgerGoesToo, ShopAdmin):
     list_select_related = ["brand", "category"]
     list_per_page = 50
     ordering = ["-pk"]
-    search_fields = ["name", "slug", "brand__name", "tags", "variants__sku__exact"]
+    search_fields = ["name", "slug", "brand__name", "tags"]
     prepopulated_fields = {"slug": ["name"]}
     actions = ["publish", "unpublish", "for_women", "for_men", "for_all", "export"]
     save_on_top = True
@@ -104,6 +104,14 @@ class ProductAdmin(LedgerGoesToo, ShopAdmin):
             lowest=Subquery(own.annotate(n=Min("price")).values("n")),
             held=Subquery(own.filter(tracked=True).annotate(n=Sum("stock")).values("n")),
         )
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        """A SKU is looked up apart, since a join would repeat each product for every variant."""
+        found, _ = super().get_search_results(request, queryset, search_term)
+        if search_term.strip():
+            coded = Variant.objects.filter(sku=search_term.strip())
+            found |= queryset.filter(pk__in=list(coded.values_list("product", flat=True)))
+        return found, False
 
     def picture(self, product: Product) -> str:
         return photos.thumbnail(next((p for p in product.photos.all() if p.file), None))

@@ -36,6 +36,16 @@ def test_every_model_has_a_list_and_a_page(demo, load, owner):
             assert owner.get(change_url(row)).status_code == 200
 
 
+def test_a_product_is_found_by_its_words_or_by_a_sku_within_the_filters(demo, owner):
+    def listed(**query):
+        return [row.slug for row in owner.get(f"{ROOT}/product/", query).context["cl"].result_list]
+
+    variant = Variant.objects.get(product__slug="garnet-silk-bow-blouse", size="M")
+    assert listed(q="bow garn") == listed(q=f" {variant.sku} ") == [variant.product.slug]
+    assert listed(q=variant.sku, gender__exact="Men") == []
+    assert len(listed(q=" ")) == 50
+
+
 def test_a_new_product_goes_on_sale_with_its_opening_stock(edit, shopper):
     variant = {"option1": "x-large", "option2": "Olive", "price": "19.99", "opening_stock": 4}
     fields = {f"variants__0__{name}": value for name, value in variant.items()}
