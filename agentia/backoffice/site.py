@@ -24,11 +24,13 @@ class ShopAdminSite(admin.AdminSite):
     empty_value_display = "–"
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
-        """Django's actions pass the ticked ids to the database unchecked."""
+        """Django passes a list's filters and ticked ids to the database unchecked."""
         model: Any = getattr(getattr(view, "__self__", None), "model", None)
 
         @wraps(view)
         def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            if any("\0" in value for _, values in request.GET.lists() for value in values):
+                raise BadRequest("A filter holds a null character.")
             try:
                 for ticked in request.POST.getlist(ACTION_CHECKBOX_NAME):
                     model._meta.pk.to_python(ticked)
