@@ -18,7 +18,7 @@ from catalog.shelf.pieces import Overlay, Piece
 # The index and the pieces at hand share one allowance of memory.
 ALLOWANCE, INDEXED_BYTES, PIECE_BYTES = 38_000_000, 300, 3_500
 FEWEST_PIECES = 2_000
-MEMO_CHARACTERS = 4_000_000
+MEMO_CHARACTERS = 2_500_000
 BATCH = 500
 SLUG = re.compile(r"[-\w]{1,255}")
 

@@ -10,7 +10,6 @@ from functools import partial
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
-import charset_normalizer
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from python_calamine import CalamineError, CalamineWorkbook, CellError
@@ -146,6 +145,8 @@ def _readings(file: IO[bytes]) -> list[Lines]:
         raise BadFile(f"The file is over {LARGEST_FILE // 2**20} MB. Split it in two.")
     if data.startswith(WORKBOOK_MARKS):
         return _sheets(io.BytesIO(data))
+    import charset_normalizer  # here, to spare every web worker its 3 MB
+
     match = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False
     ).best()
