@@ -10,7 +10,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from catalog import normalize
-from catalog.search.finding import askable_sizes, find, values
+from catalog.search.filters import askable_sizes, values
+from catalog.search.finding import find
 from catalog.search.query import SORTS, Query
 from catalog.services import sizing
 from catalog.services.advice import MAX_COMPARED

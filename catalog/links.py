@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.http import urlencode
 
-from catalog.search.query import Query
+from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.choosing import options_within
 from catalog.shelf import Piece
 from shop import money
@@ -13,11 +13,13 @@ from webmcp.forms import wire_name
 
 
 def filters_of(query: Query) -> dict[str, Any]:
-    """The filters in force, by their names in a URL."""
+    """The filters in force, by their names in a URL. Several values make a list."""
     found = {}
     for name, value in vars(query).items():
         if name.endswith("_price") and value is not None:
             found[wire_name(name)] = money.plain(value)
+        elif value and name in LIST_FILTERS:
+            found[name] = list(value) if len(value) > 1 else value[0]
         elif value:
             found["q" if name == "text" else wire_name(name)] = value
     return found
@@ -25,7 +27,7 @@ def filters_of(query: Query) -> dict[str, Any]:
 
 def with_query(path: str, **parameters: Any) -> str:
     given = {name: "on" if value is True else value for name, value in parameters.items() if value}
-    return f"{path}?{urlencode(given)}" if given else path
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 
 def listing_url(query: Query, page: int = 1) -> str:
@@ -34,9 +36,9 @@ def listing_url(query: Query, page: int = 1) -> str:
 
 def piece_url(piece: Piece, query: Query | None = None) -> str:
     """Return the piece's address, with the size and colour that a listing was filtered by."""
-    if not query or not (query.size or query.color):
+    if not query or not (query.size or query.color or query.exclude):
         return piece.url
-    return with_query(piece.url, **options_within(piece, size=query.size, color=query.color))
+    return with_query(piece.url, **options_within(piece, query))
 
 
 def comparison_url(pieces: Iterable[Piece], view: str = "") -> str:

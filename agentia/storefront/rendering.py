@@ -9,7 +9,8 @@ from django.http import HttpRequest
 from cart.bags import bag_of
 from catalog import shelf
 from catalog.models import Campaign, Policy
-from catalog.search.finding import counts, find, values
+from catalog.search.filters import values
+from catalog.search.finding import counts, find
 from catalog.search.query import Query
 from catalog.services.shop import policies
 from shop.actors import actor_of

@@ -60,12 +60,16 @@ def _in_color(piece: Piece, color: str) -> list[Item]:
     return [item for item in piece.items if wanted in _families(item)]
 
 
-def options_within(piece: Piece, *, size: str = "", color: str = "") -> dict[str, str]:
+def options_within(piece: Piece, query: Query) -> dict[str, str]:
     """Return the piece's own names for a filter's size and colour family, where it has a choice."""
+    unwanted = {word.casefold() for word in query.exclude}
+    allowed = [item for item in piece.items if item.color_family.casefold() not in unwanted]
+    color, size = query.color or len(allowed) < len(piece.items), query.size
     items = [
         item
-        for item in piece.items
-        if (not color or item.color_family == color) and (not size or is_size(piece, item, size))
+        for item in allowed
+        if (not query.color or item.color_family in query.color)
+        and (not size or any(is_size(piece, item, each) for each in size))
     ]
     if not items:
         return {}

@@ -118,12 +118,12 @@ class Index:
         return PriceRange(low, high, tiers)
 
     def with_variant(
-        self, among: BitMap, color: str, size: str, in_stock: bool, prices: PriceRange
+        self, among: BitMap, color: str | None, size: str, in_stock: bool, prices: PriceRange
     ) -> BitMap:
-        """Return the products that have one variant with all of these. An empty value means any."""
+        """Return the products that have one variant with all of these. Colour None is any."""
         found, variants = BitMap(), self.postings["variant"]
         for tier, priced in prices.tiers.items():
-            key = (tier, color or None, size or None, in_stock or None)
+            key = (tier, color, size or None, in_stock or None)
             if not (holders := variants.get(key)):
                 continue
             if tier != UNTIERED or (prices.low is None and prices.high is None):

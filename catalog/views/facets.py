@@ -6,8 +6,9 @@ from typing import NamedTuple
 from urllib.parse import quote_plus
 
 from catalog.links import listing_url
-from catalog.search.finding import counts, values
-from catalog.search.query import SORTS, Query
+from catalog.search.filters import values
+from catalog.search.finding import counts
+from catalog.search.query import LIST_FILTERS, SORTS, Query
 from shop import money
 
 LABELS = {
@@ -15,6 +16,7 @@ LABELS = {
     "category": "Category",
     "color": "Colour",
     "size": "Size",
+    "material": "Material",
     "brand": "Label",
 }
 WORDING = {
@@ -24,6 +26,8 @@ WORDING = {
     "color": str,
     "size": "Size {}".format,
     "brand": str,
+    "material": str,
+    "exclude": "Not {}".format,
     "min_price": lambda amount: f"From {money.display(amount)}",
     "max_price": lambda amount: f"Up to {money.display(amount)}",
     "min_rating": "Rated {:g} or more".format,
@@ -65,7 +69,10 @@ def _addresses(query: Query, name: str) -> Callable[[str], str]:
 def facets(query: Query) -> Iterator[Facet]:
     """Yield the facets that offer a choice. Clicking the chosen option lets go of it."""
     for name, sizes in counts(query).items():
-        chosen, url = getattr(query, name), _addresses(query, name)
+        chosen, url = (
+            "".join(getattr(query, name)[: None if name == "gender" else 1]),
+            _addresses(query, name),
+        )
         options = [
             Option(value, url("" if value == chosen else value), value == chosen, n)
             for value, n in sizes.items()
@@ -83,5 +90,9 @@ def sorts(query: Query) -> list[Option]:
 def chips(query: Query) -> Iterator[Chip]:
     for name, word in WORDING.items():
         value, unset = getattr(query, name), getattr(UNFILTERED, name)
-        if value != unset:
+        if name in LIST_FILTERS:
+            for each in value:
+                rest = [other for other in value if other != each]
+                yield Chip(word(each), replace(query, **{name: rest}))  # type: ignore[operator, arg-type]
+        elif value != unset:
             yield Chip(word(value), replace(query, **{name: unset}))  # type: ignore[operator]

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from catalog.forms import ListingForm, query_from
 from catalog.links import listing_url
 from catalog.search.finding import Found, find
-from catalog.search.query import Query
+from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.advice import recommend
 from catalog.shelf import Piece
 from catalog.views.facets import Chip, Facet, Option, chips, facets, sorts
@@ -91,9 +91,9 @@ class Listing:
         if asked.text:
             return f"“{Truncator(asked.text).chars(60)}”"
         if asked.gender and asked.category:
-            return f"{asked.gender}’s {asked.category}"
+            return f"{asked.gender}’s {asked.category[0]}"
         mood = "Reduced" if asked.reduced else "New in" if asked.sort_by == "newest" else ""
-        return asked.category or asked.brand or asked.gender or mood or "The collection"
+        return ", ".join(asked.category or asked.brand) or asked.gender or mood or "The collection"
 
     @property
     def page_title(self) -> str:
@@ -112,7 +112,8 @@ class Listing:
 
     @cached_property
     def form(self) -> Any:
-        return ListingForm(initial={**vars(self.query), "q": self.query.text})
+        firsts = {name: "".join(getattr(self.query, name)[:1]) for name in LIST_FILTERS}
+        return ListingForm(initial={**vars(self.query), **firsts, "q": self.query.text})
 
     def carried_fields(self) -> Iterator[tuple[BoundField, str]]:
         """Yield the fields that links set, each with a description that lists its choices."""

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from django.utils.encoding import escape_uri_path
 
 from catalog import links
-from catalog.search.finding import values
+from catalog.search.filters import values
 
 LISTING = "/products/"
 SECTIONS = ("gender", "category")  # a listing by these is a page of its own; by others, a view
@@ -19,10 +19,11 @@ def origin_of(request: HttpRequest) -> str:
 def canonical_path(request: HttpRequest) -> str:
     if request.path != LISTING or not request.GET:
         return ALIASES.get(request.path) or escape_uri_path(request.path)
-    kept = {name: _spelling(name, request.GET[name]) for name in SECTIONS if request.GET.get(name)}
+    alone = [name for name in SECTIONS if len(request.GET.getlist(name)) == 1]
+    kept = {name: _spelling(name, request.GET[name]) for name in alone if request.GET.get(name)}
     given = {name for name, value in request.GET.items() if value and not name.startswith("utm_")}
     page = request.GET.get("page", "")[:9]
-    if given <= {*SECTIONS, "page"} and page.isdecimal() and int(page) > 1:
+    if given <= {*alone, "page"} and page.isdecimal() and int(page) > 1:
         kept["page"] = str(int(page))
     return links.with_query(LISTING, **kept)
 

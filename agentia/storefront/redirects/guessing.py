@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from catalog import links, normalize, shelf
 from catalog.handles import without_marks
-from catalog.search.finding import find, values
+from catalog.search.filters import values
+from catalog.search.finding import find
 from catalog.search.query import Query
 from catalog.services import slugs
 from catalog.services.shop import policies

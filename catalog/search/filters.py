@@ -1,0 +1,169 @@
+"""A query's filters as bitmaps of products: which pass, how many for each value, in what order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product as combinations
+
+from pyroaring import BitMap
+
+from catalog import normalize, shelf
+from catalog.search.query import Query
+from catalog.search.sizes import stand_ins
+from catalog.search.words import terms
+from catalog.shelf.index import Index
+
+FACETS = ("gender", "category", "color", "size", "material", "brand")
+OF_PRODUCTS = ("category", "brand", "material")  # a colour and a size are a variant's
+SORT_FIELDS = {
+    "price_asc": "shown_price",
+    "price_desc": "shown_price",
+    "rating": "rating",
+    "popularity": "sold",
+    "discount": "percent_off",
+}
+
+
+def values(facet: str) -> list[str]:
+    """Return every gender, category, colour family, size, material or brand that is on sale."""
+
+    def ask(index: Index) -> list[str]:
+        names = [name for name in index.postings[facet] if name]
+        if facet == "gender":
+            return sorted(names, reverse=True)
+        return sorted(names, key=normalize.size_order if facet == "size" else str.lower)
+
+    return shelf.look_up(("values", facet), ask)
+
+
+def askable_sizes() -> list[str]:
+    """Return the sizes on sale, and the other names that charts give them."""
+    return shelf.look_up(
+        "askable sizes", lambda _: sorted({*values("size"), *stand_ins()}, key=normalize.size_order)
+    )
+
+
+def holders(index: Index, facet: str, names: Iterable[str]) -> BitMap:
+    """Return the products that have any of these genders, categories, brands or materials."""
+    if facet == "gender":
+        names = (*names, "")  # a piece without one is for everyone
+    return index.union(facet, names)
+
+
+def _named(facet: str, word: str) -> str | None:
+    by_terms = shelf.look_up(
+        ("by terms", facet), lambda _: {tuple(terms(name)): name for name in values(facet)}
+    )
+    return by_terms.get(tuple(terms(word)))
+
+
+class Filters:
+    """All of a query but its text and its order. Make and use it inside `shelf.look_up`."""
+
+    def __init__(self, index: Index, query: Query) -> None:
+        self.index, self.query = index, query
+        self._prices = index.price_range(query.min_price, query.max_price)
+        self._stand_ins = stand_ins()
+        self._unwanted, self._unwanted_colors = BitMap(), set[str]()
+        for word in filter(terms, query.exclude):
+            self._exclude(word)
+
+    def _exclude(self, word: str) -> None:
+        """Rule out a colour, a category, a brand or a material, or else pieces with those words."""
+        if color := _named("color", word):
+            self._unwanted_colors.add(color)  # the piece stays, if it comes in another
+            return
+        for facet in OF_PRODUCTS:
+            if name := _named(facet, word):
+                self._unwanted |= holders(self.index, facet, [name])
+                return
+        having = (self.index.get("name", t) | self.index.get("about", t) for t in terms(word))
+        self._unwanted |= BitMap.intersection(self.index.everything, *having)
+
+    def passing(self, among: BitMap | None = None) -> BitMap:
+        """Return the products that meet every filter."""
+        ids = self._products(self.query, self.index.everything if among is None else among)
+        return self._variants(ids, self.query.color, self.query.size)
+
+    def counts(self, facet: str, among: BitMap) -> dict[str, int]:
+        """Return how many products each value of a facet gives alone, with the other filters."""
+        query, names = replace(self.query, **{facet: ""}), values(facet)  # type: ignore[arg-type]
+        ids = self._products(query, among)
+        if facet == "color":
+            numbers = [len(self._variants(ids, [name], query.size)) for name in names]
+        elif facet == "size":
+            numbers = [len(self._variants(ids, query.color, [name])) for name in names]
+        else:
+            ids = self._variants(ids, query.color, query.size)
+            numbers = [ids.intersection_cardinality(holders(self.index, facet, [n])) for n in names]
+        return {name: number for name, number in zip(names, numbers, strict=True) if number}
+
+    def _products(self, query: Query, ids: BitMap) -> BitMap:
+        index, ids = self.index, ids - self._unwanted
+        if query.gender:
+            ids &= holders(index, "gender", [query.gender])
+        for facet in OF_PRODUCTS:
+            if names := getattr(query, facet):
+                ids &= holders(index, facet, names)
+        if query.min_rating:
+            good = (rating for rating in index.postings["rating"] if rating >= query.min_rating)
+            ids &= index.union("rating", good)
+        if query.reduced:
+            ids -= index.get("percent_off", 0)
+        return ids
+
+    def _variants(self, ids: BitMap, colors: Sequence[str], sizes: Sequence[str]) -> BitMap:
+        """Return the products with one variant that has a colour, a size, the price and stock."""
+        index, stocked, found = self.index, bool(sizes) or self.query.in_stock_only, BitMap()
+        for color, size in combinations(self._colors(colors), sizes or [""]):
+            found |= index.with_variant(ids, color, size, stocked, self._prices)
+            for label, scope in self._stand_ins.get(size, ()):
+                among = ids if scope is None else ids & scope
+                found |= index.with_variant(among, color, label, stocked, self._prices)
+        return found
+
+    def _colors(self, wanted: Sequence[str]) -> Sequence[str | None]:
+        """Return the colour families to look in, where None is any and "" is having no colour."""
+        if not self._unwanted_colors:
+            return wanted or [None]
+        names = wanted or self.index.postings["color"]
+        return [name for name in names if name not in self._unwanted_colors]
+
+
+def _groups(index: Index, ids: BitMap, sort_by: str, ranks: Sequence[BitMap]) -> Iterator[BitMap]:
+    """Yield `ids` in groups from first to last. What is sold out comes after all the rest."""
+    for stocked in (True, False):
+        left = ids & index.get("in_stock", stocked)
+        if sort_by in SORT_FIELDS:
+            postings = index.postings[SORT_FIELDS[sort_by]]
+            keys = sorted(postings, reverse=sort_by != "price_asc")
+            yield from (left & postings[key] for key in keys if left.intersect(postings[key]))
+        elif sort_by == "newest":
+            yield left
+        else:
+            for rank in (*ranks, ids):
+                if part := left & rank:
+                    yield part & index.get("featured", True)
+                    yield part & index.get("featured", False)
+                    left -= part
+
+
+def page(
+    index: Index, ids: BitMap, sort_by: str, offset: int, limit: int, ranks: Sequence[BitMap] = ()
+) -> list[int]:
+    """Return one page of `ids`. Within a group ids decide, so pages never overlap.
+
+    With no `sort_by`, a product stands in the first of `ranks` that holds it, or else after them.
+    """
+    found: list[int] = []
+    for group in _groups(index, ids, sort_by, ranks) if offset < len(ids) else ():
+        count = len(group)
+        if offset < count:
+            end = min(offset + limit - len(found), count)
+            if sort_by == "newest":
+                found += list(group[count - end : count - offset])[::-1]
+            else:
+                found += group[offset:end]
+            if len(found) == limit:
+                break
+        offset = max(offset - count, 0)
+    return found
