@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest
 
+from shop import languages
 from shop.current import get_shop, setting
 from webmcp import limits, page, visitor
 
@@ -16,17 +17,23 @@ MAX_GUEST_ORDERS = 20
 
 
 class Market(NamedTuple):
-    """Where a shopper is taken to be until she gives an address, and what she pays in."""
+    """Where a shopper is taken to be until she gives an address, what she pays in and reads."""
 
     country: str
     currency: str
+    language: str
 
 
 @setting
 def home_market() -> Market:
     """Return the market of the shop's own country."""
     shop = get_shop()
-    return Market(str(shop.country), shop.currency)
+    return Market(str(shop.country), shop.currency, shop.main_language)
+
+
+def current_market() -> Market:
+    """Return the shop's own market, in the language in use."""
+    return home_market()._replace(language=languages.active())
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class Actor:
     network: str = ""
     #: "page", or the caller of the tool that is running, such as "browser" or "stylist".
     channel: str = "page"
-    market: Market = field(default_factory=home_market)
+    market: Market = field(default_factory=current_market)
     #: The numbers of the orders that she has placed as a guest, or whose links she has opened.
     guest_orders: tuple[str, ...] = ()
     #: Whether `visitor` has only just been issued, so that nothing is stored under it yet.

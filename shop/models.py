@@ -1,6 +1,7 @@
 from zoneinfo import available_timezones
 
 from babel.numbers import is_currency
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 from django_countries.fields import CountryField
@@ -49,6 +50,15 @@ class Shop(models.Model):
         help_text="It changes tax only in places such as Northern Ireland or the Canary Islands.",
     )
     time_zone = models.CharField(max_length=60, default="UTC", validators=[validate_time_zone])
+    main_language = models.CharField(
+        max_length=2,
+        choices=settings.LANGUAGES,
+        default="en",
+        help_text="The one that your products and pages are written in.",
+    )
+    other_languages = models.JSONField(
+        default=list, blank=True, help_text="Each has its own addresses, such as /it/products/."
+    )
     prices_include_tax = models.BooleanField(default=False)
     export_prices = models.CharField(
         "buyers abroad pay",

@@ -8,7 +8,7 @@ from typing import Any
 from babel.numbers import format_currency, get_currency_precision
 from django.core.exceptions import ValidationError
 
-from shop import numbers
+from shop import formats, languages, numbers
 from shop.current import get_shop
 
 MAX_AMOUNT = 10**9  # in major units
@@ -35,13 +35,13 @@ def plain(minor: int, currency: str = "") -> str:
 
 
 def display(minor: int, currency: str = "") -> str:
-    """ "$185.00", for people."""
-    return _display(minor, currency or get_shop().currency)
+    """ "$185.00" or "185,00 €", for people, in the language in use."""
+    return _display(minor, currency or get_shop().currency, languages.active())
 
 
 @lru_cache(maxsize=8192)
-def _display(minor: int, currency: str) -> str:
-    return format_currency(to_major(minor, currency), currency, locale="en_US")
+def _display(minor: int, currency: str, language: str) -> str:
+    return format_currency(to_major(minor, currency), currency, locale=formats.locale_of(language))
 
 
 def percent_of(minor: int, percent: Decimal) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.http import HttpRequest, QueryDict
-from django.urls import Resolver404, ResolverMatch, resolve
+from django.urls import Resolver404, ResolverMatch, get_script_prefix, resolve
 
 from webmcp.errors import Refusal
 from webmcp.registry import SITE, Gate, Tool, in_groups
@@ -122,7 +122,8 @@ class Page:
     def match(self) -> ResolverMatch | None:
         if self.path == self.request.path and self.request.resolver_match:
             return self.request.resolver_match
-        return _resolve(self.path, getattr(self.request, "urlconf", None))
+        path = "/" + self.path.removeprefix(get_script_prefix()).removeprefix("/")
+        return _resolve(path, getattr(self.request, "urlconf", None))
 
     @property
     def query(self) -> QueryDict:

@@ -76,7 +76,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 AUTH_USER_MODEL = "accounts.User"
-LOGIN_URL = "/account/login/"
+LOGIN_URL = "login"
 SIGN_IN_LIFETIME = timedelta(days=7)
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",

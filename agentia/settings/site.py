@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "webmcp.middleware.WebMCPMiddleware",
     "agentia.operations.middleware.health_check",
     "shop.middleware.VisitMiddleware",
+    "shop.middleware.LanguageMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -84,6 +85,8 @@ TEMPLATES = [
             "builtins": [
                 "catalog.templatetags.shop",
                 "catalog.templatetags.cards",
+                "shop.templatetags.formats",
+                "django.templatetags.i18n",
                 "django.templatetags.static",
             ],
             "context_processors": [
@@ -99,7 +102,15 @@ TEMPLATES = [
 # Kosovo has no ISO code. Carriers, banks and the EU use this one.
 COUNTRIES_OVERRIDE = {"XK": {"name": "Kosovo", "alpha3": "XKX", "numeric": None}}
 
-USE_I18N = False
+LANGUAGE_CODE = "en"  # of the source, the admin and commands. The shop's own are in its settings.
+LANGUAGES = [
+    ("en", "English"),
+    ("it", "Italiano"),
+    ("de", "Deutsch"),
+    ("fr", "Français"),
+    ("es", "Español"),
+]
+FORMAT_MODULE_PATH = "shop.formats"
 TIME_ZONE = "UTC"  # pages, tools and the admin use the shop's own zone
 
 WEBMCP = {

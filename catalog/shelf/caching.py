@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 from django.http import HttpRequest
+from django.urls import get_script_prefix
 from django.utils.translation import get_language
 
 from catalog.shelf import reads
@@ -23,7 +24,7 @@ CHOICE_FIELDS = ("category", "brand", "color", "size")
 
 def audience() -> Hashable:
     """Return what sets one group of visitors' pages apart from another's. It is in every key."""
-    return get_language()
+    return get_language(), get_script_prefix()
 
 
 def look_up(key: Hashable, ask: Callable[[Index], T]) -> T:

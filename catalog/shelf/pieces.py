@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from django.core.files.storage import default_storage
 from django.db.models import Min, Q, QuerySet
+from django.urls import get_script_prefix
 from django.utils.encoding import filepath_to_uri
 
 from catalog.bulk import edits
@@ -90,7 +91,7 @@ class Piece:
 
     @property
     def url(self) -> str:
-        return f"/products/{quote(self.slug)}/"
+        return f"{get_script_prefix()}products/{quote(self.slug)}/"
 
     @property
     def cheapest(self) -> Item:

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from django import forms
 from django.apps import apps
+from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -28,6 +30,14 @@ class SettingsAdmin(ShopAdmin):
         (None, {"fields": ["name", "headline", "introduction", "email", "address"]}),
         ("Place", {"fields": ["country", "region", "postcode", "time_zone"]}),
         (
+            "Languages",
+            {
+                "fields": ["main_language", "other_languages"],
+                "description": "The shop's own words were translated by a language model. Have a "
+                "native speaker read them, above all the legal texts.",
+            },
+        ),
+        (
             "Money",
             {
                 "fields": ["currency", "prices_include_tax", "export_prices"],
@@ -46,6 +56,16 @@ class SettingsAdmin(ShopAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["currency"] if holds_amounts() else []
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "other_languages":
+            return forms.MultipleChoiceField(
+                choices=settings.LANGUAGES,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text=db_field.help_text,
+            )
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "export_prices":

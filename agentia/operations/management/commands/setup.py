@@ -15,7 +15,7 @@ from cart.tax import vat_rates
 from cart.tax.territories import territory_of
 from catalog import changes
 from catalog.models import Variant
-from shop import money
+from shop import languages, money
 from shop.current import get_shop
 from shop.models import Shop
 
@@ -40,10 +40,16 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         for field, (question, default) in QUESTIONS.items():
             parser.add_argument(flag(field), help=question + (f" ({default})" if default else ""))
+        parser.add_argument(
+            "--languages",
+            default="en",
+            help=f"Any of {', '.join(languages.NAMES)}, with commas, the main one first (en)",
+        )
         parser.add_argument("--no-input", action="store_true", help="never ask")
         parser.epilog = "AGENTIA_OWNER_PASSWORD keeps the password out of the process list."
 
     def handle(self, *, no_input: bool, **given: Any) -> None:
+        main, *others = language_codes(given["languages"])
         with startup.alone():
             startup.refuse_demo()
             startup.migrate()
@@ -62,7 +68,9 @@ class Command(BaseCommand):
                 answers[field] = self.ask(field, answers)
         password = answers.pop("password")
         with changes.changing():
-            Shop.objects.update(kind=Shop.Kind.REAL, **answers)
+            Shop.objects.update(
+                kind=Shop.Kind.REAL, main_language=main, other_languages=others, **answers
+            )
             changes.touch(settings=True)
             User.objects.create_superuser(answers["email"], password)
             about_tax = start_vat(answers["country"])
@@ -96,6 +104,14 @@ class Command(BaseCommand):
                 self.stderr.write(" ".join(error.messages))
             except (EOFError, KeyboardInterrupt):
                 raise CommandError(f"Nothing was set up. Answer, or pass {flag(field)}.") from None
+
+
+def language_codes(text: str) -> list[str]:
+    codes = list(dict.fromkeys(text.lower().replace(",", " ").split()))
+    if not codes or set(codes) - set(languages.NAMES):
+        known = ", ".join(languages.NAMES)
+        raise CommandError(f"--languages: Choose from {known}, with commas, the main one first.")
+    return codes
 
 
 def start_vat(country: str) -> str:

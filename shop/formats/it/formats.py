@@ -1,0 +1,1 @@
+from shop.formats.plain import *  # noqa: F403
