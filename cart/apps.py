@@ -9,5 +9,5 @@ class CartConfig(AppConfig):
         from cart import models
         from catalog import changes
 
-        for setting in (models.ShippingZone, models.ShippingRate, models.TaxRate):
+        for setting in (models.Pickup, models.ShippingZone, models.ShippingRate, models.TaxRate):
             changes.watch(setting, settings=True)

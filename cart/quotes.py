@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from django.utils.translation import gettext as _
 from django_countries import countries
 
 from cart import coupons, places, rates
@@ -20,9 +21,6 @@ from shop.models import Shop
 from webmcp.errors import Refusal
 
 AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total")
-DUTY = "Any import duty is yours to pay when the parcel arrives."
-DUTY_AND_TAX = "Any import duty and tax are yours to pay when the parcel arrives."
-NET_PRICES = "Our own tax has been taken off these prices."
 
 
 @dataclass
@@ -70,6 +68,9 @@ class Quote:
     collected: bool = False
     charges: list[Charge] = field(default_factory=list)  # base and tax by rate
     rate: ShippingRate | None = None
+    #: The ways to send it, cheapest first, at what each would cost. There are none if collected.
+    options: list[rates.Option] = field(default_factory=list)
+    exported: bool = False
     coupon_code: str = ""  # as on the bag, even while it does not apply
     coupon: Coupon | None = None  # only when it applies
     coupon_refusal: Refusal | None = None
@@ -81,6 +82,11 @@ class Quote:
         return (
             self.subtotal - self.discount + self.shipping + (0 if self.tax_included else self.tax)
         )
+
+    @property
+    def duty_paid(self) -> bool:
+        """Whether it is an export whose import duty the shop pays."""
+        return bool(self.exported and self.rate and self.rate.zone.duty_paid)
 
     @property
     def count(self) -> int:
@@ -121,10 +127,12 @@ def quote(
     email: str = "",
     grams: int | None = None,
     collected: bool = False,
+    shipping_method: str = "",
 ) -> Quote:
     """Price a bag for a place, or for collection, which is taxed at the boutique and not shipped.
 
-    `coupon_code` stands in for the bag's own, and `grams` for its weight.
+    `coupon_code` stands in for the bag's own, and `grams` for its weight. It goes by the rate
+    that `shipping_method` names, if that one takes it, or else by the cheapest.
     """
     lines = _lines(bag)
     place = place if place and not collected else places.home()
@@ -133,9 +141,10 @@ def quote(
     _apply_coupon(result, coupon_code or bag.coupon_code, email)
     _apply_discount(result)
     if collected:
-        result.rate = ShippingRate(name="Collection")
+        days = rates.pickup().days
+        result.rate = ShippingRate(name="Collection", min_days=days, max_days=days)
     else:
-        _apply_shipping(result, grams)
+        _apply_shipping(result, grams, shipping_method)
     if lines:
         _apply_tax(result)
     return result
@@ -148,32 +157,46 @@ def _apply_discount(result: Quote) -> None:
         line.discount = share
 
 
-def _apply_shipping(result: Quote, grams: int | None) -> None:
+def _apply_shipping(result: Quote, grams: int | None, method: str) -> None:
     goods = result.subtotal - result.discount
     if grams is None:
         grams = sum(line.item.grams * line.quantity for line in result.lines if line.item)
-    result.rate = rates.shipping_rate(result.place, goods=goods, grams=grams)
-    if not result.lines:
+    options = rates.options(result.place, goods=goods, grams=grams)
+    if not options:
+        result.notes += [no_shipping(result.place)] if result.lines else []
         return
-    if not result.rate:
-        result.notes.append(no_shipping(result.place))
-    elif not (result.coupon and result.coupon.kind == Coupon.Kind.SHIPPING):
-        result.shipping = rates.shipping_price(result.rate, goods)
+    if result.coupon and result.coupon.kind == Coupon.Kind.SHIPPING:  # it pays for the cheapest
+        options = [each._replace(price=each.price - options[0].price) for each in options]
+    chosen = rates.named(options, method) or options[0]
+    result.options, result.rate = options, chosen.rate
+    result.shipping = chosen.price if result.lines else 0
 
 
 def _apply_tax(result: Quote) -> None:
     destination = Destination(result.place)
     _charge(result, destination)
-    if not destination.is_export:
+    result.exported = destination.is_export
+    if not result.exported:
         return
     value = sum(charge.base for charge in result.charges if not charge.on_shipping)
     limit = destination.parcel_limit
     if not destination.charges_tax or (limit is not None and value > limit):
         _export_free_of_tax(result)
-    net = [NET_PRICES] if any(line.listed_price for line in result.lines) else []
-    duty = [DUTY_AND_TAX if result.tax_free_export else DUTY] if result.rate else []
-    if net or duty:
-        result.notes.append(" ".join(net + duty))
+    is_net = any(line.listed_price for line in result.lines)
+    notes = [_("Our own tax has been taken off these prices.")] if is_net else []
+    if result.rate:
+        notes.append(who_pays_duty(paid=result.duty_paid, taxed=not result.tax_free_export))
+    if notes:
+        result.notes.append(" ".join(notes))
+
+
+def who_pays_duty(*, paid: bool, taxed: bool) -> str:
+    """Return what an export's buyer is told. `taxed` is whether checkout charged her own tax."""
+    if paid:
+        return _("We pay any import duty and tax, so nothing is due when the parcel arrives.")
+    if taxed:
+        return _("Any import duty is yours to pay when the parcel arrives.")
+    return _("Any import duty and tax are yours to pay when the parcel arrives.")
 
 
 def _charge(result: Quote, destination: Destination | None) -> None:
@@ -212,7 +235,8 @@ def _take_off_home_tax(line: Line) -> None:
 
 def no_shipping(place: Place) -> str:
     """Return the words for a parcel that no shipping rate takes."""
-    return f"We have no shipping rate for this parcel to {countries.name(place.country)}."
+    message = _("We have no shipping rate for this parcel to %(country)s.")
+    return message % {"country": countries.name(place.country)}
 
 
 def _lines(bag: Bag) -> list[Line]:

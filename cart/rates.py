@@ -1,14 +1,26 @@
-"""The shipping rate for a destination."""
+"""The ways in which a parcel can reach a shopper, with their prices and dates."""
 
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 
-from cart.models import ShippingRate, ShippingZone
+from cart.models import Pickup, ShippingRate, ShippingZone
 from cart.places import Place
 from shop.current import setting
 
 ELSEWHERE = ""
+
+
+class Option(NamedTuple):
+    """A rate, and what it charges for one parcel."""
+
+    rate: ShippingRate
+    price: int
+
+    @property
+    def arrival(self) -> tuple[date, date]:
+        return arrival(self.rate.min_days, self.rate.max_days)
 
 
 @setting
@@ -20,29 +32,48 @@ def _rates_by_country() -> dict[str, list[ShippingRate]]:
     return rates
 
 
+@setting
+def pickup() -> Pickup:
+    """Return the terms on which orders are collected. Until they are saved, none is offered."""
+    return Pickup.objects.first() or Pickup(active=False)
+
+
+def ready() -> tuple[date, date]:
+    """Return the day on which an order placed today could be collected, as a span of one day."""
+    return arrival(pickup().days, pickup().days)
+
+
 def shipping_price(rate: ShippingRate, goods: int) -> int:
     """Return what a rate charges for goods of that value."""
     return 0 if rate.free_above is not None and goods > rate.free_above else rate.price
 
 
-def shipping_rate(place: Place, *, goods: int, grams: int) -> ShippingRate | None:
-    """Return the cheapest rate for a parcel, or None if the shop does not send it there."""
+def options(place: Place, *, goods: int, grams: int) -> list[Option]:
+    """Return the rates that take a parcel, cheapest first. Of those with one name, only one."""
     rates = _rates_by_country()
     fitting = [
-        rate
+        Option(rate, shipping_price(rate, goods))
         for rate in rates.get(place.country, rates.get(ELSEWHERE, []))
         if rate.max_grams is None or grams <= rate.max_grams
     ]
-    return min(fitting, key=lambda rate: (shipping_price(rate, goods), rate.max_days), default=None)
+    by_name: dict[str, Option] = {}
+    for option in sorted(fitting, key=lambda option: (option.price, option.rate.max_days)):
+        by_name.setdefault(option.rate.name.casefold(), option)
+    return list(by_name.values())
 
 
-def arrival(rate: ShippingRate) -> tuple[date, date]:
-    """Return the earliest and the latest day on which an order placed today arrives."""
-    return _after_working_days(rate.min_days), _after_working_days(rate.max_days)
+def named(among: list[Option], name: str) -> Option | None:
+    """Return the option with that name, in any letter case."""
+    return next((each for each in among if each.rate.name.casefold() == name.casefold()), None)
 
 
-def _after_working_days(count: int) -> date:
-    day = timezone.localdate()
+def arrival(min_days: int, max_days: int, start: date | None = None) -> tuple[date, date]:
+    """Return the earliest and the latest day of arrival, counted from today or another day."""
+    start = start or timezone.localdate()
+    return _after_working_days(start, min_days), _after_working_days(start, max_days)
+
+
+def _after_working_days(day: date, count: int) -> date:
     while count:
         day += timedelta(days=1)
         count -= day.weekday() < 5

@@ -1,4 +1,4 @@
-"""Shipping zones that name the same destination, of which an order pays only the cheapest."""
+"""Shipping zones that name the same destination, where rates of one name hide each other."""
 
 from collections.abc import Iterable, Iterator
 
@@ -21,7 +21,9 @@ def overlaps(zone: ShippingZone, zones: Iterable[ShippingZone]) -> Iterator[str]
         elif _hides(zone, other):
             effect = f"“{zone}” is never dearer, so it hides “{other}” there."
         else:
-            effect = "An order there pays whichever is cheaper."
+            effect = (
+                "Shoppers there choose among the rates of both, and of one name get the cheaper."
+            )
         yield f"“{zone}” and “{other}” both cover {_named(shared)}. {effect}"
 
 
@@ -36,11 +38,13 @@ def _named(codes: set[str]) -> str:
 
 
 def _hides(zone: ShippingZone, other: ShippingZone) -> bool:
-    """Return whether each rate of the other zone is matched or undercut by one of this zone's."""
+    """Return whether each rate of the other zone is matched or undercut by its namesake here."""
     return all(any(_undercuts(a, b) for a in zone.rates.all()) for b in other.rates.all())
 
 
 def _undercuts(rate: ShippingRate, other: ShippingRate) -> bool:
+    if rate.name.casefold() != other.name.casefold():
+        return False
     if rate.max_grams is not None and (other.max_grams is None or other.max_grams > rate.max_grams):
         return False
     values = (0, (other.free_above or 0) + 1)

@@ -1,4 +1,4 @@
-"""Shipping zones with their rates."""
+"""Shipping zones with their rates, and collection in the boutique."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django_countries import countries
 
 from cart import zones
-from cart.models import ShippingRate, ShippingZone
+from cart.models import Pickup, ShippingRate, ShippingZone
 from shop.admin.base import ShopAdmin, TableInline
 
 
@@ -65,3 +65,12 @@ class ShippingZoneAdmin(ShopAdmin):
         everyone = _all_zones().in_bulk()
         for warning in zones.overlaps(everyone[form.instance.pk], everyone.values()):
             self.message_user(request, warning, messages.WARNING)
+
+
+@admin.register(Pickup)
+class PickupAdmin(ShopAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) and not Pickup.objects.exists()
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,12 +1,13 @@
 from cart.models.bags import Bag, WishlistItem
 from cart.models.coupons import Coupon, CouponUse
-from cart.models.shipping import ShippingRate, ShippingZone
+from cart.models.shipping import Pickup, ShippingRate, ShippingZone
 from cart.models.tax import TaxRate
 
 __all__ = [
     "Bag",
     "Coupon",
     "CouponUse",
+    "Pickup",
     "ShippingRate",
     "ShippingZone",
     "TaxRate",

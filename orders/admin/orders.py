@@ -56,7 +56,7 @@ class WaitingFilter(admin.SimpleListFilter):
                 return fulfilment.to_ship(queryset)
             case "collection":
                 in_hand = queryset.filter(status__in=[Status.PENDING, Status.PROCESSING])
-                return in_hand.filter(payment_method=Method.ON_COLLECTION)
+                return in_hand.filter(collected=True)
             case "dispute":
                 return queryset.filter(pk__in=summaries.undecided().values("order"))
             case "unreserved":
@@ -114,7 +114,7 @@ class OrderAdmin(ReadOnlyAdmin):
 
     @admin.display(description="delivery")
     def delivery(self, order: Order) -> str:
-        return "Collection" if order.collected else "Parcel"
+        return "Collection" if order.collected else order.shipping_name or "Parcel"
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return OrderList

@@ -99,6 +99,12 @@ def ship(order: Order, data: QueryDict) -> str:
 
 
 @step(FULFIL)
+def ready(order: Order, data: QueryDict) -> str:
+    fulfilment.mark_ready(order)
+    return "Told the shopper that it is ready to collect."
+
+
+@step(FULFIL)
 def deliver(order: Order, data: QueryDict) -> str:
     fulfilment.deliver(order)
     return "Marked collected." if order.collected else "Marked delivered."

@@ -9,7 +9,17 @@ from django.shortcuts import redirect, render
 
 from orders.admin import steps
 from orders.models import Order
-from orders.services import overview, paying, payouts, refunds, returns, status, summaries, taxes
+from orders.services import (
+    fulfilment,
+    overview,
+    paying,
+    payouts,
+    refunds,
+    returns,
+    status,
+    summaries,
+    taxes,
+)
 from webmcp.errors import Refusal
 
 Status = Order.Status
@@ -84,6 +94,7 @@ def _fitting_steps(order: Order, rows: list[overview.Row]) -> dict[str, bool]:
         "mark_paid": paying.may_mark_paid(order),
         "ship": order.status == Status.SHIPPED
         or (may_send and status.may_become(order, Status.SHIPPED)),
+        "ready": may_send and fulfilment.may_become_ready(order),
         "deliver": status.may_become(order, Status.DELIVERED),
         "readdress": status.cancellable(order) and not order.collected,
         "cancel": may_refund and status.cancellable(order),

@@ -2,12 +2,14 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.utils.translation import gettext_lazy as _
 
 from cart import places
 from cart.forms import AddForm
 from cart.regions import Region, regions_of, with_postcode
 from orders import payments
 from orders.models import Address, Method
+from orders.services import delivery
 from orders.widgets import CountrySelect
 from webmcp.forms import Form, FormsetField, LiveChoiceField
 
@@ -23,13 +25,13 @@ AUTOCOMPLETE = {
 }
 
 
-def _part(name: str, label: str) -> forms.CharField:
+def _part(name: str, label: Any) -> forms.CharField:
     length = Address._meta.get_field(name).max_length  # type: ignore[union-attr]
     return forms.CharField(required=False, max_length=length, label=label)
 
 
 def country_field() -> forms.CharField:
-    return forms.CharField(required=False, max_length=60, label="Country")
+    return forms.CharField(required=False, max_length=60, label=_("Country"))
 
 
 def address_id_field() -> forms.CharField:
@@ -39,13 +41,13 @@ def address_id_field() -> forms.CharField:
 class AddressFields(Form):
     """The service decides which of these a country needs."""
 
-    full_name = _part("full_name", "Full name")
-    street = _part("street", "Street")
-    city = _part("city", "City")
-    state = _part("state", "State or region")
-    zip_code = _part("zip_code", "Postcode")
+    full_name = _part("full_name", _("Full name"))
+    street = _part("street", _("Street"))
+    city = _part("city", _("City"))
+    state = _part("state", _("State or region"))
+    zip_code = _part("zip_code", _("Postcode"))
     country = country_field()
-    phone = _part("phone", "Phone")
+    phone = _part("phone", _("Phone"))
 
 
 class OnPage(forms.BaseForm):
@@ -57,7 +59,7 @@ class OnPage(forms.BaseForm):
         self.fields["country"].initial = places.home().country
         self.fields["state"].widget.attrs["list"] = "regions"
         self.fields["phone"].widget = forms.TelInput({"maxlength": 30})
-        self.fields["phone"].label = "Phone (optional)"
+        self.fields["phone"].label = _("Phone (optional)")
         for name, field in self.fields.items():
             field.help_text = ""
             if name in AUTOCOMPLETE:
@@ -84,7 +86,7 @@ class OnPage(forms.BaseForm):
 class AddressForm(AddressFields):
     label = forms.CharField(required=False, max_length=40, help_text="E.g. Home")
     address_id = address_id_field()
-    is_default = forms.BooleanField(required=False, label="Use by default")
+    is_default = forms.BooleanField(required=False, label=_("Use by default"))
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -96,13 +98,18 @@ class AddressPageForm(OnPage, AddressForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["address_id"].widget = forms.HiddenInput()
-        self.fields["label"].label = "Name for it, such as Home"
+        self.fields["label"].label = _("Name for it, such as Home")
 
 
 class OrderFields(AddressFields):
     address_id = address_id_field()
-    email = forms.EmailField(required=False, max_length=254, label="E-mail", help_text="For guests")
+    email = forms.EmailField(
+        required=False, max_length=254, label=_("E-mail"), help_text="For guests"
+    )
     payment_method = LiveChoiceField(payments.methods, required=False, help_text="How to pay")
+    shipping_method = forms.CharField(
+        required=False, max_length=60, help_text="An estimate's method"
+    )
     field_order = ["address_id"]
 
 
@@ -120,12 +127,19 @@ class OrderForm(OrderFields):
 class CheckoutForm(OnPage, OrderFields):
     bag = forms.UUIDField(widget=forms.HiddenInput)
     shown = forms.CharField(max_length=64, widget=forms.HiddenInput)
-    save_address = forms.BooleanField(required=False, initial=True, label="Save this address")
+    collect = forms.CharField(required=False, max_length=3)
+    save_address = forms.BooleanField(required=False, initial=True, label=_("Save this address"))
+
+    @staticmethod
+    def chosen_delivery(typed: dict[str, Any]) -> dict[str, Any]:
+        """Return the fields, with collection in the place of a rate where it was chosen."""
+        collected = typed.get("collect") or typed.get("payment_method") == Method.ON_COLLECTION
+        return typed | ({"shipping_method": delivery.COLLECTION} if collected else {})
 
     def details(self) -> dict[str, Any]:
         """Return what was entered, less the fields that the shopper's choices have hidden."""
-        details = dict(self.cleaned_data)
-        if details["payment_method"] == Method.ON_COLLECTION:
+        details = self.chosen_delivery(self.cleaned_data)
+        if delivery.is_collected(details):
             return details | {"address_id": "", "save_address": False}
         if details.get("address_id"):
             return details | dict.fromkeys(AddressFields.base_fields, "") | {"save_address": False}
@@ -137,10 +151,10 @@ class EstimateItemForm(AddForm):
 
 
 class EstimateForm(Form):
-    zip_code = _part("zip_code", "Postcode")
+    zip_code = _part("zip_code", _("Postcode"))
     address_id = address_id_field()
     country = country_field()
-    state = _part("state", "State or region")
+    state = _part("state", _("State or region"))
     weight = forms.FloatField(required=False, min_value=0, max_value=1000, help_text="In kg")
     items = FormsetField(
         forms.formset_factory(EstimateItemForm, min_num=1, max_num=10, extra=0),

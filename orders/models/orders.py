@@ -7,7 +7,9 @@ from django.utils import timezone
 from django_countries.fields import CountryField
 
 from cart.models import Coupon
+from cart.places import Place
 from cart.quotes import AMOUNTS, totals
+from cart.tax.rules import Destination
 from orders import address_layout
 from shop.fields import MoneyField
 
@@ -102,6 +104,13 @@ class Order(Addressed):
     coupon = models.ForeignKey(Coupon, models.PROTECT, null=True, blank=True)
     coupon_code = models.CharField(max_length=40, blank=True)
     shipping_name = models.CharField(max_length=60, blank=True)
+    collected = models.BooleanField(default=False, help_text="Fetched from the boutique.")
+    standard_shipping = MoneyField(
+        default=0, help_text="What `shipping` would have been by the cheapest rate."
+    )
+    min_days = models.PositiveSmallIntegerField("working days, from", null=True, blank=True)
+    max_days = models.PositiveSmallIntegerField("working days, to", null=True, blank=True)
+    duty_paid = models.BooleanField(default=False, help_text="The shop pays the import duty.")
     payment_method = models.CharField(max_length=20, choices=Method)
     pay_by = models.DateTimeField(null=True, blank=True)
     payment_session = models.CharField(max_length=255, blank=True)
@@ -118,6 +127,7 @@ class Order(Addressed):
     carrier = models.CharField(max_length=60, blank=True)
     tracking_number = models.CharField(max_length=80, blank=True)
     tracking_url = models.URLField("tracking link", max_length=500, blank=True)
+    ready_at = models.DateTimeField("ready to collect", null=True, blank=True)
     shipped_at = models.DateTimeField(null=True, blank=True)
     delivered_at = models.DateTimeField(null=True, blank=True)
 
@@ -139,9 +149,10 @@ class Order(Addressed):
         return totals(self, self.currency)
 
     @property
-    def collected(self) -> bool:
-        """Whether the shopper fetches it from the boutique."""
-        return self.payment_method == Method.ON_COLLECTION
+    def exported(self) -> bool:
+        """Whether it passes customs."""
+        place = Place(str(self.country), self.state, self.zip_code)
+        return not self.collected and Destination(place).is_export
 
     @property
     def paid_at_checkout(self) -> bool:

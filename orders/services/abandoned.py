@@ -37,7 +37,8 @@ def details_to_restore(actor: Actor) -> dict[str, Any]:
     address = {name: str(getattr(order, name)) for name in ADDRESS_FIELDS}
     saved = actor.user.pk and Address.objects.filter(user=actor.user.pk, **address).first()
     where = {"address_id": str(saved.pk)} if saved else address | {"address_id": ""}
-    return where | {"email": order.email, "payment_method": order.payment_method}
+    how = {"collect": "yes"} if order.collected else {"shipping_method": order.shipping_name}
+    return where | how | {"email": order.email, "payment_method": order.payment_method}
 
 
 def is_abandoned(order: Order) -> bool:

@@ -4,23 +4,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from cart import bags, coupons, places
 from cart import services as cart
 from cart.gates import empty_bag
 from cart.models import Bag
 from cart.places import Place
-from cart.quotes import Quote, no_shipping, quote
+from cart.quotes import Quote, quote
 from catalog import changes
 from catalog.services import stock
 from orders import payments
-from orders.models import Address, Method, Order, OrderLine
-from orders.services import addresses, allowance, confirming, paying, taxes
+from orders.models import Address, Order, OrderLine
+from orders.services import addresses, allowance, confirming, delivery, paying, taxes
 from shop import mail, money
 from shop.actors import Actor
 from webmcp import consent
 from webmcp.errors import Refusal
-
-CHANGED = "Your total has changed, so nothing was ordered. It is now {total}. Please look again."
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,15 @@ def fingerprint(priced: Quote) -> str:
     return consent.digest(lines, priced.discount, priced.shipping, priced.total)
 
 
-def price(
-    actor: Actor, bag: Bag, place: Place, method: str, *, email: str, code: str = ""
-) -> Quote:
-    """Return the quote for a bag that goes to a place, or is collected, by its way to pay."""
+def price(actor: Actor, bag: Bag, place: Place, details: Mapping[str, Any]) -> Quote:
+    """Return the quote for a bag that goes to a place, or is collected, as the details say."""
     options: dict[str, Any] = {
         "place": place,
-        "email": email,
-        "collected": method == Method.ON_COLLECTION,
+        "email": actor.email or details.get("email", "").lower(),
+        "collected": delivery.is_collected(details),
+        "shipping_method": details.get("shipping_method", ""),
     }
+    code = details.get("coupon_code")
     return cart.try_coupon(actor, bag, code, **options) if code else quote(bag, **options)
 
 
@@ -55,17 +55,19 @@ def prepare(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> Checkout:
     if not bag.lines:
         raise empty_bag()
     method = _payment_method(details.get("payment_method", ""))
-    read_address = _collector if method == Method.ON_COLLECTION else _address
+    details = {**details, "payment_method": method}
+    delivery.check_collection(details)
+    read_address = _collector if delivery.is_collected(details) else _address
     address, label = read_address(actor.user, details)
     email = actor.email or details.get("email", "").lower()
     if not email:
-        raise Refusal("INVALID_INPUT", "A guest's order needs an e-mail address.", field="email")
-    place = addresses.place_of(address)
-    priced = price(actor, bag, place, method, email=email, code=details.get("coupon_code", ""))
+        raise Refusal("INVALID_INPUT", _("A guest's order needs an e-mail address."), field="email")
+    priced = price(actor, bag, addresses.place_of(address), details)
     if priced.problems:
-        raise Refusal("INSUFFICIENT_STOCK", f"{priced.problems[0]} Change the bag, then order.")
-    if priced.rate is None:
-        raise Refusal("INVALID_INPUT", no_shipping(place), field="country")
+        raise Refusal(
+            "INSUFFICIENT_STOCK", f"{priced.problems[0]} " + _("Change the bag, then order.")
+        )
+    delivery.check_rate(priced, details.get("shipping_method", ""))
     return Checkout(priced, address, label, email, method)
 
 
@@ -73,10 +75,10 @@ def _payment_method(chosen: str) -> str:
     offered = payments.methods()
     if not offered:
         raise Refusal(
-            "PAYMENT_UNAVAILABLE", "This shop has no way to pay yet, so it takes no orders."
+            "PAYMENT_UNAVAILABLE", _("This shop has no way to pay yet, so it takes no orders.")
         )
     if chosen and chosen not in offered:
-        message, advice = "That way to pay is not offered.", f"Pay by {' or '.join(offered)}."
+        message, advice = _("That way to pay is not offered."), f"Pay by {' or '.join(offered)}."
         raise Refusal("INVALID_INPUT", message, field="payment_method", advice=advice)
     return chosen or next(iter(offered))
 
@@ -87,7 +89,7 @@ def _address(user: Any, details: Mapping[str, Any]) -> tuple[dict[str, str], str
     if saved and not _names_another(details, saved):
         return addresses.clean_saved(saved, **_recipient(details)), saved.label
     if details.get("address_id"):
-        raise Refusal("INVALID_INPUT", "Give a saved address or a new one.", field="address_id")
+        raise Refusal("INVALID_INPUT", _("Give a saved address or a new one."), field="address_id")
     return addresses.clean_address(details), ""
 
 
@@ -141,11 +143,17 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
         if order is None:
             checkout = prepare(actor, bag, details)
             if fingerprint(checkout.quote) != shown:
-                message = CHANGED.format(total=money.display(checkout.quote.total))
-                raise Refusal("CONFIRMATION_STALE", message, advice="Repeat the call to ask again.")
+                raise _changed(checkout.quote)
             order = _write(actor, bag, checkout)
             cart.empty(bag)
     return order
+
+
+def _changed(priced: Quote) -> Refusal:
+    message = _(
+        "Your total has changed, so nothing was ordered. It is now %(total)s. Please look again."
+    ) % {"total": money.display(priced.total)}
+    return Refusal("CONFIRMATION_STALE", message, advice="Repeat the call to ask again.")
 
 
 def placed_from(actor: Actor, state: str) -> Order | None:
@@ -156,7 +164,6 @@ def placed_from(actor: Actor, state: str) -> Order | None:
 
 def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
     priced = checkout.quote
-    assert priced.rate is not None
     order = Order(
         checkout=bag.state,
         user_id=actor.user.pk,
@@ -168,9 +175,9 @@ def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         currency=actor.market.currency,
         coupon=priced.coupon,
         coupon_code=priced.coupon.code if priced.coupon else "",
-        shipping_name=priced.rate.name,
         payment_method=checkout.payment_method,
         **checkout.address,
+        **delivery.order_fields(priced),
         **{name: getattr(priced, name) for name in Order.AMOUNTS},
         tax_included=priced.tax_included,
     )

@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from cart import rates
 from cart.tax.territories import territory_of
 from orders.models import Method, Order
 from orders.services import addresses, emails, status, summaries
@@ -13,7 +14,7 @@ Status = Order.Status
 
 def to_ship(orders: QuerySet[Order]) -> QuerySet[Order]:
     """Return the orders that are paid and may leave as parcels."""
-    parcels = orders.filter(status=Status.PROCESSING).exclude(payment_method=Method.ON_COLLECTION)
+    parcels = orders.filter(status=Status.PROCESSING, collected=False)
     undisputed = parcels.exclude(pk__in=summaries.undecided().values("order"))
     return undisputed.filter(summaries.not_refunded())
 
@@ -47,6 +48,23 @@ def ship(order: Order, **tracking: str) -> None:
             return
         status.write(order, **tracking)
         emails.to_shopper("shipped", order, lines=[line for line in order.lines.all() if line.left])
+
+
+def may_become_ready(order: Order) -> bool:
+    """Tell whether an order is waiting to be set out for collection."""
+    pays_there = order.payment_method == Method.ON_COLLECTION and order.reserved
+    in_hand = order.status == Status.PROCESSING or (order.status == Status.PENDING and pays_there)
+    return order.collected and in_hand and not order.ready_at
+
+
+def mark_ready(order: Order) -> None:
+    """Tell the shopper that she can come for her order."""
+    with status.locked(order) as order:
+        if not may_become_ready(order):
+            raise Refusal("INVALID_INPUT", f"Order {order} is not waiting to be made ready.")
+        status.check_may_send(order)
+        status.write(order, ready_at=timezone.now())
+        emails.to_shopper("ready", order, instructions=rates.pickup().instructions)
 
 
 def deliver(order: Order) -> None:

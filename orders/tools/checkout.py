@@ -1,9 +1,11 @@
 """The tools that estimate and place an order."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from cart import places, rates
 from cart import services as cart
@@ -11,39 +13,43 @@ from cart.bags import bag_of
 from cart.gates import has_filled_bag
 from cart.models import Bag
 from cart.places import Place
-from cart.quotes import no_shipping, quote
+from cart.quotes import Quote, quote
+from cart.templatetags.delivery import days
 from cart.tools import summary_lines
 from catalog.services import choosing
 from orders import gates, payments
 from orders.forms.checkout import EstimateForm, OrderForm
-from orders.models import Address, Method
-from orders.services import access, addresses, checkout
+from orders.models import Address
+from orders.services import access, addresses, checkout, delivery
 from orders.tools.describing import brief, how_to_pay
 from shop import money
 from shop.actors import actor_of
 from webmcp import page
 from webmcp.consent import Summary
-from webmcp.errors import Refusal, Result
+from webmcp.errors import Result
 from webmcp.registry import tool
 
 
 def _ordering(request: HttpRequest, **details: Any) -> Summary:
     ready = checkout.preview(actor_of(request), details)
+    priced = ready.quote
+    assert priced.rate is not None
+    when = days(rates.arrival(priced.rate.min_days, priced.rate.max_days))
     facts = [
         (
-            "Collected by" if ready.payment_method == Method.ON_COLLECTION else "Ship to",
+            _("Collected by") if priced.collected else _("Ship to"),
             ", ".join(Address(**ready.address).address_lines),
         ),
-        ("E-mail", ready.email),
-        *([("Phone", ready.address["phone"])] if ready.address["phone"] else []),
-        ("Payment", payments.methods()[ready.payment_method]),
+        (_("Ready"), when) if priced.collected else (_("Delivery"), f"{priced.rate.name}, {when}"),
+        (_("E-mail"), ready.email),
+        *([(_("Phone"), ready.address["phone"])] if ready.address["phone"] else []),
+        (_("Payment"), payments.methods()[ready.payment_method]),
     ]
-    priced = ready.quote
     note = " ".join(priced.notes)
     # The order must cost what this summary says, even if a race is lost after the click.
     terms = checkout.fingerprint(priced)
     lines = summary_lines(priced.lines)
-    return Summary("Place this order?", lines, priced.totals, facts, note, terms)
+    return Summary(_("Place this order?"), lines, priced.totals, facts, note, terms)
 
 
 @tool(form=OrderForm, available=has_filled_bag, consent=_ordering, refreshes="bag")
@@ -82,31 +88,39 @@ def _parcel(items: list[dict[str, Any]]) -> Bag:
     return bag
 
 
-@tool(form=EstimateForm, read_only=True)
-def get_shipping_estimate(
-    request: HttpRequest, *, weight: float | None, items: list[dict[str, Any]], **where: str
-) -> Result:
-    """Shipping cost, tax and arrival dates for an address."""
-    place, bag = (
-        _destination(request, **where),
-        _parcel(items) if items else bag_of(actor_of(request)),
-    )
-    grams = None if weight is None else round(weight * 1000)
-    priced = quote(bag, place=place, email=actor_of(request).email, grams=grams)
-    if priced.rate is None:
-        raise Refusal("INVALID_INPUT", no_shipping(place), field="country")
-    earliest, latest = rates.arrival(priced.rate)
+def _estimate(priced: Quote) -> Result:
+    """Return the price and dates of one way to deliver. An empty bag gets the rate's own price."""
+    assert priced.rate is not None
+    earliest, latest = rates.arrival(priced.rate.min_days, priced.rate.max_days)
     result = {
-        "shipping": money.plain(priced.shipping if bag.lines else priced.rate.price),
-        "method": priced.rate.name,
-        "country": place.country,
+        "shipping": money.plain(priced.shipping if priced.lines else priced.rate.price),
+        "method": delivery.COLLECTION if priced.collected else priced.rate.name,
         "arrivesFrom": earliest,
         "arrivesBy": latest,
     }
     if priced.rate.free_above is not None:
         result["freeAbove"] = money.plain(priced.rate.free_above)
-    if bag.lines:
+    if priced.lines:
         result |= {"tax": money.plain(priced.tax), "total": money.plain(priced.total)}
-    if priced.notes:
-        result["warnings"] = priced.notes
+    return result
+
+
+@tool(form=EstimateForm, read_only=True)
+def get_shipping_estimate(
+    request: HttpRequest, *, weight: float | None, items: list[dict[str, Any]], **where: str
+) -> Result:
+    """Shipping cost, tax and arrival dates for an address, by each method."""
+    actor, place = actor_of(request), _destination(request, **where)
+    grams = None if weight is None else round(weight * 1000)
+    bag = _parcel(items) if items else bag_of(actor)
+    price = partial(quote, bag, place=place, email=actor.email, grams=grams)
+    cheapest = price()
+    delivery.check_rate(cheapest)
+    others = [price(shipping_method=each.rate.name) for each in cheapest.options[1:]]
+    others += [price(collected=True)] if delivery.may_collect() else []
+    result = _estimate(cheapest) | {"country": place.country}
+    if others:
+        result["otherMethods"] = list(map(_estimate, others))
+    if cheapest.notes:
+        result["warnings"] = cheapest.notes
     return result

@@ -4,7 +4,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from orders.models import Address, Order, OrderLine
-from orders.services import status, summaries
+from orders.services import delivery, status, summaries
 from shop import money
 from webmcp.budget import Paged
 from webmcp.errors import Result
@@ -61,6 +61,17 @@ def _destination(order: Order) -> str:
     return ", ".join(filter(None, [order.address_label, order.city, str(order.country)]))
 
 
+def _delivery(order: Order) -> Result:
+    told: Result = {
+        "shippingMethod": delivery.COLLECTION if order.collected else order.shipping_name
+    }
+    if span := delivery.expected(order):
+        told |= {"arrivesFrom": span[0], "arrivesBy": span[1]}
+    if order.ready_at and order.status in (Order.Status.PENDING, Order.Status.PROCESSING):
+        told["readyToCollect"] = True
+    return told | ({"dutyPaidBy": "shop" if order.duty_paid else "buyer"} if order.exported else {})
+
+
 def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Result:
     lines = [_line(line, order.currency) for line in order.lines.prefetch_related("returns")]
     refunded = order.refunds.aggregate(sum=Sum("amount"))["sum"]
@@ -69,6 +80,7 @@ def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Resul
         "lines": Paged.of(lines, offset=offset, limit=limit),
         **{name: money.plain(getattr(order, name), order.currency) for name in Order.AMOUNTS},
         "shipTo": _destination(order),
+        **_delivery(order),
         "paymentMethod": order.payment_method,
         "cancellable": status.cancellable(order) and not summaries.refunds_stopped(order),
         **({"disputed": True} if summaries.open_disputes(order) else {}),

@@ -11,16 +11,17 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from cart import places
+from cart import places, rates
 from cart.bags import bag_of
 from cart.places import Place
 from cart.views import shoppers_only
 from orders import gates, payments
 from orders.forms.checkout import CheckoutForm
-from orders.models import Address, Method, Order
-from orders.services import abandoned, access, addresses, checkout
+from orders.models import Address, Order
+from orders.services import abandoned, access, addresses, checkout, delivery
 from orders.views import drafts
 from shop.actors import actor_of
+from webmcp import consent
 from webmcp.errors import show_in
 
 
@@ -50,7 +51,10 @@ def summary(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=204)
     form = CheckoutForm(request.POST)
     form.is_valid()
-    response = render(request, "orders/checkout_summary.html", _context(request, form))
+    context = _context(request, form)
+    # The rates are drawn again only when they differ, since she may be about to click one.
+    context["new_rates"] = context["offered"] != request.POST.get("offered")
+    response = render(request, "orders/checkout_summary.html", context)
     _keep(request, response, form)
     return response
 
@@ -109,8 +113,14 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
     methods = payments.methods()
     method = typed.get("payment_method", "")
     method = method if method in methods else next(iter(methods), "")
-    email = actor_of(request).email or typed.get("email", "")
-    priced = checkout.price(actor_of(request), bag, _destination(form, chosen), method, email=email)
+    details = typed | {"payment_method": method}
+    if delivery.may_collect():
+        details = form.chosen_delivery(details)
+    actor, place = actor_of(request), _destination(form, chosen)
+    priced = sent = checkout.price(actor, bag, place, details)
+    if priced.collected:  # the rates stay on the page, in case she changes her mind
+        sent = checkout.price(actor, bag, place, typed | {"payment_method": ""})
+    offered = consent.digest([(each.rate.pk, each.price) for each in sent.options], place.country)
     return {
         "form": form,
         "untouched": not (form.is_bound or any(form.initial.values())),
@@ -121,7 +131,10 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
         "chosen": chosen,
         "methods": methods,
         "method": method,
-        "may_collect": Method.ON_COLLECTION in methods,
+        "may_collect": delivery.may_collect(),
+        "ready": rates.ready(),
+        "sent": sent,
+        "offered": offered,
     }
 
 

@@ -18,7 +18,15 @@ from orders.models import ADDRESS_FIELDS
 
 COOKIE = "checkout"
 LIFETIME = timedelta(hours=2)
-FIELDS = (*ADDRESS_FIELDS, "email", "payment_method", "address_id", "save_address")
+FIELDS = (
+    *ADDRESS_FIELDS,
+    "email",
+    "payment_method",
+    "collect",
+    "shipping_method",
+    "address_id",
+    "save_address",
+)
 
 
 def _salt(request: HttpRequest) -> str:

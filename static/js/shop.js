@@ -105,6 +105,15 @@ on("keydown", ({ key, target }) => {
   }
 });
 
+// At checkout, only an order that is collected can be paid on collection. This runs before htmx
+// reads the form.
+function keepCollectionConsistent({ target }) {
+  const [collect, payThere] = [find("#collect"), find('#checkout [value="ON_COLLECTION"]')];
+  if (!payThere?.checked || collect.checked) return;
+  (target === payThere ? collect : find('#checkout [name="paymentMethod"]')).checked = true;
+}
+document.addEventListener("change", keepCollectionConsistent, { capture: true });
+
 // Safari gives a clicked link no focus, which would close the suggestions before the click lands.
 on("mousedown", (event) => event.target.closest(".suggestions") && event.preventDefault());
 

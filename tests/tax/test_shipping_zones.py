@@ -7,8 +7,8 @@ from tests.tax.house import House, text_of
 ZONES = "/admin/cart/shippingzone/"
 
 
-def add_zone(shop, name, countries, price, **rate):
-    fields = {"name": "Standard", "price": price, "min_days": 3, "max_days": 5, **rate}
+def add_zone(shop, name, countries, price, name_of_rate="Standard", **rate):
+    fields = {"name": name_of_rate, "price": price, "min_days": 3, "max_days": 5, **rate}
     data = {"name": name, "countries": countries, "rates-TOTAL_FORMS": 1, "rates-INITIAL_FORMS": 0}
     data |= {f"rates-0-{key}": value for key, value in fields.items()}
     return shop.owner.client.post(f"{ZONES}add/", data)
@@ -36,7 +36,8 @@ def test_a_zone_that_another_hides_is_pointed_out(paris):
     assert hidden in said(add_zone(paris, "Home", ["FR"], 15))
     assert hidden in paris.owner.client.get(ZONES).text
     assert "it hides “Europe” there" in said(add_zone(paris, "Germany", ["DE"], 5))
-    assert "whichever is cheaper" in said(add_zone(paris, "Italy", ["IT"], 15, free_above=200))
+    assert "rates of both" in said(add_zone(paris, "Fast", ["DE"], 30, name_of_rate="Express"))
+    assert "get the cheaper" in said(add_zone(paris, "Italy", ["IT"], 15, free_above=200))
     assert "both cover every other country" in said(add_zone(paris, "Rest", [], 30))
 
 

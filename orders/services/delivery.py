@@ -1,0 +1,82 @@
+"""How an order reaches the shopper: by which rate, or from the boutique, and when."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from cart import rates
+from cart.quotes import Quote, no_shipping
+from orders import payments
+from orders.models import Method, Order
+from webmcp.errors import Refusal
+
+#: Stands where a rate's name would, for an order that is fetched from the boutique.
+COLLECTION = "COLLECTION"
+
+
+def may_collect() -> bool:
+    return rates.pickup().active or Method.ON_COLLECTION in payments.methods()
+
+
+def is_collected(details: Mapping[str, Any]) -> bool:
+    """Tell whether an order's details ask for collection. Paying on collection says so too."""
+    if method := details.get("shipping_method"):
+        return method.upper() == COLLECTION
+    return details.get("payment_method") == Method.ON_COLLECTION
+
+
+def check_collection(details: Mapping[str, Any]) -> None:
+    """Refuse a collection that is not offered, or a parcel that would be paid on collection."""
+    if not is_collected(details):
+        if details.get("payment_method") == Method.ON_COLLECTION:
+            message = _("Only an order that you collect can be paid on collection.")
+            raise Refusal("INVALID_INPUT", message, field="payment_method")
+    elif not may_collect():
+        message = _("Orders cannot be collected from this shop.")
+        raise Refusal("INVALID_INPUT", message, field="shipping_method")
+
+
+def check_rate(priced: Quote, wanted: str = "") -> None:
+    """Refuse a parcel that no rate takes, or that the wanted one does not."""
+    if priced.rate is None:
+        advice = f"It can be collected: shippingMethod {COLLECTION}." if may_collect() else ""
+        raise Refusal("INVALID_INPUT", no_shipping(priced.place), field="country", advice=advice)
+    if wanted and not priced.collected and not rates.named(priced.options, wanted):
+        raise Refusal(
+            "INVALID_INPUT",
+            _("That delivery is not offered for this parcel and address."),
+            field="shipping_method",
+            advice=f"Choose from: {', '.join(each.rate.name for each in priced.options)}.",
+        )
+
+
+def order_fields(priced: Quote) -> dict[str, Any]:
+    """Return what an order keeps of its delivery."""
+    assert priced.rate is not None
+    return {
+        "shipping_name": priced.rate.name,
+        "collected": priced.collected,
+        "standard_shipping": priced.options[0].price if priced.options else 0,
+        "min_days": priced.rate.min_days,
+        "max_days": priced.rate.max_days,
+        "duty_paid": priced.duty_paid,
+    }
+
+
+def expected(order: Order) -> tuple[date, date] | None:
+    """Return when an order should arrive or be ready. The days run from its payment."""
+    if order.min_days is None or order.max_days is None or order.ready_at:
+        return None
+    if order.status in (Order.Status.CANCELLED, Order.Status.DELIVERED):
+        return None
+    start = order.placed_at
+    if order.payment_method != Method.ON_COLLECTION:
+        if order.status == Order.Status.PENDING:
+            return None
+        paid = order.payments.filter(accepted=True).values_list("received_at", flat=True)
+        start = paid.first() or start
+    dates = rates.arrival(order.min_days, order.max_days, timezone.localdate(start))
+    return dates if dates[1] >= timezone.localdate() else None
