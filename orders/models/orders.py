@@ -94,6 +94,7 @@ class Order(Addressed):
     channel = models.CharField(max_length=20, default="page", help_text="Page, or a tool's caller.")
     is_sample = models.BooleanField(default=False)
     placed_at = models.DateTimeField(default=timezone.now, db_index=True)
+    language = models.CharField(max_length=2, choices=settings.LANGUAGES, default="en")
     currency = models.CharField(max_length=3)
     subtotal = MoneyField()
     discount = MoneyField(default=0)

@@ -172,6 +172,7 @@ def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         email_confirmed=getattr(actor.user, "email_confirmed", False),
         address_label=checkout.address_label,
         channel=actor.channel,
+        language=actor.market.language,
         currency=actor.market.currency,
         coupon=priced.coupon,
         coupon_code=priced.coupon.code if priced.coupon else "",
