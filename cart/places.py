@@ -10,8 +10,8 @@ from django_countries import countries
 from cart import regions
 from cart.address_data import comparable
 from cart.postcodes import clean_postcode
-from shop.actors import Market
 from shop.current import get_shop
+from shop.markets import ActiveMarket
 from webmcp.errors import Refusal
 
 ALSO_KNOWN_AS = {
@@ -53,7 +53,7 @@ def _with_region_code(place: Place) -> Place:
     return place
 
 
-def default_for(market: Market) -> Place:
+def default_for(market: ActiveMarket) -> Place:
     """Return where a bag is taken to be going in a market, until an address is known."""
     return place if (place := home()).country == market.country else Place(market.country)
 

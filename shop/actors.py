@@ -4,36 +4,15 @@ Each way in makes it from what it has: for a browser, that is its cookies.
 """
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import HttpRequest
 
-from shop import languages
-from shop.current import get_shop, setting
+from shop import markets
 from webmcp import limits, page, visitor
 
 GUEST_ORDERS = "orders"  # a key of the browser's session
 MAX_GUEST_ORDERS = 20
-
-
-class Market(NamedTuple):
-    """Where a shopper is taken to be until she gives an address, what she pays in and reads."""
-
-    country: str
-    currency: str
-    language: str
-
-
-@setting
-def home_market() -> Market:
-    """Return the market of the shop's own country."""
-    shop = get_shop()
-    return Market(str(shop.country), shop.currency, shop.main_language)
-
-
-def current_market() -> Market:
-    """Return the shop's own market, in the language in use."""
-    return home_market()._replace(language=languages.active())
 
 
 @dataclass(frozen=True)
@@ -46,7 +25,7 @@ class Actor:
     network: str = ""
     #: "page", or the caller of the tool that is running, such as "browser" or "stylist".
     channel: str = "page"
-    market: Market = field(default_factory=current_market)
+    market: markets.ActiveMarket = field(default_factory=markets.current)
     #: The numbers of the orders that she has placed as a guest, or whose links she has opened.
     guest_orders: tuple[str, ...] = ()
     #: Whether `visitor` has only just been issued, so that nothing is stored under it yet.

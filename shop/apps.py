@@ -9,6 +9,7 @@ class ShopConfig(AppConfig):
     def ready(self) -> None:
         from shop import changelog, folding, models
 
-        changelog.on_change(models.Shop, lambda row: changelog.log_settings())
+        for model in (models.Shop, models.Market):
+            changelog.on_change(model, lambda row: changelog.log_settings())
         Field.register_lookup(folding.FoldedContains)
         connection_created.connect(folding.add_sqlite_function)

@@ -34,7 +34,7 @@ class LanguageMiddleware:
         if path[1:] in languages.offered()[1:] and path == request.path_info:
             return HttpResponseRedirect(request.get_full_path(force_append_slash=True))
         request.path_info = path
-        with languages.for_staff() if _is_for_staff(request) else languages.using(code):
+        with languages.for_staff() if is_for_staff(request) else languages.using(code):
             return self.get_response(request)
 
 
@@ -44,6 +44,6 @@ def _has_needless_prefix(whole: str, rest: str) -> bool:
     return whole.startswith(f"/{languages.main()}/")
 
 
-def _is_for_staff(request: HttpRequest) -> bool:
+def is_for_staff(request: HttpRequest) -> bool:
     """Tell whether this is a staff page, or a call that such a page makes."""
     return request.META.get("HTTP_X_WEBMCP_PAGE", request.path_info).startswith(STAFF_PATHS)

@@ -6,6 +6,8 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django_countries.fields import CountryField
 
+from shop.exchange import RATE_DIGITS, Rounding
+
 
 def validate_currency(code: str) -> None:
     if not is_currency(code):
@@ -75,6 +77,38 @@ class Shop(models.Model):
 
     class Meta:
         verbose_name = verbose_name_plural = "shop settings"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Market(models.Model):
+    """Countries whose shoppers see prices, and pay, in one currency."""
+
+    name = models.CharField(
+        max_length=60, unique=True, help_text="Product files name it, as in “Price / Switzerland”."
+    )
+    countries = CountryField(multiple=True)
+    currency = models.CharField(max_length=3, validators=[validate_currency])
+    rate = models.DecimalField(
+        **RATE_DIGITS, help_text="What one unit of the shop’s currency is in this one."
+    )
+    rounding = models.CharField(
+        max_length=8, choices=Rounding, default=Rounding.WHOLE, help_text="Of converted prices."
+    )
+    active = models.BooleanField(
+        default=True, help_text="When it is off, its countries pay in the shop’s currency."
+    )
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(rate__gt=0),
+                name="market_rate_is_positive",
+                violation_error_message="The rate must be above zero.",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -1,4 +1,7 @@
-"""Amounts are whole minor units. This module turns them into text and back, and divides them."""
+"""Amounts are whole minor units. This module turns them into text and back, and divides them.
+
+Where no currency is given, it is that of the market in force.
+"""
 
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
@@ -8,8 +11,7 @@ from typing import Any
 from babel.numbers import format_currency, get_currency_precision
 from django.core.exceptions import ValidationError
 
-from shop import formats, languages, numbers
-from shop.current import get_shop
+from shop import formats, languages, markets, numbers
 
 MAX_AMOUNT = 10**9  # in major units
 NOTHING = Decimal(0)
@@ -22,11 +24,11 @@ def rounded(value: Decimal) -> int:
 
 
 def to_minor(amount: Decimal, currency: str = "") -> int:
-    return rounded(amount.scaleb(decimals(currency or get_shop().currency)))
+    return rounded(amount.scaleb(decimals(currency or markets.current().currency)))
 
 
 def to_major(minor: int, currency: str = "") -> Decimal:
-    return Decimal(minor).scaleb(-decimals(currency or get_shop().currency))
+    return Decimal(minor).scaleb(-decimals(currency or markets.current().currency))
 
 
 def plain(minor: int, currency: str = "") -> str:
@@ -36,7 +38,7 @@ def plain(minor: int, currency: str = "") -> str:
 
 def display(minor: int, currency: str = "") -> str:
     """ "$185.00" or "185,00 €", for people, in the language in use."""
-    return _display(minor, currency or get_shop().currency, languages.active())
+    return _display(minor, currency or markets.current().currency, languages.active())
 
 
 @lru_cache(maxsize=8192)
@@ -62,16 +64,19 @@ def spread(amount: int, weights: Sequence[int]) -> list[int]:
 
 
 class AmountField(numbers.DecimalField):
-    """Takes major units and cleans to minor units. With `exact` off, finer amounts are rounded."""
+    """Takes major units and cleans to minor units, of `currency` or else the market's in force.
+
+    With `exact` off, finer amounts are rounded.
+    """
 
     is_money = True  # so tools also take a string such as "93.34"
 
-    def __init__(self, *, exact: bool = True, **kwargs: Any) -> None:
+    def __init__(self, *, exact: bool = True, currency: str = "", **kwargs: Any) -> None:
         super().__init__(**{"min_value": 0, **kwargs})
-        self.exact = exact
+        self.exact, self.currency = exact, currency
 
     def parse(self, text: str) -> Decimal:
-        return numbers.parse_amount(text, get_shop().currency)
+        return numbers.parse_amount(text, self.currency or markets.current().currency)
 
     def clean(self, value: Any) -> int | None:
         amount = super().clean(value)
@@ -79,14 +84,15 @@ class AmountField(numbers.DecimalField):
             return None
         if abs(amount) > MAX_AMOUNT:
             raise ValidationError("That amount is too large.", code="max_value")
-        minor = to_minor(amount)
-        if self.exact and to_major(minor) != amount:
-            places = decimals(get_shop().currency)
+        currency = self.currency or markets.current().currency
+        minor = to_minor(amount, currency)
+        if self.exact and to_major(minor, currency) != amount:
+            places = decimals(currency)
             raise ValidationError(f"Use at most {places} decimal places.", code="decimal_places")
         return minor
 
     def prepare_value(self, value: Any) -> Any:
-        return to_major(value) if isinstance(value, int) else value
+        return to_major(value, self.currency) if isinstance(value, int) else value
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return super().has_changed(self.prepare_value(initial), data)

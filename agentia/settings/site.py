@@ -59,6 +59,7 @@ MIDDLEWARE = [
     "agentia.operations.middleware.health_check",
     "shop.middleware.VisitMiddleware",
     "shop.middleware.LanguageMiddleware",
+    "shop.market_choice.MarketMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -1,4 +1,6 @@
 import secrets
+from decimal import Decimal
+from functools import lru_cache
 
 from django.conf import settings
 from django.db import models
@@ -11,6 +13,8 @@ from cart.places import Place
 from cart.quotes import AMOUNTS, totals
 from cart.tax.rules import Destination
 from orders import address_layout
+from shop.current import get_shop
+from shop.exchange import RATE_DIGITS, Exchange
 from shop.fields import MoneyField
 
 ADDRESS_FIELDS = ("full_name", "street", "city", "state", "zip_code", "country", "phone")
@@ -62,6 +66,14 @@ class Address(Addressed):
         return self.label
 
 
+def in_shop_currency(amount: int, currency: str, exchange_rate: Decimal) -> int:
+    """Return an amount in the shop's currency, given the currency and the rate of its order."""
+    return _exchange(get_shop().currency, currency, Decimal(exchange_rate)).convert_back(amount)
+
+
+_exchange = lru_cache(maxsize=256)(Exchange)
+
+
 def new_number() -> str:
     """Fifty random bits, in characters that cannot be misread."""
     code = "".join(secrets.choice("23456789ABCDEFGHJKLMNPQRSTUVWXYZ") for _ in range(10))
@@ -96,6 +108,9 @@ class Order(Addressed):
     placed_at = models.DateTimeField(default=timezone.now, db_index=True)
     language = models.CharField(max_length=2, choices=settings.LANGUAGES, default="en")
     currency = models.CharField(max_length=3)
+    exchange_rate = models.DecimalField(
+        **RATE_DIGITS, default=1, help_text="What one unit of the shop’s currency was in this one."
+    )
     subtotal = MoneyField()
     discount = MoneyField(default=0)
     shipping = MoneyField(default=0)
@@ -144,6 +159,10 @@ class Order(Addressed):
 
     def get_absolute_url(self) -> str:
         return reverse("order", args=[self.number])
+
+    def in_shop_currency(self, amount: int) -> int:
+        """Return an amount of this order's currency in the shop's, at the order's own rate."""
+        return in_shop_currency(amount, self.currency, self.exchange_rate)
 
     @property
     def totals(self) -> list[tuple[str, str]]:

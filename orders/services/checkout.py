@@ -174,6 +174,7 @@ def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         channel=actor.channel,
         language=actor.market.language,
         currency=actor.market.currency,
+        exchange_rate=actor.market.rate,
         coupon=priced.coupon,
         coupon_code=priced.coupon.code if priced.coupon else "",
         payment_method=checkout.payment_method,
