@@ -13,7 +13,7 @@ from django.core.files.storage import default_storage
 from agentia.demo import history
 from agentia.demo.flats import VIEWS, draw
 from agentia.fittings import sample as fittings
-from cart.models import Coupon, ShippingRate, ShippingZone, TaxRate
+from cart.models import Coupon, Pickup, ShippingRate, ShippingZone, TaxRate
 from catalog import changes
 from catalog.models import (
     Brand,
@@ -50,6 +50,8 @@ def load() -> None:
         Coupon.objects.bulk_create(Coupon(public=True, **coupon) for coupon in house["coupon"])
         zone = ShippingZone.objects.create(name="Everywhere")
         ShippingRate.objects.create(zone=zone, price=1500, free_above=15000)
+        ShippingRate.objects.create(zone=zone, name="Express", price=3000, min_days=1, max_days=2)
+        Pickup.objects.create(instructions="Ask for your order at the counter, by its number.")
         TaxRate.objects.create(percent=history.TAX_PERCENT, shipping=TaxRate.Shipping.UNTAXED)
         Brand.objects.bulk_create(Brand(name=name) for name in _distinct(specs, "label"))
         Category.objects.bulk_create(Category(name=name) for name in _distinct(specs, "category"))

@@ -1,16 +1,34 @@
-"""When a piece or a parcel would arrive."""
+"""The product page's note on when a piece would arrive."""
 
-from datetime import date
-
-from babel.dates import format_interval
 from django import template
-from django.utils.translation import get_language
+from django.utils import timezone
+from django.utils.safestring import SafeString
+
+from cart import places, rates
+from catalog import shelf
+from catalog.templatetags.parts import render_part
+from catalog.views.product import Showing
+from shop import formats, markets
 
 register = template.Library()
 
 
-@register.filter
-def days(span: tuple[date, date]) -> str:
-    """Return "7 – 11 January", as the shopper's language writes it."""
-    language = (get_language() or "en")[:2]
-    return format_interval(*span, "MMMMd", locale="en_GB" if language == "en" else language)
+@register.simple_tag
+def arrival(showing: Showing) -> SafeString:
+    """Draw the ways to get this piece in the shopper's country, if it were ordered today."""
+
+    given = (showing.key, markets.current().country, timezone.localdate())
+    return shelf.remembered_for(showing.piece, "arrival", lambda: _note(showing), given)
+
+
+def _note(showing: Showing) -> SafeString:
+    item = showing.item if showing.is_chosen else showing.cheapest
+    if not item.in_stock or item.awaited:
+        return SafeString()
+    place = places.default_for(markets.current())
+    return render_part(
+        "cart/arrival.html",
+        country=formats.locale().territories.get(place.country, place.country),
+        options=rates.options(place, goods=item.price, grams=item.grams),
+        ready=rates.ready() if rates.pickup().active else None,
+    )

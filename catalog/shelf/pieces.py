@@ -33,6 +33,7 @@ class Item(NamedTuple):
     stock: int | None  # None when there is no limit
     grams: int
     taxable: bool = True
+    awaited: bool = False  # it is sold, although the shop has none yet
 
     @property
     def in_stock(self) -> bool:
@@ -238,6 +239,7 @@ def _items(
                 stock if tracked and not backorder else None,
                 _shared(grams),
                 taxable,
+                tracked and backorder and stock <= 0,
             )
         )
         units[product] += sold

@@ -8,9 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cart import rates
-from cart.quotes import Quote, no_shipping
+from cart.quotes import Quote, no_shipping, who_pays_duty
 from orders import payments
 from orders.models import Method, Order
+from shop import formats
+from shop.current import get_shop
 from webmcp.errors import Refusal
 
 #: Stands where a rate's name would, for an order that is fetched from the boutique.
@@ -80,3 +82,19 @@ def expected(order: Order) -> tuple[date, date] | None:
         start = paid.first() or start
     dates = rates.arrival(order.min_days, order.max_days, timezone.localdate(start))
     return dates if dates[1] >= timezone.localdate() else None
+
+
+def describe(order: Order) -> list[str]:
+    """Return what the order's page and its confirmation say of when and where it is handed over."""
+    span, is_open = expected(order), order.status in (Order.Status.PENDING, Order.Status.PROCESSING)
+    days = {"days": formats.days(span)} if span else None
+    if order.collected:
+        when = days and _("Ready on %(days)s") % days
+        when = _("Ready to collect") if order.ready_at else when
+        lines = [when, get_shop().address, rates.pickup().instructions] if is_open else []
+    else:
+        when = days and _("Arrives %(days)s") % days
+        lines = [" · ".join(filter(None, [order.shipping_name, when]))]
+        if order.exported:
+            lines.append(who_pays_duty(paid=order.duty_paid, taxed=bool(order.tax)))
+    return [line for line in lines if line]

@@ -2,11 +2,12 @@ from django import template
 from django.http import HttpRequest
 
 from orders.models import Order
-from orders.services import summaries
+from orders.services import delivery, summaries
 from orders.views import leaving
 
 register = template.Library()
 register.filter("status_label", summaries.label)
+register.filter("delivery_lines", delivery.describe)
 
 
 @register.filter

@@ -14,7 +14,6 @@ from cart.gates import has_filled_bag
 from cart.models import Bag
 from cart.places import Place
 from cart.quotes import Quote, quote
-from cart.templatetags.delivery import days
 from cart.tools import summary_lines
 from catalog.services import choosing
 from orders import gates, payments
@@ -22,7 +21,7 @@ from orders.forms.checkout import EstimateForm, OrderForm
 from orders.models import Address
 from orders.services import access, addresses, checkout, delivery
 from orders.tools.describing import brief, how_to_pay
-from shop import money
+from shop import formats, money
 from shop.actors import actor_of
 from webmcp import page
 from webmcp.consent import Summary
@@ -34,7 +33,7 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
     ready = checkout.preview(actor_of(request), details)
     priced = ready.quote
     assert priced.rate is not None
-    when = days(rates.arrival(priced.rate.min_days, priced.rate.max_days))
+    when = formats.days(rates.arrival(priced.rate.min_days, priced.rate.max_days))
     facts = [
         (
             _("Collected by") if priced.collected else _("Ship to"),

@@ -59,6 +59,22 @@ def _date(day: dt.date, style: str, code: str) -> str:
     return dates.format_date(day, pattern, locale_of(code))
 
 
+def days(span: tuple[dt.date, dt.date]) -> str:
+    """Write a first and a last day: "7 – 11 January"."""
+    return _days(span, languages.active())
+
+
+@lru_cache(maxsize=1024)
+def _days(span: tuple[dt.date, dt.date], code: str) -> str:
+    first, last = span
+    if first == last:
+        return _date(last, "day", code)
+    start = _date(first, "day", code)
+    if (first.year, first.month) == (last.year, last.month):
+        start = start.split()[0]
+    return f"{start} – {_date(last, 'day', code)}"
+
+
 def moment(value: dt.datetime, style: str = "long") -> str:
     """Write a day with its time and zone: "4 January 2027, 14:00 CET"."""
     return f"{date(value, style)}, {timezone.localtime(value):%H:%M %Z}"

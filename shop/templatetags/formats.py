@@ -7,6 +7,7 @@ from django import template
 from shop import formats
 
 register = template.Library()
+register.filter(formats.days)
 register.filter(formats.number)
 register.filter(formats.percent)
 register.filter(formats.listed)
