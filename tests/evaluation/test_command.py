@@ -34,7 +34,7 @@ def in_process(demo, monkeypatch):
         future.set_result(function(*arguments))
         return future
 
-    target = "agentia.agents.evaluation.management.commands.evals.demo_process"
+    target = "agentia.agents.evaluation.management.commands.evals.scratch_shop"
     monkeypatch.setattr(target, lambda: nullcontext(SimpleNamespace(submit=submit)))
 
 

@@ -13,9 +13,16 @@ MEMBER = "demo@example.com"
 VISITOR = "the-one-browser-of-an-evaluation"
 
 
-def request_for(example: Example) -> HttpRequest:
-    headers = {"X-WebMCP-Page": example.page, "Cookie": f"{visitor.COOKIE}={VISITOR}"}
+def guest_request(page: str = "/") -> HttpRequest:
+    headers = {"X-WebMCP-Page": page, "Cookie": f"{visitor.COOKIE}={VISITOR}"}
     request = RequestFactory().post("/", headers=headers)
-    request.user = User.objects.get(email=MEMBER) if example.signed_in else AnonymousUser()
+    request.user = AnonymousUser()
     request.session = SessionStore()
+    return request
+
+
+def request_for(example: Example) -> HttpRequest:
+    request = guest_request(example.page)
+    if example.signed_in:
+        request.user = User.objects.get(email=MEMBER)
     return request

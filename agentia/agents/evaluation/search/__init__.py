@@ -1,0 +1,1 @@
+"""Scores the search against labelled cases, on any catalogue."""
