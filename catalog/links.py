@@ -8,7 +8,7 @@ from django.utils.http import urlencode
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.choosing import options_within
 from catalog.shelf import Piece
-from shop import money
+from shop import languages, money
 from webmcp.forms import wire_name
 
 
@@ -31,7 +31,8 @@ def with_query(path: str, **parameters: Any) -> str:
 
 
 def listing_url(query: Query, page: int = 1) -> str:
-    return with_query("/products/", **filters_of(query), page=page if page > 1 else None)
+    path = languages.local_path("/products/")
+    return with_query(path, **filters_of(query), page=page if page > 1 else None)
 
 
 def piece_url(piece: Piece, query: Query | None = None) -> str:
@@ -43,4 +44,5 @@ def piece_url(piece: Piece, query: Query | None = None) -> str:
 
 def comparison_url(pieces: Iterable[Piece], view: str = "") -> str:
     ids = ",".join(piece.slug for piece in pieces)
-    return with_query("/compare/", ids=ids, view="" if view == "auto" else view).replace("%2C", ",")
+    path = languages.local_path("/compare/")
+    return with_query(path, ids=ids, view="" if view == "auto" else view).replace("%2C", ",")

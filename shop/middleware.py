@@ -35,7 +35,9 @@ class LanguageMiddleware:
             return HttpResponseRedirect(request.get_full_path(force_append_slash=True))
         request.path_info = path
         with languages.for_staff() if is_for_staff(request) else languages.using(code):
-            return self.get_response(request)
+            response = self.get_response(request)
+            response.headers.setdefault("Content-Language", languages.active())
+        return response
 
 
 def _has_needless_prefix(whole: str, rest: str) -> bool:

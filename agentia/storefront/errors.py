@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from agentia.accounts.resuming import carried_fields
 from catalog.search.finding import find
@@ -26,22 +27,23 @@ def _framed(
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _bare(400, "We could not read that", "The request was malformed or too large.")
+    return _bare(400, _("We could not read that"), _("The request was malformed or too large."))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _framed(request, 403, "This page is private", "Your account may not open it.")
+    return _framed(request, 403, _("This page is private"), _("Your account may not open it."))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    folder, _, slug = request.path.strip("/").partition("/")
+    folder, _slash, slug = request.path_info.strip("/").partition("/")
     near = find(Query(text=slug[:120]), limit=4).pieces if folder == "products" and slug else []
-    advice = "The address may be mistyped, or the piece may have left the collection."
-    return _framed(request, 404, "This page is not here", advice, pieces=near)
+    advice = _("The address may be mistyped, or the piece may have left the collection.")
+    return _framed(request, 404, _("This page is not here"), advice, pieces=near)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _bare(500, "Something went wrong", "The fault is ours. Please try again in a moment.")
+    advice = _("The fault is ours. Please try again in a moment.")
+    return _bare(500, _("Something went wrong"), advice)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -52,5 +54,5 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     if request.headers.get("Origin") == f"{request.scheme}://{request.get_host()}":
         context = {"carried": carried_fields(request)}
         return render(request, "accounts/auth/resend.html", context, status=403)
-    advice = "Nothing was changed. Go back, reload the page and try again, with cookies allowed."
-    return _framed(request, 403, "That form has expired", advice)
+    advice = _("Nothing was changed. Go back, reload the page and try again, with cookies allowed.")
+    return _framed(request, 403, _("That form has expired"), advice)

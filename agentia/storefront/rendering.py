@@ -13,6 +13,7 @@ from catalog.search.filters import values
 from catalog.search.finding import counts, find
 from catalog.search.query import Query
 from catalog.services.shop import policies
+from shop import languages
 from shop.actors import actor_of
 from shop.current import get_shop
 
@@ -26,6 +27,12 @@ class FormRenderer(TemplatesSetting):
 
 class Frame:
     """What the masthead, menu and footer list. Nothing is worked out until a template asks."""
+
+    def language(self) -> str:
+        return languages.active()
+
+    def other_languages(self) -> tuple[str, ...]:
+        return languages.offered()[1:]
 
     def departments(self) -> list[str]:
         """Return the departments, or none unless there is a choice between them."""

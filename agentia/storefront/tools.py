@@ -2,6 +2,7 @@
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from agentia.storefront.page_context import name_of, sight_of
 from cart.bags import bag_of
@@ -10,6 +11,7 @@ from catalog import links
 from catalog.forms import choices, facet_field, product_field, products_field, view_field
 from catalog.search.query import Query
 from catalog.services.choosing import get_piece, get_pieces
+from shop import languages
 from shop.actors import actor_of
 from webmcp import page as pages
 from webmcp.consent import late_outcome
@@ -53,14 +55,15 @@ def navigate_to_page(
     view: str,
 ) -> Result:
     """Open a page for the shopper."""
-    url, gate = PAGES[page]
+    path, gate = PAGES[page]
+    url = languages.local_path(path)
     if refusal := gate(request):
         raise refusal
     if page == "product_detail":
         if not product_id:
             raise Refusal(
                 "INVALID_INPUT",
-                "Say which piece to show.",
+                _("Say which piece to show."),
                 advice="product_detail needs a productId.",
                 field="product_id",
             )

@@ -1,4 +1,5 @@
 // Soft navigation keeps the first page's <head>, and a phone's Share sends its canonical URL.
 document.addEventListener("htmx:beforeHistoryUpdate", () => {
-  for (const tag of document.head.querySelectorAll("[rel=canonical], meta[property]")) tag.remove();
+  const stale = "[rel=canonical], [rel=alternate], meta[property]";
+  for (const tag of document.head.querySelectorAll(stale)) tag.remove();
 });

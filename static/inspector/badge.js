@@ -23,8 +23,10 @@ function update() {
   if (person && person !== state.person) calls.length = 0; // they may hold an address
   person = state.person;
   badge.textContent = native
-    ? `${state.tools.length} of ${state.total} agent tools`
-    : "No WebMCP in this browser";
+    ? corner.dataset.count
+        .replace("{available}", state.tools.length)
+        .replace("{total}", state.total)
+    : corner.dataset.none;
   badge.classList.toggle("live", native);
   if (document.querySelector("tool-runner")) import(corner.dataset.runner);
 }

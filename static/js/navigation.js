@@ -14,12 +14,13 @@ on("htmx:beforeSwap", ({ detail }) => {
   const isPart =
     xhr.getResponseHeader("Content-Type")?.includes("html") &&
     !/^\s*<(!doctype|html)/i.test(xhr.response);
-  if (isPart || !detail.shouldSwap) return;
-  // A whole document or a file: the admin, a download, or a page that says the server has failed.
+  const language = xhr.getResponseHeader("Content-Language") ?? document.documentElement.lang;
+  if ((isPart && language === document.documentElement.lang) || !detail.shouldSwap) return;
+  // Not for this page: the admin, a download, another language, or word that the server has failed.
   detail.shouldSwap = false;
   if (xhr.status < 400 || detail.requestConfig.verb === "get")
     return location.assign(xhr.responseURL);
-  const text = "That did not go through. Reload the page, then try again.";
+  const text = find("#toast-note").dataset.failed;
   document.dispatchEvent(new CustomEvent("webmcp:announce", { detail: { text } }));
 });
 

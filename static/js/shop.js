@@ -3,7 +3,6 @@
 const find = (selector) => document.querySelector(selector);
 const on = (name, listener) => document.addEventListener(name, listener);
 const here = () => location.pathname + location.search;
-const OFFLINE = "The shop did not answer. Check your connection, then try again.";
 
 // The toast, which is also the live region
 
@@ -20,7 +19,7 @@ function announce({ html, text }) {
   fading = setTimeout(fade, 8000);
 }
 on("webmcp:announce", ({ detail }) => announce(detail));
-on("htmx:sendError", () => announce({ text: OFFLINE }));
+on("htmx:sendError", () => announce({ text: find("#toast-note").dataset.offline }));
 
 // The bag
 
@@ -30,7 +29,7 @@ function showCount() {
 }
 
 async function loadBag() {
-  const response = await fetch("/cart/", {
+  const response = await fetch(find("#bag").dataset.url, {
     headers: { "HX-Request": "true", "HX-Target": "bag-contents" },
   });
   if (!response.ok || response.headers.has("HX-Redirect")) return false;

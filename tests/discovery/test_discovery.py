@@ -126,7 +126,7 @@ def test_a_shop_with_no_products_has_a_sitemap(client):
 
 def test_a_large_sitemap_is_an_index_of_parts(client, monkeypatch):
     whole = locations(client, "/sitemap.xml")
-    monkeypatch.setattr(sitemap.ProductSitemap, "limit", 25)
+    monkeypatch.setattr(sitemap.ProductSitemap, "limit", 125)  # 25 products in five languages
     parts = locations(client, "/sitemap.xml")
     assert len(parts) == 3
     assert [path for part in parts for path in locations(client, part)] == whole
@@ -137,6 +137,7 @@ def test_robots_may_read_the_catalogue_but_not_an_account(client):
     robots = RobotFileParser()
     robots.parse(client.get("/robots.txt").text.splitlines())
     assert robots.can_fetch("*", PAGE) and not robots.can_fetch("*", "/account/orders/")
+    assert not robots.can_fetch("*", "/it/checkout/")
     assert robots.site_maps() == [f"{SITE}/sitemap.xml"]
 
 

@@ -20,7 +20,7 @@ _refused = staff_with(MAY_STAGE)
 
 
 def _previewed(request: HttpRequest) -> ChangeSet | None:
-    browsing = request.path == "/" or request.path.startswith(BROWSING)
+    browsing = request.path_info == "/" or request.path_info.startswith(BROWSING)
     if request.method not in ("GET", "HEAD") or not browsing or _refused(request):
         return None
     named = ChangeSetForm({"changesetId": request.COOKIES[COOKIE]})

@@ -6,6 +6,7 @@ from django.utils.encoding import escape_uri_path
 
 from catalog import links
 from catalog.search.filters import values
+from shop import languages
 
 LISTING = "/products/"
 SECTIONS = ("gender", "category")  # a listing by these is a page of its own; by others, a view
@@ -17,15 +18,23 @@ def origin_of(request: HttpRequest) -> str:
 
 
 def canonical_path(request: HttpRequest) -> str:
-    if request.path != LISTING or not request.GET:
-        return ALIASES.get(request.path) or escape_uri_path(request.path)
+    if (path := request.path_info) != LISTING or not request.GET:
+        return languages.local_path(ALIASES.get(path) or escape_uri_path(path))
     alone = [name for name in SECTIONS if len(request.GET.getlist(name)) == 1]
     kept = {name: _spelling(name, request.GET[name]) for name in alone if request.GET.get(name)}
     given = {name for name, value in request.GET.items() if value and not name.startswith("utm_")}
     page = request.GET.get("page", "")[:9]
     if given <= {*alone, "page"} and page.isdecimal() and int(page) > 1:
         kept["page"] = str(int(page))
-    return links.with_query(LISTING, **kept)
+    return links.with_query(languages.local_path(LISTING), **kept)
+
+
+def alternates(path: str) -> dict[str, str]:
+    """Return a page's path by each `hreflang` value, or nothing in a shop of one language."""
+    if len(codes := languages.offered()) == 1:
+        return {}
+    paths = {code: languages.path_in(code, path) for code in codes}
+    return paths | {"x-default": paths[codes[0]]}
 
 
 def _spelling(facet: str, text: str) -> str:
@@ -35,7 +44,7 @@ def _spelling(facet: str, text: str) -> str:
 def sections() -> dict[str, str]:
     """Return the address of the listing of each department and category, by its name."""
     return {
-        value: links.with_query(LISTING, **{facet: value})
+        value: links.with_query(languages.local_path(LISTING), **{facet: value})
         for facet in SECTIONS
         for value in values(facet)
     }

@@ -7,10 +7,11 @@ from django.contrib.sitemaps import Sitemap
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from agentia.storefront.discovery.addresses import LISTING, sections
+from agentia.storefront.discovery.addresses import LISTING, alternates, sections
 from catalog import shelf
 from catalog.models import Product
 from catalog.services.shop import policies
+from shop import languages
 
 
 class ShopSitemap(Sitemap):
@@ -51,6 +52,10 @@ class ProductSlugs:
 class ProductSitemap(ShopSitemap):
     limit = 500
 
+    def __init__(self, origin: str) -> None:
+        super().__init__(origin)
+        self.limit //= len(languages.offered())  # a product has an address in each
+
     def items(self) -> Any:
         return ProductSlugs()
 
@@ -62,7 +67,18 @@ def part(origin: str, number: int) -> str:
     """Return one part's XML, or raise `EmptyPage`. The first also has the shop's other pages."""
     pages = PageSitemap(origin).get_urls() if number == 1 else []
     products = ProductSitemap(origin).get_urls(page=number)
-    return render_to_string("sitemap.xml", {"urlset": pages + products})
+    urls = [each for url in pages + products for each in _in_each_language(origin, url)]
+    return render_to_string("sitemap.xml", {"urlset": urls})
+
+
+def _in_each_language(origin: str, url: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return an entry for each language of a page. Every one of them names all the others."""
+    paths = alternates(url["location"].removeprefix(origin))
+    if not paths:
+        return [url]
+    named = [{"lang_code": code, "location": origin + path} for code, path in paths.items()]
+    locations = dict.fromkeys(origin + path for path in paths.values())
+    return [url | {"location": location, "alternates": named} for location in locations]
 
 
 def whole(origin: str) -> str:

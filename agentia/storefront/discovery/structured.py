@@ -12,7 +12,7 @@ from agentia.storefront.discovery.addresses import LISTING
 from catalog import links
 from catalog.models import Review
 from catalog.shelf import Item, Piece
-from shop import money
+from shop import languages, money
 from shop.current import get_shop
 
 Node = dict[str, Any]
@@ -33,7 +33,8 @@ def plain_text(html: str) -> str:
 
 def shop_graph(origin: str) -> Node:
     shop = get_shop()
-    search = node("SearchAction", target=f"{origin}{LISTING}?q={{search_term_string}}")
+    home, listing = (origin + languages.local_path(path) for path in ("/", LISTING))
+    search = node("SearchAction", target=f"{listing}?q={{search_term_string}}")
     search["query-input"] = "required name=search_term_string"
     store = node(
         "OnlineStore",
@@ -43,7 +44,12 @@ def shop_graph(origin: str) -> Node:
         address=", ".join(shop.address.splitlines()),
     )
     return node(
-        "WebSite", name=shop.name, url=f"{origin}/", publisher=store, potentialAction=search
+        "WebSite",
+        name=shop.name,
+        url=home,
+        inLanguage=languages.active(),
+        publisher=store,
+        potentialAction=search,
     )
 
 

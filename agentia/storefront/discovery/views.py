@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from agentia.storefront.discovery import sitemap
 from agentia.storefront.discovery.addresses import origin_of, sections
 from catalog.services.shop import policies
+from shop import languages
 from shop.current import get_shop
 from webmcp.definitions import public_document
 from webmcp.registry import SITE, tools
@@ -27,6 +28,7 @@ def llms(request: HttpRequest) -> HttpResponse:
     context = {
         "origin": origin_of(request),
         "shop": get_shop(),
+        "languages": [(languages.NAMES[c], languages.prefix(c)) for c in languages.offered()],
         "sections": islice(sections().items(), MAX_SECTIONS),
         "policies": policies().values(),
         "everywhere": [item for item in public if item.group == SITE],
@@ -39,7 +41,7 @@ def llms(request: HttpRequest) -> HttpResponse:
 @require_safe
 @for_a_while
 def robots(request: HttpRequest) -> HttpResponse:
-    context = {"origin": origin_of(request)}
+    context = {"origin": origin_of(request), "prefixes": map(languages.prefix, languages.offered())}
     return HttpResponse(render_to_string("discovery/robots.txt", context), TEXT)
 
 

@@ -6,6 +6,7 @@ from django.utils.encoding import escape_uri_path
 
 from agentia.storefront.redirects.guessing import guess
 from agentia.storefront.redirects.models import Redirect, comparable
+from shop import languages
 
 
 class RedirectMiddleware:
@@ -20,7 +21,7 @@ class RedirectMiddleware:
             return response
         if _lacks_slash(request) or "\0" in request.path:
             return response
-        target = _listed(request) or guess(request.path, request.GET.get("q", ""))
+        target = _listed(request) or guess(request.path_info, request.GET.get("q", ""))
         if not target or target == request.get_full_path():
             return response
         # Browsers would keep a permanent redirect for ever, and staff may yet correct it.
@@ -33,8 +34,15 @@ def _lacks_slash(request: HttpRequest) -> bool:
 
 
 def _listed(request: HttpRequest) -> str | None:
-    if request.path.startswith("//"):
+    """Return where staff have said that the address leads, with or without its language."""
+    if request.path_info.startswith("//"):
         return None
-    olds = [comparable(request.get_full_path()), comparable(escape_uri_path(request.path))]
+    with_prefix = [request.get_full_path(), escape_uri_path(request.path)]
+    without = [request.get_full_path_info(), escape_uri_path(request.path_info)]
+    olds = [comparable(old) for old in with_prefix + without]
     rows = Redirect.objects.filter(old__in=[old for old in olds if "\0" not in old])
-    return rows.order_by("-old").values_list("new", flat=True).first()
+    known = dict(rows.values_list("old", "new"))
+    new = next((known[old] for old in olds if old in known), None)
+    if new and new.startswith("/") and languages.split(new)[1] == new:
+        return languages.local_path(new)
+    return new

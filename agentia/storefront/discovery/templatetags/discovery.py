@@ -9,12 +9,12 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from agentia.storefront.discovery import structured
-from agentia.storefront.discovery.addresses import canonical_path, origin_of
+from agentia.storefront.discovery.addresses import alternates, canonical_path, origin_of
 from catalog import shelf
 from catalog.shelf import Piece
 from catalog.templatetags.shop import linked_data
-from shop import money
-from shop.current import get_shop, setting
+from shop import languages, money
+from shop.current import get_shop
 from webmcp.registry import Tool
 
 register = template.Library()
@@ -34,11 +34,16 @@ def _meta(properties: dict[str, str]) -> str:
     return format_html_join("", '<meta property="{}" content="{}">', given)
 
 
-@setting
+def _og_locale() -> str:
+    """Open Graph wants a country too, and takes American English where nothing is said."""
+    code = languages.active()
+    return "" if code == "en" else f"{code}_{code.upper()}"
+
+
 def _shop_tags() -> str:
     shop = get_shop()
     text = shop.introduction or shop.headline
-    names = {"og:site_name": shop.name, "og:title": shop.name}
+    names = {"og:site_name": shop.name, "og:title": shop.name, "og:locale": _og_locale()}
     return _meta({**names, "og:type": "website", "og:description": text})
 
 
@@ -46,6 +51,7 @@ def _piece_tags(origin: str, piece: Piece) -> str:
     shop = get_shop()
     properties = {
         "og:site_name": shop.name,
+        "og:locale": _og_locale(),
         "og:type": "product",
         "og:title": piece.name,
         "og:description": Truncator(structured.plain_text(piece.description)).chars(200),
@@ -65,14 +71,17 @@ def _piece_script(origin: str, piece: Piece) -> str:
 
 @register.simple_tag
 def page_tags(request: HttpRequest, piece: Piece | str) -> SafeString:
-    """The canonical link and Open Graph tags."""
+    """The canonical link, the page's other languages and Open Graph tags."""
     origin = origin_of(request)
-    if isinstance(piece, Piece) and request.path.startswith("/products/"):
+    if isinstance(piece, Piece) and request.path_info.startswith("/products/"):
         path, tags = piece.url, _kept(piece, origin, _piece_tags)
     else:
-        path, tags = canonical_path(request), _shop_tags()
+        path = canonical_path(request)
+        tags = shelf.remembered_html("shop tags", _shop_tags, only=True)
     url = escape(origin + path)
     link = f'<link rel="canonical" href="{url}"><meta property="og:url" content="{url}">'
+    for code, other in alternates(path).items():
+        link += f'<link rel="alternate" hreflang="{code}" href="{escape(origin + other)}">'
     return mark_safe(link + tags)
 
 
