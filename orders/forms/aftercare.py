@@ -1,4 +1,5 @@
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from webmcp.forms import Form
 
@@ -8,7 +9,7 @@ class OrderIdForm(Form):
 
 
 class ReasonForm(Form):
-    reason = forms.CharField(required=False, max_length=200, label="Reason (optional)")
+    reason = forms.CharField(required=False, max_length=200, label=_("Reason (optional)"))
 
 
 class CancelForm(ReasonForm, OrderIdForm):

@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import pgettext
 
 from orders.models.lines import OrderLine
 
@@ -30,3 +31,14 @@ class ReturnRequest(models.Model):
 
     def __str__(self) -> str:
         return f"{self.quantity} × {self.title}"
+
+    @property
+    def progress(self) -> str:
+        """Its status as the shopper reads it."""
+        return {
+            "REQUESTED": pgettext("a return", "requested"),
+            "RECEIVED": pgettext("a return", "received"),
+            "REFUNDED": pgettext("a return", "refunded"),
+            "REPLACED": pgettext("a return", "replaced"),
+            "DECLINED": pgettext("a return", "declined"),
+        }[self.status]

@@ -3,6 +3,7 @@
 from django.core.signing import Signer
 from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
 
 from orders.models import Order, OrderLine
 from shop.actors import Actor
@@ -34,12 +35,12 @@ def get_order(actor: Actor, number: str) -> Order:
     if order := own_orders(actor).filter(number=number.upper().lstrip("#")).first():
         return order
     advice = "Call get_order_history, or open the order's link."
-    raise Refusal("ORDER_NOT_FOUND", "You have no such order.", field="order_id", advice=advice)
+    raise Refusal("ORDER_NOT_FOUND", _("You have no such order."), field="order_id", advice=advice)
 
 
 def get_line(actor: Actor, line_id: str) -> OrderLine:
     lines = OrderLine.objects.filter(order__in=own_orders(actor)).select_related("order")
     if line_id.isascii() and line_id.isdigit() and (line := lines.filter(pk=line_id).first()):
         return line
-    message, advice = "Your orders have no such line.", "Call get_order_details for its lineId."
+    message, advice = _("Your orders have no such line."), "Call get_order_details for its lineId."
     raise Refusal("ORDER_NOT_FOUND", message, field="line_id", advice=advice)

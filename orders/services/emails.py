@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from orders.models import Order
 from orders.services import access
-from shop import mail
+from shop import languages, mail
 from shop.current import get_shop
 
 
@@ -16,7 +16,8 @@ def to_shopper(name: str, order: Order, **context: Any) -> None:
     """Mail the shopper. Until she has paid or confirmed it, her address may be a stranger's."""
     if not order.unconfirmed:
         limited = not _is_vouched_for(order)
-        _send(order.email, name, order, access.link(order), context, limited=limited)
+        with languages.using(order.language):
+            _send(order.email, name, order, access.link(order), context, limited=limited)
 
 
 def _is_vouched_for(order: Order) -> bool:
@@ -28,7 +29,8 @@ def _is_vouched_for(order: Order) -> bool:
 def to_owner(name: str, order: Order, **context: Any) -> None:
     owners = get_user_model().objects.filter(is_superuser=True, is_active=True).order_by("pk")
     to = get_shop().email or owners.values_list("email", flat=True).first() or ""
-    _send(to, name, order, reverse("admin:orders_order_change", args=[order.pk]), context)
+    with languages.for_staff():
+        _send(to, name, order, reverse("admin:orders_order_change", args=[order.pk]), context)
 
 
 def _send(

@@ -1,5 +1,7 @@
 """Swapping a line for another size or colour of the same piece, at the same price."""
 
+from django.utils.translation import gettext as _
+
 from catalog import shelf
 from catalog.services import choosing, stock
 from catalog.shelf import Item, Piece
@@ -11,7 +13,8 @@ from webmcp.errors import Refusal
 def piece_of(line: OrderLine) -> Piece:
     if pieces := shelf.current().pieces([line.product_id or 0]):
         return pieces[0]
-    raise Refusal("PRODUCT_NOT_FOUND", f"{line.name} is no longer on sale, in any size.")
+    message = _("%(name)s is no longer on sale, in any size.") % {"name": line.name}
+    raise Refusal("PRODUCT_NOT_FOUND", message)
 
 
 def alike(line: OrderLine, piece: Piece) -> list[Item]:
@@ -27,7 +30,7 @@ def substitute(line: OrderLine, units: int, *, size: str = "", color: str = "") 
     named = choosing.matching_items(piece, size=size or line.size, color=color or line.color)
     item = next((item for item in alike(line, piece) if item in named), None)
     if item is None:
-        message = "That one has another price, so it cannot be swapped in. Order it separately."
+        message = _("That one has another price, so it cannot be swapped in. Order it separately.")
         raise Refusal("INVALID_INPUT", message, field="size" if size else "color")
     if not covers(item, units):
         raise choosing.shortage(piece, item)
@@ -48,16 +51,25 @@ def changeable(order: Order, line: OrderLine) -> bool:
     return status.cancellable(order) and line.left > 0 and not summaries.is_refunded(order)
 
 
+def _why_unchangeable(order: Order, line: OrderLine) -> str:
+    if not line.left or summaries.is_refunded(order):
+        return _("%(name)s is refunded, so it cannot be changed.") % {"name": line.name}
+    messages: dict[str, str] = {
+        Order.Status.SHIPPED: _("%(name)s is shipped, so it cannot be changed."),
+        Order.Status.DELIVERED: _("%(name)s is delivered, so it cannot be changed."),
+        Order.Status.CANCELLED: _("%(name)s is cancelled, so it cannot be changed."),
+    }
+    message = messages[order.status] % {"name": line.name}
+    return f"{message} " + _("Request a return instead.") if order.shipped_at else message
+
+
 def check(order: Order, line: OrderLine, *, size: str, color: str) -> Item:
     if not changeable(order, line):
-        kept = line.left and not summaries.is_refunded(order)
-        state = order.status.lower() if kept else "refunded"
-        hint = " Request a return instead." if order.shipped_at and kept else ""
-        raise Refusal("NOT_CHANGEABLE", f"{line.name} is {state}, so it cannot be changed.{hint}")
+        raise Refusal("NOT_CHANGEABLE", _why_unchangeable(order, line))
     item = substitute(line, 0, size=size, color=color)
     if item.id == line.variant_id:
-        message = f"The order already has {line.title}. Give another size or color."
-        raise Refusal("INVALID_INPUT", message, field="size")
+        message = _("The order already has %(name)s. Give another size or color.")
+        raise Refusal("INVALID_INPUT", message % {"name": line.title}, field="size")
     return substitute(line, line.left, size=size, color=color)
 
 
@@ -84,4 +96,4 @@ def change(
 def _options(line: OrderLine, variant_id: int) -> tuple[str, str]:
     if item := piece_of(line).item(variant_id):
         return item.size, item.color
-    raise Refusal("INVALID_INPUT", "That size is no longer on sale. Please choose another.")
+    raise Refusal("INVALID_INPUT", _("That size is no longer on sale. Please choose another."))

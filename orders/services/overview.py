@@ -3,10 +3,17 @@
 from hashlib import sha256
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from catalog import shelf
 from catalog.shelf import Item, Piece
 from orders.models import ADDRESS_FIELDS, Order, OrderLine
 from orders.services import exchanges, refunds
+
+
+class SwapWords(NamedTuple):
+    action: str
+    label: str
 
 
 class Row(NamedTuple):
@@ -19,11 +26,17 @@ class Row(NamedTuple):
     swaps: list[Item]
 
     @property
-    def swap_name(self) -> str:
+    def swaps_color(self) -> bool:
+        return any(item.color != self.line.color for item in self.swaps)
+
+    @property
+    def swap_words(self) -> SwapWords:
         """Name what the swaps differ in."""
-        size = any(item.size != self.line.size for item in self.swaps)
-        color = any(item.color != self.line.color for item in self.swaps)
-        return "size or colour" if size and color else "colour" if color else "size"
+        if not self.swaps_color:
+            return SwapWords(_("Change size"), _("Size"))
+        if any(item.size != self.line.size for item in self.swaps):
+            return SwapWords(_("Change size or colour"), _("Size or colour"))
+        return SwapWords(_("Change colour"), _("Colour"))
 
 
 def rows(order: Order) -> list[Row]:

@@ -6,6 +6,7 @@ from copy import copy
 from datetime import date, timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from catalog.services import stock
 from orders.models import Order, OrderLine, ReturnRequest
@@ -37,21 +38,25 @@ def draft(
 ) -> ReturnRequest:
     """Return the request as it would be, not yet saved. Staff may open one after the window."""
     if order.status not in SENT:
-        hint = " Change or cancel it instead." if status.cancellable(order) else ""
-        raise Refusal("NOT_RETURNABLE", f"Order {order} has not been shipped.{hint}")
-    if not by_staff and summaries.is_refunded(order):
-        raise Refusal("NOT_RETURNABLE", f"Order {order} is already refunded.")
-    if not (by_staff or deadline(order)):
-        message = (
-            f"The {get_shop().return_days} days for a return are over. Please write to the shop."
-        )
+        message = _("Order %(order)s has not been shipped.") % {"order": order}
+        if status.cancellable(order):
+            message += " " + _("Change or cancel it instead.")
         raise Refusal("NOT_RETURNABLE", message)
+    if not by_staff and summaries.is_refunded(order):
+        raise Refusal(
+            "NOT_RETURNABLE", _("Order %(order)s is already refunded.") % {"order": order}
+        )
+    if not (by_staff or deadline(order)):
+        message = _("The %(days)s days for a return are over. Please write to the shop.")
+        raise Refusal("NOT_RETURNABLE", message % {"days": get_shop().return_days})
     free = refunds.free_units(line)
     if not free:
-        raise Refusal("NOT_RETURNABLE", f"{line.title} is already refunded or being returned.")
+        message = _("%(name)s is already refunded or being returned.") % {"name": line.title}
+        raise Refusal("NOT_RETURNABLE", message)
     units = quantity or free
     if units > free:
-        raise Refusal("INVALID_INPUT", f"At most {free} can be returned.", field="quantity")
+        message = _("At most %(units)s can be returned.") % {"units": free}
+        raise Refusal("INVALID_INPUT", message, field="quantity")
     size = exchange_size and exchanges.substitute(line, units, size=exchange_size).size
     return ReturnRequest(
         line=line, title=line.title, quantity=units, reason=reason, exchange_size=size

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from catalog import changes
 from orders.models import Order
 from orders.services import summaries
@@ -59,17 +61,21 @@ def cancellable(order: Order) -> bool:
 
 def check_cancellable(order: Order) -> None:
     if not cancellable(order):
-        message = f"Order {order} is {order.status.lower()}, so it cannot be cancelled."
-        raise Refusal("NOT_CANCELLABLE", message)
+        messages: dict[str, str] = {
+            Status.SHIPPED: _("Order %(order)s is shipped, so it cannot be cancelled."),
+            Status.DELIVERED: _("Order %(order)s is delivered, so it cannot be cancelled."),
+            Status.CANCELLED: _("Order %(order)s is cancelled, so it cannot be cancelled."),
+        }
+        raise Refusal("NOT_CANCELLABLE", messages[order.status] % {"order": order})
     if summaries.refunds_stopped(order):
-        raise Refusal("NOT_CANCELLABLE", f"{_disputed(order)}, so it cannot be cancelled.")
-
-
-def _disputed(order: Order) -> str:
-    return f"The payment for order {order} is disputed at the bank"
+        message = _(
+            "The payment for order %(order)s is disputed at the bank, so it cannot be cancelled."
+        )
+        raise Refusal("NOT_CANCELLABLE", message % {"order": order})
 
 
 def check_may_send(order: Order) -> None:
     """Refuse to let goods leave while the payment for them is disputed."""
     if summaries.open_disputes(order):
-        raise Refusal("INVALID_INPUT", f"{_disputed(order)}, so nothing may be sent.")
+        message = f"The payment for order {order} is disputed at the bank, so nothing may be sent."
+        raise Refusal("INVALID_INPUT", message)

@@ -13,12 +13,13 @@ from django.db.models import (
     prefetch_related_objects,
 )
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from orders.models import Dispute, Method, Order, Refund
 
 Status = Order.Status
 PAID = (Status.PROCESSING, Status.SHIPPED, Status.DELIVERED)
-AT_THE_COUNTER: dict[str, str] = {Status.PROCESSING: "To collect", Status.DELIVERED: "Collected"}
 
 
 def undecided() -> QuerySet[Dispute]:
@@ -65,8 +66,22 @@ def not_refunded() -> Q:
 def label(order: Order) -> str:
     """Say where an order stands, in the words that shoppers and staff read."""
     if is_refunded(order):
-        return "Refunded"
+        return pgettext("an order", "Refunded")
     if open_disputes(order):
-        return "Payment disputed"
-    name = (order.collected and AT_THE_COUNTER.get(order.status)) or order.get_status_display()
-    return f"{name}, partly refunded" if refunded(order) else name
+        return _("Payment disputed")
+    name = _status_name(order)
+    return _("%(status)s, partly refunded") % {"status": name} if refunded(order) else name
+
+
+def _status_name(order: Order) -> str:
+    names: dict[str, str] = {
+        Status.PENDING: pgettext("an order", "Pending"),
+        Status.PROCESSING: pgettext("an order", "Processing"),
+        Status.SHIPPED: pgettext("an order", "Shipped"),
+        Status.DELIVERED: pgettext("an order", "Delivered"),
+        Status.CANCELLED: pgettext("an order", "Cancelled"),
+    }
+    if order.collected:
+        names[Status.PROCESSING] = pgettext("an order", "To collect")
+        names[Status.DELIVERED] = pgettext("an order", "Collected")
+    return names[order.status]

@@ -3,6 +3,8 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from orders import gates
 from orders.forms.aftercare import ChangeForm, ReturnForm
@@ -19,8 +21,13 @@ from webmcp.registry import tool
 def _changing(request: HttpRequest, *, line_id: str, **wanted: str) -> Summary:
     line = access.get_line(actor_of(request), line_id)
     item = exchanges.check(line.order, line, **wanted)
-    facts = [("Piece", f"{line.left} × {line.name}"), ("From", line.label), ("To", item.label)]
-    return Summary(f"Change order {line.order}?", facts=facts, note="The price stays the same.")
+    facts = [
+        (_("Piece"), f"{line.left} × {line.name}"),
+        (pgettext("the size before a change", "From"), line.label),
+        (pgettext("the size after a change", "To"), item.label),
+    ]
+    title = _("Change order %(order)s?") % {"order": line.order}
+    return Summary(title, facts=facts, note=_("The price stays the same."))
 
 
 def _sizes_held(request: HttpRequest) -> str:
@@ -48,10 +55,12 @@ def _returning(request: HttpRequest, *, line_id: str, **wanted: Any) -> Summary:
     line = access.get_line(actor_of(request), line_id)
     order, asked = line.order, returns.draft(line.order, line, **wanted)
     worth = money.display(refunds.worth(order, line, asked.quantity), order.currency)
-    outcome = ("Exchange for", asked.exchange_size) if asked.exchange_size else ("Refund", worth)
-    facts = [("Piece", str(asked)), ("Reason", asked.reason), outcome]
+    outcome = (
+        (_("Exchange for"), asked.exchange_size) if asked.exchange_size else (_("Refund"), worth)
+    )
+    facts = [(_("Piece"), str(asked)), (_("Reason"), asked.reason), outcome]
     return Summary(
-        "Ask for this return?", facts=facts, note="We settle it once it is back with us."
+        _("Ask for this return?"), facts=facts, note=_("We settle it once it is back with us.")
     )
 
 

@@ -2,6 +2,7 @@
 
 from django.db.models import Sum
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from cart.tools import summary_lines
 from orders import gates
@@ -55,9 +56,10 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
     order = access.get_order(actor_of(request), order_id)
     status.check_cancellable(order)
     lines = summary_lines(order.lines.all(), order.currency)
-    facts = [("Reason", reason)] if reason else []
-    note = "What was paid is refunded." if order.status == Order.Status.PROCESSING else ""
-    return Summary(f"Cancel order {order}?", lines, order.totals[-1:], facts, note)
+    facts = [(_("Reason"), reason)] if reason else []
+    note = _("What was paid is refunded.") if order.status == Order.Status.PROCESSING else ""
+    title = _("Cancel order %(order)s?") % {"order": order}
+    return Summary(title, lines, order.totals[-1:], facts, note)
 
 
 @tool(

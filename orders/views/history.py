@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from cart.views import cleaned
@@ -108,7 +109,7 @@ def telling(request: HttpRequest, success: str) -> Iterator[None]:
 @require_POST
 @with_own_order
 def cancel(request: HttpRequest, order: Order) -> HttpResponse:
-    with telling(request, f"Order {order} is cancelled."):
+    with telling(request, _("Order %(order)s is cancelled.") % {"order": order}):
         reason = cleaned(ReasonForm(request.POST))["reason"]
         with status.locked(order) as order:
             if order.status != Order.Status.CANCELLED:  # or the form was sent twice
@@ -119,7 +120,7 @@ def cancel(request: HttpRequest, order: Order) -> HttpResponse:
 @require_POST
 @with_own_order
 def change(request: HttpRequest, order: Order) -> HttpResponse:
-    with telling(request, "Your order is changed."):
+    with telling(request, _("Your order is changed.")):
         wanted = cleaned(SwapForm(request.POST))
         exchanges.change(access.get_line(actor_of(request), wanted.pop("line_id")), **wanted)
     return redirect(order)
@@ -128,7 +129,8 @@ def change(request: HttpRequest, order: Order) -> HttpResponse:
 @require_POST
 @with_own_order
 def send_back(request: HttpRequest, order: Order) -> HttpResponse:
-    with telling(request, "We have your request, and have written to you with what to do next."):
+    done = _("We have your request, and have written to you with what to do next.")
+    with telling(request, done):
         wanted = cleaned(ReturnPageForm(request.POST))
         returns.request(access.get_line(actor_of(request), wanted.pop("line_id")), **wanted)
     return redirect(order)
