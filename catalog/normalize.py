@@ -1,4 +1,4 @@
-"""The shop's own spelling of sizes, colours, genders and categories, whatever they came in."""
+"""The shop's own spelling of sizes, genders and categories, whatever they came in."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from catalog.handles import is_letter
+from catalog.vocabulary import colors
 
 LETTER_SIZES = ("XXXS", "XXS", "XS", "S", "M", "L", "XL", "XXL", "XXXL", "4XL", "5XL")
 ONE_SIZE = "One size"
@@ -33,33 +34,6 @@ SIZE_SYSTEMS = {
     "DE": "DE GERMAN GERMANY",
     "JP": "JP JAPANESE JAPAN",
     "AU": "AU AUS AUSTRALIAN",
-}
-COLOR_FAMILIES = {
-    "Black": "black noir nero schwarz negro onyx jet ebony tar coal",
-    "White": "white blanc bianco weiss blanco chalk ivory milk pearl snow",
-    "Grey": "grey gray gris grigio grau charcoal slate anthracite graphite smoke ash steel lead "
-    "gunmetal asphalt shale fog mist shadow pewter",
-    "Beige": "beige cream ecru sand camel natural nude stone taupe khaki oatmeal oyster bone "
-    "parchment straw putty champagne",
-    "Brown": "brown marron braun marrone tan chocolate cognac coffee mocha espresso mud bark hazel "
-    "nutmeg teak cork tobacco chestnut walnut",
-    "Red": "red rouge rosso rot rojo burgundy crimson oxblood scarlet wine garnet brick bordeaux "
-    "maroon cherry ruby berry",
-    "Pink": "pink rose rosa blush fuchsia fuschia magenta salmon",
-    "Orange": "orange rust coral peach amber terracotta apricot tangerine",
-    "Yellow": "yellow jaune giallo gelb mustard lemon ochre",
-    "Green": "green vert verde grun olive sage emerald lime forest moss army hunter mint seafoam",
-    "Blue": "blue bleu blu blau azul navy indigo cobalt marine sky ink midnight teal turquoise "
-    "aqua azure ultramarine periwinkle",
-    "Purple": "purple violet viola lilac lavender mauve plum aubergine",
-    "Gold": "gold golden brass bronze copper",
-    "Silver": "silver sterling platinum",
-    "Multicolour": "multi multicolor multicolour rainbow",
-}
-# These name a colour only when no colour word does: "Navy Stripe" is blue.
-PATTERNS = {
-    "Blue": "denim chambray jean",
-    "Multicolour": "floral flower print stripe striped check plaid tartan camo leopard dot dots",
 }
 GENDER_WORDS = {
     "Women": "women womens woman womans womenswear ladies lady female femme damen donna mujer",
@@ -95,7 +69,7 @@ def _by_word(table: dict[str, str]) -> dict[str, str]:
     return {word: name for name, words in table.items() for word in words.split()}
 
 
-_SYSTEM_OF, _FAMILY_OF, _PATTERN_OF = map(_by_word, (SIZE_SYSTEMS, COLOR_FAMILIES, PATTERNS))
+_SYSTEM_OF = _by_word(SIZE_SYSTEMS)
 _GENDER_OF, _GARMENT_OF = map(_by_word, (GENDER_WORDS, GARMENTS))
 _GENDERED = re.compile(rf"(?:\bfor\s+)?\b(?:{'|'.join(_GENDER_OF)})(?:['’]s?)?(?!\w)", re.I)
 _NUMBERED = re.compile(r"([A-Z]*)\s*(\d+(?:\.\d+)?)\s*([A-Z]*)")
@@ -169,17 +143,8 @@ def titled(text: str) -> str:
     return re.sub(r"(?<![\w'’])(?!(?:and|of)\b)\w", lambda first: first[0].upper(), text.lower())
 
 
-@lru_cache(maxsize=4096)
 def color_family(name: str) -> str:
-    """Return a colour's family: that of Black for "Black/White", of Blue for "Slate Blue"."""
-    words = [word for part in re.split(r"[/,&+]| and ", name) for word in _words(part)[::-1]]
-    found = [_mended(word, _FAMILY_OF, 7) for word in words]
-    found = sorted(found, key=lambda family: family in ("", "Multicolour"))
-    return next(filter(None, [*found, *map(_PATTERN_OF.get, words)]), "")
-
-
-def is_color(text: str) -> bool:
-    return bool(words := _words(text)) and all(word in _FAMILY_OF for word in words)
+    return colors.family(name)
 
 
 def gender(text: str) -> str | None:

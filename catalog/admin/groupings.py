@@ -12,10 +12,11 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from catalog import changes, normalize, shelf
+from catalog import changes, shelf
 from catalog.models import Brand, Category, Product, Spelling, Variant
 from catalog.services import groupings
 from catalog.services.spelling import spellings_changed
+from catalog.vocabulary import colors
 from shop.admin.base import LabelledForm, ShopAdmin, TableInline
 
 
@@ -67,7 +68,7 @@ class GroupingAdmin(ShopAdmin):
 def _families() -> list[tuple[str, str]]:
     def read() -> list[tuple[str, str]]:
         in_use = Variant.objects.order_by().values_list("color_family", flat=True).distinct()
-        names = sorted({*normalize.COLOR_FAMILIES, *in_use} - {""})
+        names = sorted({*colors.FAMILIES, colors.OTHER, *in_use} - {""})
         return [("", "None"), *((name, name) for name in names)]
 
     return shelf.remembered("colour families", read)
@@ -98,7 +99,8 @@ class UngroupedFilter(admin.SimpleListFilter):
         return [("family", "Colours without a family")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Spelling]) -> QuerySet[Spelling]:
-        return queryset.filter(kind=Spelling.Kind.COLOR, family="") if self.value() else queryset
+        unplaced = queryset.filter(kind=Spelling.Kind.COLOR, family__in=("", colors.OTHER))
+        return unplaced if self.value() else queryset
 
 
 @admin.register(Spelling)

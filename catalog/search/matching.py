@@ -7,10 +7,11 @@ from pyroaring import BitMap
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from catalog import normalize, shelf
+from catalog import shelf
 from catalog.models import Synonym
 from catalog.search.words import stem, terms, words
 from catalog.shelf.index import Index
+from catalog.vocabulary import colors
 from shop.current import setting
 
 MAX_WORDS = 12
@@ -18,7 +19,7 @@ MAX_WORDS = 12
 NOT_TYPOS = frozenset(
     terms(
         "skirt shirt short dress coat boot belt suit sock shoe vest cape hat scarf jacket sweater "
-        "wool silk linen lace suede leather satin " + " ".join(normalize.COLOR_FAMILIES.values())
+        "wool silk linen lace suede leather satin " + " ".join(colors.FAMILIES)
     )
 )
 

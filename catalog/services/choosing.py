@@ -6,6 +6,7 @@ from catalog.search.naming import exactly_named
 from catalog.search.query import Query
 from catalog.services import sizing
 from catalog.shelf import Item, Piece
+from catalog.vocabulary import colors
 from webmcp.errors import Refusal
 
 MAX_NAMED = 12
@@ -81,7 +82,7 @@ def options_within(piece: Piece, query: Query) -> dict[str, str]:
 
 
 def _families(item: Item) -> set[str]:
-    return {item.color_family.casefold(), normalize.color_family(item.color).casefold()}
+    return {item.color_family.casefold(), colors.family(item.color).casefold()}
 
 
 def _not_made(field: str, message: str, *, advice: str = "") -> Refusal:

@@ -8,6 +8,7 @@ from django_tasks import task
 
 from catalog import bulk, changes, normalize
 from catalog.models import Product, Spelling, Variant
+from catalog.vocabulary import colors
 
 SIZE, COLOR = "size", "color"
 OPTIONS = ("option1", "option2", "option3")
@@ -27,7 +28,7 @@ def role(name: str, value: str = "") -> str:
     """Whether an option is the size or the colour: by its name or, failing that, its value."""
     key = normalize.name_key(name)
     if key in UNTELLING_NAMES:
-        return SIZE if normalize.is_size(value) else COLOR if normalize.is_color(value) else ""
+        return SIZE if normalize.is_size(value) else COLOR if colors.is_color(value) else ""
     return next((kind for kind, words in ROLE_WORDS.items() if any(w in key for w in words)), "")
 
 
@@ -72,7 +73,7 @@ class Speller:
         meaning = normalize.size_label(written) if kind == SIZE else normalize.titled(written)
         new = self._known[*key, None, None] = Spelling(kind=kind, written=written, meaning=meaning)
         if kind == COLOR:
-            new.family = self._families.get(meaning) or normalize.color_family(meaning)
+            new.family = self._families.get(meaning) or colors.filed_under(meaning, product.tags)
         self._new.append(new)
         return new
 

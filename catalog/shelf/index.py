@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 from pyroaring import BitMap
 
-from catalog.search.words import indexed_terms, text_of
+from catalog.search.postings import FIELDS, word_postings, wording
 from catalog.shelf.pieces import Piece
 
 NOTHING = BitMap()
-WORD_FIELDS = ("name", "about", "text")  # from the most telling to the least
 MAX_TIERS = 12
 UNTIERED = -1  # stands for the tier, in a product with more prices than MAX_TIERS
 
@@ -154,7 +153,7 @@ class Index:
             before, after = _postings(old), _postings(new)
             if not (old and new and old.wording == new.wording):
                 reworded.update([pk] if old else [])
-                after.update(_word_postings(by_id[pk]) if new else ())
+                after.update(word_postings(wording(by_id[pk])) if new else ())
             for posting in before - after:
                 removed[posting].append(pk)
             for posting in after - before:
@@ -185,7 +184,7 @@ class Index:
 
     def _remove_words(self, ids: BitMap) -> None:
         """Take products out of the postings of all words, since records do not list theirs."""
-        for field in (*WORD_FIELDS, "tag") if ids else ():
+        for field in FIELDS if ids else ():
             for key in [key for key, held in self.postings[field].items() if held.intersect(ids)]:
                 self._remove(field, key, ids)
 
@@ -212,7 +211,7 @@ def _record(piece: Piece) -> Record:
         percent_off=piece.percent_off,
         shown_price=piece.cheapest.price,
         offers=_shared(tuple(offers)),
-        wording=hash(_wording(piece)),
+        wording=hash(wording(piece)),
     )
 
 
@@ -246,19 +245,3 @@ def _prices_by_variant(offers: Iterable[Offer]) -> dict[VariantKey, list[int]]:
         for key in _variant_keys(UNTIERED, color, size, in_stock):
             prices[key].append(price)
     return dict(prices)
-
-
-def _wording(piece: Piece) -> tuple[str, str, str]:
-    colors = {name for item in piece.items for name in (item.color, item.color_family, item.style)}
-    fabric, fit = piece.details[:2]
-    about = " ".join([piece.brand, piece.category, piece.tags, fabric, fit, *sorted(colors)])
-    return piece.name, about, " ".join([piece.description, *piece.details[2:]])
-
-
-def _word_postings(piece: Piece) -> Iterator[Posting]:
-    name, about, text = _wording(piece)
-    for field, words in zip(WORD_FIELDS, (name, about, text_of(text)), strict=True):
-        for word in indexed_terms(words):
-            yield field, word
-    for tag in {tag.strip().casefold() for tag in piece.tags.split(",")} - {""}:
-        yield "tag", tag

@@ -2,6 +2,7 @@ import pytest
 
 from catalog import normalize
 from catalog.models import Category
+from catalog.vocabulary import colors
 
 MORE = """slip,Slip,,,Dresses,,true,Size,Medium/Large,,,,shopify,1,deny,120,,
 shift,Shift,,,Dresses,,true,Size,44,,,,shopify,1,deny,150,,
@@ -34,7 +35,7 @@ def test_spellings_of_a_size_merge(label, spellings):
 
 def test_colours_fall_into_families():
     names = ["Slate Blue", "Black/White", "Navy Stripe", "Leopard", "Burgandy", "Fathom"]
-    assert list(map(normalize.color_family, names)) == [
+    assert list(map(colors.family, names)) == [
         "Blue",
         "Black",
         "Blue",
