@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django_countries.fields import CountryField
 
+from shop import tax_numbers
 from shop.exchange import RATE_DIGITS, Rounding
 
 
@@ -70,6 +71,35 @@ class Shop(models.Model):
         default=ExportPrices.NET,
         help_text="Where prices include tax and an order is exported without it.",
     )
+    legal_name = models.CharField(
+        max_length=160, blank=True, default="", help_text="As registered, with its legal form."
+    )
+    registered_address = models.TextField(
+        max_length=400, blank=True, default="", help_text="If it is not the boutique’s address."
+    )
+    vat_number = models.CharField("VAT or tax number", max_length=30, blank=True, default="")
+    other_tax_numbers = models.CharField(
+        max_length=160,
+        blank=True,
+        default="",
+        help_text="Registrations abroad, as invoices should print them, such as your UK VAT number.",
+    )
+    company_register = models.CharField(
+        max_length=240,
+        blank=True,
+        default="",
+        help_text="The register, your number in it and, where the law asks, your share capital.",
+    )
+    eori = models.CharField(
+        "EORI number", max_length=30, blank=True, default="", help_text="For customs invoices."
+    )
+    exemption_reason = models.CharField(
+        max_length=240,
+        blank=True,
+        default="",
+        help_text="Printed for sales without tax that are no exports, as under a scheme for small "
+        "businesses.",
+    )
     return_days = models.PositiveSmallIntegerField(
         default=30, help_text="Days to ask for a return."
     )
@@ -80,6 +110,28 @@ class Shop(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        errors = {}
+        try:
+            self.vat_number = tax_numbers.clean_vat_number(self.vat_number, str(self.country))
+        except ValidationError as error:
+            errors["vat_number"] = error
+        try:
+            self.eori = tax_numbers.clean_eori(self.eori)
+        except ValidationError as error:
+            errors["eori"] = error
+        if errors:
+            raise ValidationError(errors)
+
+    @property
+    def seller_name(self) -> str:
+        """The name under which the shop makes contracts."""
+        return self.legal_name or self.name
+
+    @property
+    def seller_address(self) -> str:
+        return self.registered_address or self.address
 
 
 class Market(models.Model):

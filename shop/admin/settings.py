@@ -28,6 +28,21 @@ def holds_amounts() -> bool:
 class SettingsAdmin(ShopAdmin):
     fieldsets = [
         (None, {"fields": ["name", "headline", "introduction", "email", "address"]}),
+        (
+            "Seller",
+            {
+                "fields": [
+                    "legal_name",
+                    "registered_address",
+                    "vat_number",
+                    "other_tax_numbers",
+                    "company_register",
+                    "eori",
+                    "exemption_reason",
+                ],
+                "description": "For invoices and receipts. One that is already issued never changes.",
+            },
+        ),
         ("Place", {"fields": ["country", "region", "postcode", "time_zone"]}),
         (
             "Languages",
