@@ -1,24 +1,36 @@
 """What can be asked of the catalogue."""
 
 from collections.abc import Callable
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import fields as dataclass_fields
 from functools import partial
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from catalog import normalize
 from catalog.search.filters import askable_sizes, values
 from catalog.search.finding import find
-from catalog.search.query import SORTS, Query
+from catalog.search.query import LIST_FILTERS, SORTS, Query
 from catalog.services import sizing
 from catalog.services.advice import MAX_COMPARED
+from shop import numbers
 from shop.money import AmountField
-from webmcp.forms import Form, ListField, LiveChoiceField, PagedForm
+from webmcp.forms import Form, ListField, LiveChoiceField, OneOrMoreField, PagedForm
 
-SOURCE_OF_IDS = "From earlier results, or by name"
+SOURCE_OF_IDS = "From earlier results, or a name"
+MAX_VALUES = 20  # of one filter
+FACET_LABELS = {
+    "gender": _("Department"),
+    "category": _("Category"),
+    "color": _("Colour"),
+    "size": _("Size"),
+    "material": _("Material"),
+    "brand": pgettext_lazy("a fashion brand", "Label"),
+}
 
 
 def choices(*names: str) -> list[tuple[str, str]]:
@@ -40,7 +52,7 @@ def products_field(*, required: bool = True) -> ListField:
 
 
 def size_field() -> forms.CharField:
-    return forms.CharField(required=False, max_length=255, help_text="E.g. M or 30")
+    return forms.CharField(required=False, max_length=255, help_text="E.g. M, 30")
 
 
 def color_field() -> forms.CharField:
@@ -63,7 +75,7 @@ def _category_spelling(text: str) -> str:
     return name if meant.total == find(Query(category=name), limit=1).total else text
 
 
-def facet_field(facet: str, help_text: str, label: str = "") -> LiveChoiceField:
+def facet_field(facet: str, help_text: str = "") -> LiveChoiceField:
     respell: dict[str, Callable[[str], str]]
     respell = {
         "category": _category_spelling,
@@ -74,43 +86,63 @@ def facet_field(facet: str, help_text: str, label: str = "") -> LiveChoiceField:
         askable_sizes if facet == "size" else partial(values, facet),
         respell=respell.get(facet, str),
         required=False,
-        label=label or facet.title(),
+        label=FACET_LABELS[facet],
         help_text=help_text,
     )
 
 
-def _price_bound(label: str, help_text: str) -> AmountField:
-    """Return a price filter, whose number box makes it a number in the declarative tool."""
-    return AmountField(
-        exact=False, required=False, label=label, help_text=help_text, widget=forms.NumberInput
-    )
+def _price_bound(label: Any, help_text: str) -> AmountField:
+    return AmountField(exact=False, required=False, label=label, help_text=help_text)
+
+
+def _several(field: forms.Field) -> OneOrMoreField:
+    """Return a filter that takes a list of the values that `field` takes one of."""
+    item = copy(field)
+    item.label, item.help_text = "", ""
+    about: dict[str, Any] = {"label": field.label, "help_text": field.help_text}
+    return OneOrMoreField(item, max_items=MAX_VALUES, required=False, **about)
 
 
 class QueryForm(Form):
     """Every filter. The listing and each tool take the ones that they need with `only`."""
 
-    q = forms.CharField(required=False, max_length=200, label="Search", help_text="Words to find")
-    query = forms.CharField(required=False, max_length=200, help_text="What the shopper wants")
+    q = forms.CharField(required=False, max_length=200, label=_("Search"), help_text="Words")
+    query = forms.CharField(required=False, max_length=200, help_text="The shopper's words")
     gender = forms.ChoiceField(
-        choices=[("", "Any"), *choices("Women", "Men", "All")],
+        choices=[("", _("Any")), *choices("Women", "Men", "All")],
         required=False,
+        label=FACET_LABELS["gender"],
         help_text="Department",
     )
     category = facet_field("category", "Category")
-    color = facet_field("color", "Colour family", "Colour")
+    color = facet_field("color", "Colour family")
     size = facet_field("size", "Size in stock")
-    brand = facet_field("brand", "Label", "Label")
-    min_price = _price_bound("From", "Lowest price")
-    max_price = _price_bound("To", "Highest price")
-    min_rating = forms.FloatField(required=False, min_value=0, max_value=5, help_text="Least stars")
-    in_stock_only = forms.BooleanField(required=False, label="In stock", help_text="Hide sold out")
-    reduced = forms.BooleanField(required=False, label="Reduced", help_text="Only reduced pieces")
+    material = facet_field("material", "Material")
+    brand = facet_field("brand", "Label")
+    exclude = forms.CharField(
+        required=False, max_length=60, label=_("Leave out"), help_text="What to leave out"
+    )
+    min_price = _price_bound(_("Lowest price"), "Lowest price")
+    max_price = _price_bound(_("Highest price"), "Highest price")
+    min_rating = numbers.FloatField(
+        required=False, min_value=0, max_value=5, label=_("Rating"), help_text="Least stars"
+    )
+    in_stock_only = forms.BooleanField(
+        required=False, label=_("In stock"), help_text="Hide sold out"
+    )
+    reduced = forms.BooleanField(required=False, label=_("Reduced"), help_text="Only reduced")
     sort_by = forms.ChoiceField(
-        choices=[("", "Featured"), *SORTS.items()], required=False, label="Sort", help_text="Order"
+        choices=[("", _("Featured")), *SORTS.items()],
+        required=False,
+        label=_("Sort"),
+        help_text="Order",
     )
 
     @classmethod
-    def only(cls, *names: str, required: str = "", paged: bool = True) -> type["QueryForm"]:
+    def only(
+        cls, *names: str, required: str = "", paged: bool = True, lists: bool = False
+    ) -> type["QueryForm"]:
+        """Return a form of these filters. With `lists`, those that can take several values do."""
         bases = (cls, PagedForm) if paged else (cls,)
         metaclass: Any = type(cls)
         form = metaclass("QueryForm", bases, {"__module__": __name__})
@@ -118,12 +150,14 @@ class QueryForm(Form):
         form.base_fields = deepcopy({name: form.base_fields[name] for name in kept})
         if required:
             form.base_fields[required].required = True
+        for name in LIST_FILTERS if lists else ():
+            form.base_fields[name] = _several(form.base_fields[name])
         return form
 
     def clean(self) -> None:
         low, high = self.cleaned_data.get("min_price"), self.cleaned_data.get("max_price")
         if low is not None and high is not None and low > high:
-            raise ValidationError({"min_price": "The lowest price is above the highest."})
+            raise ValidationError({"min_price": _("The lowest price is above the highest.")})
 
 
 def query_from(cleaned: dict[str, Any]) -> Query:
@@ -134,11 +168,9 @@ def query_from(cleaned: dict[str, Any]) -> Query:
     return Query(text=cleaned.get("q") or cleaned.get("query") or "", **filters)
 
 
-ListingForm = QueryForm.only(
-    *("q", "gender", "category", "color", "size", "brand", "min_price", "max_price"),
-    *("min_rating", "in_stock_only", "reduced", "sort_by"),
-    paged=False,
-)
+_SHARED = ("gender", *LIST_FILTERS, "min_price", "max_price", "in_stock_only", "sort_by")
+ListingForm = QueryForm.only("q", *_SHARED, "min_rating", "reduced", paged=False, lists=True)
+SearchForm = QueryForm.only("query", *_SHARED, lists=True)
 
 
 class ProductForm(Form):

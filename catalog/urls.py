@@ -1,6 +1,6 @@
 from django.urls import path
 
-from catalog.views import comparison, listing, product, size_guide
+from catalog.views import comparison, facet_page, listing, product, size_guide
 
 urlpatterns = [
     path("products/", listing.listing, name="products"),
@@ -8,5 +8,6 @@ urlpatterns = [
     path("products/<str:slug>/", product.product, name="product"),
     path("compare/", comparison.comparison, name="compare"),
     path("search/", listing.suggestions, name="suggestions"),
+    path("filters/<str:name>/", facet_page.facet_page, name="facet"),
     path("size-guide/", size_guide.size_guide, name="size_guide"),
 ]

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 
 from webmcp.conf import option
 from webmcp.errors import Refusal
-from webmcp.forms import FormsetField, ListField, suggest, wire_name
+from webmcp.forms import FormsetField, ListField, OneOrMoreField, suggest, wire_name
 from webmcp.schema import choices_of, is_money, json_type
 
 EXPECTED = {
@@ -78,6 +78,10 @@ def _value(field: forms.Field, value: Any) -> Any:
     kind = json_type(field)
     if is_money(field) and not _is(kind, value):
         return _amount(value)
+    if isinstance(field, OneOrMoreField) and not _is(kind, value):
+        if isinstance(value, str):
+            return value
+        raise ValidationError("Must be a string, or an array of strings.")
     if not _is(kind, value):
         raise ValidationError(f"Must be {EXPECTED[kind]}.")
     if isinstance(field, FormsetField):

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from webmcp import budget, conf
+from webmcp.forms import MAX_ENUM_VALUES
 from webmcp.page import Page
 from webmcp.registry import SITE, Tool, in_groups, tools
 from webmcp.schema import LiveValues, form_schema
@@ -46,21 +47,41 @@ def _fields(schema: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield from _fields(field)
 
 
+def _evident_limits(field: dict[str, Any]) -> Iterator[tuple[tuple[int, int], str]]:
+    """Yield the limits that no sensible call runs into, each with how readily it can go."""
+    if "maxLength" in field:
+        yield (3, field["maxLength"]), "maxLength"
+    if field.get("maxItems", 0) >= MAX_ENUM_VALUES:
+        yield (2, 2), "maxItems"
+    for keyword in ("minimum", "minItems"):
+        if field.get(keyword) in (0, 1):
+            yield (2, 1 - field[keyword]), keyword
+
+
+def leanest(item: Tool) -> dict[str, Any]:
+    """Return a definition without choices, and without the limits that a full page drops."""
+    entry = definition(item, enums=False)
+    for field in _fields(entry["inputSchema"]):
+        for _, keyword in list(_evident_limits(field)):
+            del field[keyword]
+    return entry
+
+
 def _fit_pages(entries: dict[Tool, dict[str, Any]]) -> None:
     """While the fullest page is over budget, drop what an error message can say as well.
 
-    Length limits go first, then live enums: those of single pages' tools, then the longest.
+    Evident limits go first, then live enums: those of single pages' tools and of lists, then the
+    longest.
     """
     sizes: Counter[str] = Counter()
     spare = []
     for item, entry in entries.items():
         sizes[item.group] += budget.size(entry) + 1
         for field in _fields(entry["inputSchema"]):
-            if "maxLength" in field:
-                spare.append(((2, field["maxLength"]), item.group, field, "maxLength"))
+            spare += [(rank, item.group, field, word) for rank, word in _evident_limits(field)]
             if isinstance(field.get("enum"), LiveValues):
-                rank = (item.group != SITE, budget.size(field["enum"]))
-                spare.append((rank, item.group, field, "enum"))
+                is_minor = item.group != SITE or "description" not in field
+                spare.append(((is_minor, budget.size(field["enum"])), item.group, field, "enum"))
     for _, group, field, keyword in sorted(spare, key=itemgetter(0), reverse=True):
         fullest = max((size for name, size in sizes.items() if name != SITE), default=0)
         if sizes[SITE] + fullest <= budget.PAGE_DEFINITIONS - MARGIN:

@@ -8,6 +8,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 MAX_PER_PAGE = 50  # more could never fit a result
 MAX_ENUM_VALUES = 20
@@ -27,12 +28,12 @@ def listable(values: Sequence[str]) -> bool:
 def suggest(value: str, choices: Sequence[str]) -> str:
     """Return a sentence that names every choice, or the nearest of many."""
     if not choices:
-        return "There is nothing to choose from."
+        return _("There is nothing to choose from.")
     if listable(choices):
-        return f"Choose from: {', '.join(choices)}."
+        return _("Choose from: %(values)s.") % {"values": ", ".join(choices)}
     by_folded = {choice.casefold(): choice for choice in choices}
     nearest = get_close_matches(value.casefold(), by_folded, n=5, cutoff=0)
-    return f"Nearest: {', '.join(by_folded[choice] for choice in nearest)}."
+    return _("Nearest: %(values)s.") % {"values": ", ".join(by_folded[name] for name in nearest)}
 
 
 class Form(forms.Form):
@@ -46,7 +47,7 @@ class Form(forms.Form):
 
 
 class PagedForm(Form):
-    limit = forms.IntegerField(required=False, min_value=1, help_text="Page size")
+    limit = forms.IntegerField(required=False, min_value=1, help_text="Rows")
     offset = forms.IntegerField(required=False, min_value=0, help_text="nextOffset")
 
     def clean_limit(self) -> int | None:
@@ -82,7 +83,8 @@ class LiveChoiceField(forms.CharField):
         by_folded = {choice.casefold(): choice for choice in choices}
         found = by_folded.get(text.casefold()) or by_folded.get(self.respell(text).casefold())
         if found is None:
-            raise ValidationError(f"No such value. {suggest(text, choices)}", code="invalid_choice")
+            message = " ".join([_("No such value."), suggest(text, choices)])
+            raise ValidationError(message, code="invalid_choice")
         return found
 
 
@@ -101,6 +103,26 @@ class ListField(forms.Field):
         if value:
             check_count(len(value), self.min_items, self.max_items)
         return [self.item.clean(item) for item in value or ()]
+
+
+class OneOrMoreField(ListField):
+    """One text or an array of them. In a form's single box, bars stand between them: "S|M"."""
+
+    def __init__(self, item: forms.Field, *, max_items: int, **kwargs: Any) -> None:
+        super().__init__(item, max_items=max_items, **{"widget": forms.TextInput, **kwargs})
+
+    def split(self, value: str | list[str] | None) -> list[str]:
+        """Return the texts that were given. A valid choice may itself hold a bar."""
+        texts = [value] if isinstance(value, str) else value or []
+        whole = list(self.item.values()) if isinstance(self.item, LiveChoiceField) else []
+        parts = (part for text in texts for part in ([text] if text in whole else text.split("|")))
+        return list(dict.fromkeys(filter(str.strip, parts)))
+
+    def to_python(self, value: Any) -> list[Any]:
+        return super().to_python(self.split(value)) if value else []
+
+    def prepare_value(self, value: Any) -> str:
+        return value if isinstance(value, str) else "|".join(value or ())
 
 
 class FormsetField(forms.Field):
@@ -134,4 +156,5 @@ class FormsetField(forms.Field):
 
 def check_count(count: int, least: int, most: int) -> None:
     if not least <= count <= most:
-        raise ValidationError(f"Give {max(least, 1)} to {most} items.", code="count")
+        message = _("Give %(least)s to %(most)s items.") % {"least": max(least, 1), "most": most}
+        raise ValidationError(message, code="count")

@@ -6,7 +6,7 @@ from itertools import groupby
 from django import forms
 
 from webmcp import survey
-from webmcp.forms import LiveChoiceField
+from webmcp.forms import LiveChoiceField, OneOrMoreField
 from webmcp.registry import SITE, Tool, anyone, tools
 from webmcp.schema import description_of, field_schema, is_money
 
@@ -24,11 +24,12 @@ RANGES = (
 
 
 def _values(field: forms.Field) -> Iterator[str]:
-    live = isinstance(field, LiveChoiceField | forms.ModelChoiceField)
+    live = isinstance(getattr(field, "item", field), LiveChoiceField | forms.ModelChoiceField)
     schema = field_schema(field, enums=isinstance(field, forms.ChoiceField) and not live)
     items = schema.get("items", {})
     kind = "amount" if is_money(field) else schema.get("format") or schema["type"]
-    yield f"array of {items['type']}s" if items else kind
+    one = "string or " if isinstance(field, OneOrMoreField) else ""
+    yield f"{one}array of {items['type']}s" if items else kind
     if live:
         yield "live choices"
     if choices := schema.get("enum") or items.get("enum"):

@@ -6,7 +6,14 @@ from typing import Any
 from django import forms
 from django.utils.choices import flatten_choices
 
-from webmcp.forms import FormsetField, ListField, LiveChoiceField, listable, wire_name
+from webmcp.forms import (
+    FormsetField,
+    ListField,
+    LiveChoiceField,
+    OneOrMoreField,
+    listable,
+    wire_name,
+)
 
 Schema = dict[str, Any]
 
@@ -77,6 +84,9 @@ def field_schema(field: forms.Field, enums: bool) -> Schema:
         return schema | {"items": items, "minItems": rows.min_num, "maxItems": rows.max_num}
     if isinstance(field, ListField):
         items = field_schema(field.item, enums)
+        if isinstance(field, OneOrMoreField):
+            either = {"type": ["string", "array"], "items": items}
+            return schema | either | {"maxItems": field.max_items}
         return schema | {"items": items, "minItems": field.min_items, "maxItems": field.max_items}
     values = choices_of(field) if enums else []
     choice = {"enum": values} if listable(values) else {}

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.urls import URLResolver, get_resolver
 
 from webmcp import budget
-from webmcp.definitions import definition, public_document
+from webmcp.definitions import leanest, public_document
 from webmcp.forms import FormsetField, wire_name
 from webmcp.registry import SITE, Tool, in_groups, tools
 
@@ -52,12 +52,12 @@ def served(request: HttpRequest) -> Definitions:
 
 
 def offers(definitions: Definitions | None = None) -> list[Offer]:
-    """Return each kind of page's offer. Without `definitions`, it omits enums and runs no query."""
+    """Return each kind of page's offer. Without `definitions`, at its leanest and by no query."""
     patterns = get_resolver().url_patterns if getattr(settings, "ROOT_URLCONF", None) else []
     kinds = dict.fromkeys([(SITE,), *_declared(patterns)])
     named = {group for groups in kinds for group in groups}
     kinds |= dict.fromkeys((item.group,) for item in tools.values() if item.group not in named)
-    known = definitions or {name: definition(item, enums=False) for name, item in tools.items()}
+    known = definitions or {name: leanest(item) for name, item in tools.items()}
     return [
         Offer(groups, items, budget.size([known[item.name] for item in items]), extra)
         for extra in (False, True)

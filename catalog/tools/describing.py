@@ -12,6 +12,8 @@ def price_of(item: Item) -> Result:
 
 def brief(piece: Piece, *, rating: bool = False) -> Result:
     entry = {"productId": piece.slug, "name": piece.name, **price_of(piece.cheapest)}
+    if piece.brand:
+        entry["brand"] = piece.brand
     if piece.price_varies:
         entry["priceVaries"] = True
     if piece.colors:

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from catalog import links
-from catalog.forms import ListingForm, QueryForm, RecommendationForm, query_from
+from catalog.forms import ListingForm, QueryForm, RecommendationForm, SearchForm, query_from
 from catalog.search.finding import counts, find
 from catalog.search.query import Query
 from catalog.services import advice
@@ -46,13 +46,11 @@ def _nearest(query: Query) -> Result:
     return {"message": "Nothing matches. Try fewer words or filters, or these.", "nearest": nearest}
 
 
-@tool(
-    form=QueryForm.only("query", "category", "size", "max_price", required="query"),
-    read_only=True,
-    untrusted=True,
-)
+@tool(form=SearchForm, read_only=True, untrusted=True)
 def search_products(request: HttpRequest, **filters: Any) -> Result:
-    """Find pieces by words, which may give a size or price. Gives productIds and sizes in stock."""
+    """Find pieces by words and filters; a list means any of. Gives productIds, sizes in stock."""
+    if query_from(filters) == Query() and not filters["gender"]:
+        raise Refusal("INVALID_INPUT", "Give a query or at least one filter.", field="query")
     return _list(request, **filters)
 
 
@@ -64,7 +62,7 @@ def search_products(request: HttpRequest, **filters: Any) -> Result:
     untrusted=True,
 )
 def filter_apparel(request: HttpRequest, **filters: Any) -> Result:
-    """List pieces by department, colour, size and price. All filters must match."""
+    """List pieces that match all of department, colour, size and price."""
     gender, color = query_from(filters).gender, filters["color"]
     if gender and color:
         colors = list(counts(Query(gender=gender), ["color"])["color"])
@@ -99,7 +97,7 @@ def sort_products(request: HttpRequest, **filters: Any) -> Result:
 
 @tool(form=ListingForm, group="listing", read_only=True, untrusted=True)
 def filter_listing(request: HttpRequest, **filters: Any) -> Result:
-    """Change this listing's filters. Gives all that are in force."""
+    """Change this listing's filters (a|b means either). Gives all in force."""
     return {"filters": links.filters_of(query_from(filters)), **_list(request, **filters)}
 
 

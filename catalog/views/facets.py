@@ -1,98 +1,115 @@
-"""A listing's filters as things to click: options with their counts, and chips that remove."""
+"""A listing's filters as things to click: options with their counts, each of which toggles."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from heapq import nlargest
 from typing import NamedTuple
 from urllib.parse import quote_plus
 
-from catalog.links import listing_url
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from catalog.forms import FACET_LABELS, MAX_VALUES
+from catalog.links import filters_of, listing_url, with_query
 from catalog.search.filters import values
 from catalog.search.finding import counts
-from catalog.search.query import LIST_FILTERS, SORTS, Query
-from shop import money
+from catalog.search.query import SORTS, Query
+from catalog.services.labels import label_of
 
-LABELS = {
-    "gender": "Department",
-    "category": "Category",
-    "color": "Colour",
-    "size": "Size",
-    "material": "Material",
-    "brand": "Label",
-}
-WORDING = {
-    "text": "“{}”".format,
-    "gender": str,
-    "category": str,
-    "color": str,
-    "size": "Size {}".format,
-    "brand": str,
-    "material": str,
-    "exclude": "Not {}".format,
-    "min_price": lambda amount: f"From {money.display(amount)}",
-    "max_price": lambda amount: f"Up to {money.display(amount)}",
-    "min_rating": "Rated {:g} or more".format,
-    "in_stock_only": lambda _: "In stock",
-    "reduced": lambda _: "Reduced",
-}
-UNFILTERED = Query()
+#: A panel shows up to so many options. The others are found by its search box.
+MAX_SHOWN = {"brand": 36, "material": 36, "category": 90}
+MAX_SHOWN_OTHERWISE = 150
+GAP = "\0"
 
 
 class Option(NamedTuple):
-    name: str
+    value: str
+    label: str
     url: str
     chosen: bool
     pieces: int | None = None
+    depth: int = 0  # how far a category stands under others
 
 
-class Facet(NamedTuple):
-    name: str
-    label: str
-    chosen: str
-    options: list[Option]
+class Facet:
+    """One filter of a listing, with how many pieces each of its values gives."""
 
+    def __init__(self, name: str, query: Query, numbers: dict[str, int]) -> None:
+        self.name, self.label, self.query = name, FACET_LABELS[name], query
+        given = getattr(query, name)
+        self.chosen: Sequence[str] = [given] if given and name == "gender" else given or ()
+        self.numbers = numbers | {value: 0 for value in self.chosen if value not in numbers}
 
-class Chip(NamedTuple):
-    label: str
-    without: Query
+    @property
+    def is_long(self) -> bool:
+        return len(self.numbers) > MAX_SHOWN.get(self.name, MAX_SHOWN_OTHERWISE)
+
+    @property
+    def path(self) -> str:
+        """Return the page that lists and searches all of the facet's values."""
+        return reverse("facet", args=[self.name])
 
     @property
     def url(self) -> str:
-        return listing_url(self.without)
+        return with_query(self.path, **filters_of(self.query))
 
+    def carried(self) -> Iterator[tuple[str, str]]:
+        """Yield the listing's filters, as a form's hidden fields."""
+        for name, given in filters_of(self.query).items():
+            for value in given if isinstance(given, list) else [given]:
+                yield name, "on" if value is True else value
 
-def _addresses(query: Query, name: str) -> Callable[[str], str]:
-    """Return the listing's address for each value of one filter. A facet may have hundreds."""
-    blank, gap = (listing_url(replace(query, **{name: v})) for v in ("", "\0"))  # type: ignore[arg-type]
-    return lambda value: gap.replace("%00", quote_plus(value)) if value else blank
+    def shown(self) -> list[Option]:
+        """Return the chosen options and, of a long list, those with the most pieces."""
+        if not self.is_long:
+            return self.options(list(self.numbers))
+        most = nlargest(
+            MAX_SHOWN.get(self.name, MAX_SHOWN_OTHERWISE), self.numbers, self.numbers.__getitem__
+        )
+        kept = {*most, *self.chosen}
+        return self.options([value for value in self.numbers if value in kept])
+
+    def options(self, names: list[str]) -> list[Option]:
+        toggled = self.toggler()
+        return [
+            Option(
+                value,
+                label_of(self.name, value),
+                toggled(value),
+                value in self.chosen,
+                self.numbers[value],
+            )
+            for value in names
+        ]
+
+    def toggler(self) -> Callable[[str], str]:
+        """Return the listing's address for each value: with it, or without it if it is chosen."""
+        name, chosen = self.name, self.chosen
+
+        def url(given: str | list[str]) -> str:
+            return listing_url(replace(self.query, **{name: given}))  # type: ignore[arg-type]
+
+        # A facet may have hundreds of values, so their addresses are made from one.
+        added = url(GAP if name == "gender" else [*chosen[1 - MAX_VALUES :], GAP])
+
+        def toggled(value: str) -> str:
+            if value not in chosen:
+                return added.replace(quote_plus(GAP), quote_plus(value))
+            return url([other for other in chosen if other != value] or "")
+
+        return toggled
 
 
 def facets(query: Query) -> Iterator[Facet]:
-    """Yield the facets that offer a choice. Clicking the chosen option lets go of it."""
-    for name, sizes in counts(query).items():
-        chosen, url = (
-            "".join(getattr(query, name)[: None if name == "gender" else 1]),
-            _addresses(query, name),
-        )
-        options = [
-            Option(value, url("" if value == chosen else value), value == chosen, n)
-            for value, n in sizes.items()
-        ]
-        if options and len(values(name)) > 1:
-            yield Facet(name, LABELS[name], chosen, options)
+    """Yield the facets that offer a choice."""
+    for name, numbers in counts(query).items():
+        if numbers and len(values(name)) > 1:
+            yield Facet(name, query, numbers)
 
 
 def sorts(query: Query) -> list[Option]:
-    names = {"": "Best match" if query.text else "Featured", **SORTS}
-    url = _addresses(query, "sort_by")
-    return [Option(name, url(key), key == query.sort_by) for key, name in names.items()]
-
-
-def chips(query: Query) -> Iterator[Chip]:
-    for name, word in WORDING.items():
-        value, unset = getattr(query, name), getattr(UNFILTERED, name)
-        if name in LIST_FILTERS:
-            for each in value:
-                rest = [other for other in value if other != each]
-                yield Chip(word(each), replace(query, **{name: rest}))  # type: ignore[operator, arg-type]
-        elif value != unset:
-            yield Chip(word(value), replace(query, **{name: unset}))  # type: ignore[operator]
+    names = {"": _("Best match") if query.text else _("Featured"), **SORTS}
+    return [
+        Option(key, str(name), listing_url(replace(query, sort_by=key)), key == query.sort_by)
+        for key, name in names.items()
+    ]

@@ -1,31 +1,37 @@
 """The listing, and search as you type."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import ceil
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.forms import BoundField
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from catalog.forms import ListingForm, query_from
+from catalog.forms import MAX_VALUES, ListingForm, query_from
 from catalog.links import listing_url
-from catalog.search.finding import Found, find
+from catalog.search.finding import Found, counts, find
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.advice import recommend
+from catalog.services.labels import label_of
 from catalog.shelf import Piece
-from catalog.views.facets import Chip, Facet, Option, chips, facets, sorts
-from webmcp.forms import wire_name
+from catalog.views.chips import Chip, chips, quoted
+from catalog.views.facets import Facet, Option, facets, sorts
+from shop import formats, markets
+from webmcp.forms import check_count, listable, wire_name
 from webmcp.registry import offers
+from webmcp.schema import choices_of
 
 PER_PAGE = 24
 SUGGESTED = 6
 MAX_VALUE_LENGTH = 256  # longer than any valid one, and so still refused
-SET_BY_LINKS = {"q", "gender", "category", "color", "size", "brand", "sort_by"}
+SET_BY_LINKS = {"q", "gender", *LIST_FILTERS, "sort_by"}
 PARAMETERS = (*map(wire_name, ListingForm.base_fields), "page")
 
 
@@ -34,24 +40,62 @@ def page_number(text: str) -> int:
     return max(int(text[:9]), 1) if text.isdecimal() else 1
 
 
+def paging(page: int, pages: int, url: Callable[[int], str]) -> dict[str, Any] | None:
+    """Return what `catalog/paging.html` draws, if there is more than one page."""
+
+    def link(number: Any) -> str:
+        return url(number) if number in range(1, pages + 1) else ""
+
+    if pages == 1:
+        return None
+    numbers = Paginator(range(pages), 1).get_elided_page_range(page, on_each_side=1, on_ends=1)
+    return {
+        "page": page,
+        "previous": link(page - 1),
+        "numbers": [(number, link(number)) for number in numbers],
+        "next": link(page + 1),
+    }
+
+
+def _given(parameters: QueryDict, name: str) -> Any:
+    if name not in LIST_FILTERS:
+        return str(parameters[name])[:MAX_VALUE_LENGTH]
+    texts = parameters.getlist(name)[: MAX_VALUES + 1]
+    return tuple(text[: MAX_VALUE_LENGTH * 4] for text in texts)  # one may hold several
+
+
 class Listing:
     """All that a listing's address means. Nothing is worked out until it is asked for."""
 
     def __init__(self, parameters: QueryDict) -> None:
-        given = (name for name in PARAMETERS if name in parameters)
-        self.given = {name: str(parameters[name])[:MAX_VALUE_LENGTH] for name in given}
+        self.given = {name: _given(parameters, name) for name in PARAMETERS if name in parameters}
         self.key = tuple(self.given.items())
+        self.phrase: str = self.given.get("q", "")
 
     @cached_property
-    def _bound(self) -> Any:
-        form = ListingForm(self.given)
+    def _read(self) -> tuple[Query, list[tuple[str, str, str]]]:
+        """Return the valid filters, and the label, text and error of each value that is not."""
+        form: Any = ListingForm({k: v for k, v in self.given.items() if k not in LIST_FILTERS})
         form.full_clean()
-        return form
+        refused = [
+            (form[name].label, self.given[wire_name(name)], errors[0])
+            for name, errors in form.errors.items()
+        ]
+        for name in filter(self.given.__contains__, LIST_FILTERS):
+            field, kept = form.fields[name], []
+            for number, text in enumerate(field.split(self.given[name])[: MAX_VALUES + 1], 1):
+                try:
+                    check_count(number, 1, MAX_VALUES)
+                    kept.append(field.item.clean(text))
+                except ValidationError as error:
+                    refused.append((field.label, text, error.messages[0]))
+            form.cleaned_data[name] = kept
+        return query_from(form.cleaned_data), refused
 
-    @cached_property
+    @property
     def asked(self) -> Query:
         """Return the valid filters, as they were typed."""
-        return query_from(self._bound.cleaned_data)
+        return self._read[0]
 
     @cached_property
     def _wanted_page(self) -> int:
@@ -89,38 +133,56 @@ class Listing:
     def title(self) -> str:
         asked = self.asked
         if asked.text:
-            return f"“{Truncator(asked.text).chars(60)}”"
-        if asked.gender and asked.category:
-            return f"{asked.gender}’s {asked.category[0]}"
-        mood = "Reduced" if asked.reduced else "New in" if asked.sort_by == "newest" else ""
-        return ", ".join(asked.category or asked.brand) or asked.gender or mood or "The collection"
+            return quoted(Truncator(asked.text).chars(60))
+        categories = formats.listed(label_of("category", name) for name in asked.category[:4])
+        if categories and len(asked.category) < 4:
+            wording = {"Women": _("Women’s %(category)s"), "Men": _("Men’s %(category)s")}
+            return wording.get(asked.gender, "%(category)s") % {"category": categories}
+        if 0 < len(asked.brand) < 3:
+            return formats.listed(asked.brand)
+        if asked.gender:
+            return label_of("gender", asked.gender)
+        if asked.reduced:
+            return _("Reduced")
+        return _("New in") if asked.sort_by == "newest" else _("The collection")
 
     @property
     def page_title(self) -> str:
-        return f"{self.title}, page {self.page}" if self.page > 1 else self.title
+        if self.page == 1:
+            return self.title
+        return _("%(title)s, page %(page)s") % {"title": self.title, "page": self.page}
+
+    @property
+    def currency(self) -> str:
+        return markets.current().currency
 
     def problems(self) -> list[str]:
         """Return why parts of the address were ignored."""
+        wording = _("%(filter)s: we left out “%(value)s”. %(reason)s")
         problems = [
-            f"{self._bound[name].help_text}: we left out "
-            f"“{Truncator(self.given[wire_name(name)]).chars(40)}”. {errors[0]}"
-            for name, errors in self._bound.errors.items()
+            wording % {"filter": label, "value": Truncator(text).chars(40), "reason": reason}
+            for label, text, reason in self._read[1]
         ]
         if (self.given.get("page") or "1") != str(self.page):
-            problems.append(f"There is no such page, so this is page {self.page}.")
+            wording = _("There is no such page, so this is page %(page)s.")
+            problems.append(wording % {"page": self.page})
         return problems
 
     @cached_property
     def form(self) -> Any:
-        firsts = {name: "".join(getattr(self.query, name)[:1]) for name in LIST_FILTERS}
-        return ListingForm(initial={**vars(self.query), **firsts, "q": self.query.text})
+        return ListingForm(initial={**vars(self.query), "q": self.query.text})
 
     def carried_fields(self) -> Iterator[tuple[BoundField, str]]:
         """Yield the fields that links set, each with a description that lists its choices."""
         for field in (self.form[name] for name in self.form.fields if name in SET_BY_LINKS):
-            choices = "|".join(value for value, _ in getattr(field.field, "choices", ()) if value)
-            yield field, f"{field.help_text}: {choices}" if choices else field.help_text
+            choices = choices_of(getattr(field.field, "item", field.field))
+            listed = f": {'|'.join(choices)}" if listable(choices) else ""
+            yield field, f"{field.help_text}{listed}"
 
+    def facet(self, name: str) -> Facet:
+        return Facet(name, self.query, counts(self.query, [name])[name])
+
+    @cached_property
     def facets(self) -> list[Facet]:
         return list(facets(self.query))
 
@@ -140,17 +202,8 @@ class Listing:
     def popular(self) -> list[Piece]:
         return list(recommend(None, limit=4))
 
-    def paging(self) -> dict[str, Any]:
-        def url(number: Any) -> str:
-            return listing_url(self.asked, number) if number in range(1, self.pages + 1) else ""
-
-        paginator = Paginator(range(self.total), PER_PAGE)
-        numbers = paginator.get_elided_page_range(self.page, on_each_side=1, on_ends=1)
-        return {
-            "previous": url(self.page - 1),
-            "numbers": [(number, url(number)) for number in numbers],
-            "next": url(self.page + 1),
-        }
+    def paging(self) -> dict[str, Any] | None:
+        return paging(self.page, self.pages, lambda number: listing_url(self.asked, number))
 
 
 @offers("site", "listing")

@@ -5,6 +5,7 @@ const element = (tag, properties = {}, ...children) => {
   node.append(...children);
   return node;
 };
+const isList = (schema) => [schema.type].flat().includes("array");
 const isNumber = (schema) => schema.type === "number" || schema.type === "integer";
 const runs = new Map(); // tool name → {input, outcome}, since a call may redraw this page
 let latest, person;
@@ -12,11 +13,7 @@ let fieldCount = 0;
 
 function labelled(name, schema, required, control) {
   const id = (control.id = `tool-field-${++fieldCount}`);
-  const notes = [
-    required && "Required",
-    schema.description,
-    schema.type === "array" && "one a line",
-  ];
+  const notes = [required && "Required", schema.description, isList(schema) && "one a line"];
   const help = element(
     "p",
     { className: "helptext", id: `${id}-help` },
@@ -51,7 +48,7 @@ function scalar(name, schema, required, value = "") {
 }
 
 function list(name, schema, required, values = []) {
-  const control = element("textarea", { value: values.join("\n") });
+  const control = element("textarea", { value: [values].flat().join("\n") });
   const lines = () =>
     control.value
       .split("\n")
@@ -83,8 +80,7 @@ function objects(name, schema, required, values = [{}]) {
 
 function object(schema, values = {}) {
   const fields = Object.entries(schema.properties).map(([name, property]) => {
-    const build =
-      property.type !== "array" ? scalar : property.items.type === "object" ? objects : list;
+    const build = !isList(property) ? scalar : property.items.type === "object" ? objects : list;
     return { name, ...build(name, property, schema.required?.includes(name), values[name]) };
   });
   const read = () =>

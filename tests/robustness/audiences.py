@@ -5,6 +5,7 @@ All under `admin/` is for staff with a permission, unless it is named.
 
 ROUTES = {
     "anyone": """
+        /filters/<str:name>/
         / /products/ /products/<str:slug>/ /products/compare/ /compare/ /search/ /size-guide/
         /checkout/regions/
         /policies/<slug:slug>/ /fitting/ /inspector/ /inspector/states /inspector/availability

@@ -21,7 +21,10 @@ def test_a_facets_count_is_what_its_link_gives(client):
     red = client.get(link(women, "Red 10"))
     assert len(cards(red)) == 10
     assert link(red, "Remove Red") == "/products/?gender=Women"
-    assert link(red, "Green 9") == "/products/?gender=Women&color=Green"
+    assert link(red, "Green 9") == "/products/?gender=Women&color=Red&color=Green"
+    either = client.get(link(red, "Green 9"))
+    assert len(cards(either)) == 19
+    assert link(either, "Red 10") == link(either, "Remove Red") == link(women, "Green 9")
 
 
 def test_a_phrase_becomes_filters_that_can_be_removed(client):
@@ -44,9 +47,10 @@ def test_an_empty_listing_says_which_filter_to_drop(client):
             "Category: we left out “Hats”. No such value. Choose from: Jeans",
             10,
         ),
+        ("color=Red&color=Wool", "Colour: we left out “Wool”", 10),
         ("maxPrice=cheap", "Highest price: we left out “cheap”. ", 62),
         ("minPrice=300&maxPrice=250", "The lowest price is above the highest.", 62),
-        ("minRating=nan", "Least stars: we left out “nan”", 62),
+        ("minRating=nan", "Rating: we left out “nan”", 62),
         ("minPrice=1e999", "Lowest price: we left out “1e999”", 62),
         ("q=%00", "Null characters", 62),
         ("q=" + "x" * 5000, "at most 200 characters", 62),
@@ -62,6 +66,12 @@ def test_a_bad_value_is_explained_and_the_rest_still_holds(client, query, explan
     assert explanation in words(page)
     assert not developer_words(words(page))
     assert f"{total} pieces" in words(page)
+
+
+def test_a_price_may_be_typed_with_a_comma(client):
+    page = client.get("/products/?maxPrice=99,50&minRating=4,5")
+    assert link(page, "Remove Up to $99.50") == "/products/?minRating=4.5"
+    assert 'type="number"' not in page.text
 
 
 def test_suggestions_follow_a_typo(client):
@@ -81,5 +91,11 @@ def test_many_labels_and_categories_are_all_offered(client):
         Variant.objects.bulk_create(Variant(product=p, price=100, stock=1) for p in products)
         changes.touch([product.pk for product in products])
     page = client.get("/products/")
-    assert cards(client.get(link(page, "House 99 & Co 1"))) == ["p99"]
+    assert "House 99" not in page.text
+    everything = client.get(link(page, "See all 106"))
+    assert cards(client.get(link(everything, "House 99 & Co 1"))) == ["p99"]
+    for typed, headers in (("house99", {}), ("Huose 99 & co", {"HX-Target": "options-brand"})):
+        found = client.get("/filters/brand/", {"find": typed, "inStockOnly": "on"}, headers=headers)
+        assert link(found, "House 99 & Co 1") == "/products/?brand=House+99+%26+Co&inStockOnly=on"
+        assert ("<html" in found.text) == (not headers)
     assert cards(client.get(link(page, "Kind 59 1"))) == ["p59"]
