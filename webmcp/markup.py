@@ -53,7 +53,7 @@ class _Parser(HTMLParser):
             self.forms.append(self.form)
         elif self.form and tag == "label":
             self.form.labels.append(attributes)
-        elif self.form and tag in ("input", "select", "textarea"):
+        elif self.form and tag in ("input", "select", "textarea") and "form" not in attributes:
             self.form.controls.append(attributes)
 
     def handle_endtag(self, tag: str) -> None:

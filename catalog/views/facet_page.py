@@ -25,7 +25,7 @@ def _plain(text: str) -> str:
 
 
 def _matching(facet: Facet, typed: str) -> list[str]:
-    """Return the values whose names start with the text, then those that hold it, or are like it."""
+    """Return the values whose names start with the text, then hold it, or else are like it."""
     if not (wanted := _plain(typed)):
         return list(facet.numbers)
     names = {value: _plain(label_of(facet.name, value)) for value in facet.numbers}
