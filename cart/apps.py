@@ -7,7 +7,10 @@ class CartConfig(AppConfig):
 
     def ready(self) -> None:
         from cart import models
+        from cart.tax import exports
         from catalog import changes
+        from catalog.shelf import pricing
 
         for setting in (models.Pickup, models.ShippingZone, models.ShippingRate, models.TaxRate):
             changes.watch(setting, settings=True)
+        pricing.take_export_tax_from(exports.for_market)

@@ -1,14 +1,18 @@
-"""When a coupon applies, what it takes off, and the count of its uses."""
+"""When a coupon applies, what it takes off, and the count of its uses.
+
+A coupon holds amounts of the shop's currency. Subtotals and discounts are in the market's.
+"""
 
 import hashlib
 from collections.abc import Iterator
 
 from django.db.models import Count, F, Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from cart.address_data import plain_characters
 from cart.models import Coupon, CouponUse
-from shop import mail, money
+from shop import formats, mail, markets, money
 from webmcp.errors import Refusal
 
 
@@ -21,7 +25,7 @@ def find(code: str) -> Coupon:
     """Return the active coupon with a code, or refuse the code."""
     if (coupon := lookup(code)) and coupon.active:
         return coupon
-    raise _refusal("INVALID_COUPON", "That is not a coupon code of ours.")
+    raise _refusal("INVALID_COUPON", _("That is not a coupon code of ours."))
 
 
 def _refusal(code: str, message: str) -> Refusal:
@@ -34,31 +38,35 @@ def _uses_by(coupon: Coupon, email: str) -> int:
     return coupon.redemptions.filter(shopper__in=digests).count()
 
 
+def _in_market(amount: int) -> int:
+    return markets.current().convert(amount)
+
+
 def _used_up(coupon: Coupon) -> Refusal:
-    return _refusal("COUPON_EXPIRED", f"{coupon.code} has been used up.")
+    return _refusal("COUPON_EXPIRED", _("%(code)s has been used up.") % {"code": coupon.code})
 
 
 def check(coupon: Coupon, *, subtotal: int | None = None, email: str = "") -> None:
     """Refuse a coupon that does not apply now, to that subtotal or to that shopper."""
-    now = timezone.now()
+    now, named = timezone.now(), {"code": coupon.code}
     if coupon.starts and now < coupon.starts:
-        raise _refusal("INVALID_COUPON", f"{coupon.code} is not valid yet.")
+        raise _refusal("INVALID_COUPON", _("%(code)s is not valid yet.") % named)
     if coupon.ends and now >= coupon.ends:
-        raise _refusal("COUPON_EXPIRED", f"{coupon.code} has expired.")
+        raise _refusal("COUPON_EXPIRED", _("%(code)s has expired.") % named)
     if coupon.max_uses is not None and coupon.uses >= coupon.max_uses:
         raise _used_up(coupon)
-    if subtotal is not None and subtotal < coupon.minimum:
-        least, short = money.display(coupon.minimum), money.display(coupon.minimum - subtotal)
-        raise _refusal(
-            "INVALID_COUPON", f"{coupon.code} needs a subtotal of {least}: {short} more."
-        )
+    if subtotal is not None and subtotal < (least := _in_market(coupon.minimum)):
+        message = _("%(code)s needs a subtotal of %(minimum)s: %(short)s more.")
+        amounts = {"minimum": money.display(least), "short": money.display(least - subtotal)}
+        raise _refusal("INVALID_COUPON", message % (named | amounts))
     _check_shopper(coupon, email)
 
 
 def _check_shopper(coupon: Coupon, email: str) -> None:
     most = coupon.max_uses_each
     if email and most is not None and _uses_by(coupon, email) >= most:
-        raise _refusal("COUPON_EXPIRED", f"You have used {coupon.code} as often as it allows.")
+        message = _("You have used %(code)s as often as it allows.") % {"code": coupon.code}
+        raise _refusal("COUPON_EXPIRED", message)
 
 
 def discount(coupon: Coupon, subtotal: int) -> int:
@@ -68,23 +76,30 @@ def discount(coupon: Coupon, subtotal: int) -> int:
     if coupon.kind == Coupon.Kind.PERCENT:
         off = money.percent_of(subtotal, coupon.percent or money.NOTHING)
     else:
-        off = coupon.amount or 0
-    return min(off, subtotal, subtotal if coupon.cap is None else coupon.cap)
+        off = _in_market(coupon.amount or 0)
+    return min(off, subtotal, subtotal if coupon.cap is None else _in_market(coupon.cap))
 
 
 def describe(coupon: Coupon) -> str:
     """Return a coupon's offer and conditions in a few words."""
+
+    def shown(amount: int | None) -> dict[str, str]:
+        return {"amount": money.display(_in_market(amount or 0))}
+
     if coupon.kind == Coupon.Kind.SHIPPING:
-        text = "Free shipping"
+        parts = [_("Free shipping")]
     elif coupon.kind == Coupon.Kind.PERCENT:
-        text = f"{(coupon.percent or money.NOTHING).normalize():f}% off"
+        parts = [_("%(amount)s off") % {"amount": formats.percent(coupon.percent or money.NOTHING)}]
     else:
-        text = f"{money.display(coupon.amount or 0)} off"
-    text += f", at most {money.display(coupon.cap)}" if coupon.cap else ""
-    text += f", from {money.display(coupon.minimum)}" if coupon.minimum else ""
-    return text + (
-        f", until {timezone.localtime(coupon.ends):%Y-%m-%d %H:%M}" if coupon.ends else ""
-    )
+        parts = [_("%(amount)s off") % shown(coupon.amount)]
+    if coupon.cap:
+        parts.append(_("at most %(amount)s") % shown(coupon.cap))
+    if coupon.minimum:
+        parts.append(_("from %(amount)s") % shown(coupon.minimum))
+    if coupon.ends:
+        ends = f"{timezone.localtime(coupon.ends):%Y-%m-%d %H:%M}"
+        parts.append(_("until %(time)s") % {"time": ends})
+    return ", ".join(parts)
 
 
 def public() -> Iterator[Coupon]:

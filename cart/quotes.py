@@ -1,23 +1,26 @@
 """The one function that prices a bag. docs/architecture.md and docs/tax.md work examples."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
 from django.utils.translation import gettext as _
-from django_countries import countries
+from django.utils.translation import pgettext
 
 from cart import coupons, places, rates
 from cart.models import Bag, Coupon, ShippingRate
 from cart.places import Place
+from cart.tax import exports
 from cart.tax.calculation import Charge, Goods, calculate
-from cart.tax.rules import Destination, Rule, home_percent
+from cart.tax.rules import Destination, Rule
 from catalog import shelf
 from catalog.services.choosing import shortage_text
-from catalog.shelf import Item, Piece
-from shop import money
+from catalog.shelf import Item, Piece, pricing
+from catalog.shelf.pricing import Basis, Prices
+from shop import formats, markets, money
 from shop.current import get_shop
-from shop.models import Shop
+from shop.markets import ActiveMarket
 from webmcp.errors import Refusal
 
 AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total")
@@ -48,8 +51,12 @@ class Line:
         """Return why this line cannot be ordered as it is, or nothing if it can."""
         if not (self.piece and self.item):
             others = ", ".join(self.piece.sizes_in_stock[:12]) if self.piece else ""
-            what = f"{self.name} in {self.label}" if self.label else self.name
-            return f"{what} is no longer on sale." + (f" In stock: {others}." if others else "")
+            gone = (
+                _("%(name)s in %(options)s is no longer on sale.")
+                if self.label
+                else _("%(name)s is no longer on sale.")
+            ) % {"name": self.name, "options": self.label}
+            return f"{gone} " + _("In stock: %(sizes)s.") % {"sizes": others} if others else gone
         if self.item.stock is not None and self.item.stock < self.quantity:
             return shortage_text(self.piece, self.item)
         return ""
@@ -59,6 +66,8 @@ class Line:
 class Quote:
     lines: list[Line]
     place: Place
+    #: The market of the place, in whose currency every amount is.
+    market: ActiveMarket
     subtotal: int = 0
     discount: int = 0
     shipping: int = 0
@@ -76,6 +85,10 @@ class Quote:
     coupon_refusal: Refusal | None = None
     #: What the shopper should know, beside the problems of single lines.
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def currency(self) -> str:
+        return self.market.currency
 
     @property
     def total(self) -> int:
@@ -98,24 +111,26 @@ class Quote:
 
     @property
     def totals(self) -> list[tuple[str, str]]:
-        return totals(self, shippable=self.rate is not None)
+        return totals(self, self.currency, shippable=self.rate is not None)
 
 
-def totals(priced: Any, currency: str = "", *, shippable: bool = True) -> list[tuple[str, str]]:
+def totals(priced: Any, currency: str, *, shippable: bool = True) -> list[tuple[str, str]]:
     """Return the rows under a quote's or an order's lines, as people read them."""
 
     def show(amount: int) -> str:
         return money.display(amount, currency)
 
-    off = [(f"Discount, {priced.coupon_code}", f"−{show(priced.discount)}")]
-    way = "Collection" if priced.collected else "Shipping"
-    shipping = show(priced.shipping) if priced.shipping else "Free"
+    rows = [(_("Subtotal"), show(priced.subtotal))]
+    if priced.discount:
+        label = _("Discount, %(code)s") % {"code": priced.coupon_code}
+        rows.append((label, f"−{show(priced.discount)}"))
+    way = pgettext("from the boutique", "Collection") if priced.collected else _("Shipping")
+    shipping = show(priced.shipping) if priced.shipping else _("Free")
     return [
-        ("Subtotal", show(priced.subtotal)),
-        *(off if priced.discount else []),
-        (way, shipping if shippable else "Not available"),
-        ("Tax, included" if priced.tax_included else "Tax", show(priced.tax)),
-        ("Total", show(priced.total)),
+        *rows,
+        (way, shipping if shippable else _("Not available")),
+        (_("Tax, included") if priced.tax_included else _("Tax"), show(priced.tax)),
+        (_("Total"), show(priced.total)),
     ]
 
 
@@ -131,22 +146,25 @@ def quote(
 ) -> Quote:
     """Price a bag for a place, or for collection, which is taxed at the boutique and not shipped.
 
-    `coupon_code` stands in for the bag's own, and `grams` for its weight. It goes by the rate
-    that `shipping_method` names, if that one takes it, or else by the cheapest.
+    The place decides the market, whichever is being browsed. `coupon_code` stands in for the bag's
+    own, and `grams` for its weight. It goes by the rate that `shipping_method` names, if that one
+    takes it, or else by the cheapest.
     """
-    lines = _lines(bag)
-    place = place if place and not collected else places.home()
-    result = Quote(lines, place, subtotal=sum(line.amount for line in lines), collected=collected)
-    result.tax_included = get_shop().prices_include_tax
-    _apply_coupon(result, coupon_code or bag.coupon_code, email)
-    _apply_discount(result)
-    if collected:
-        days = rates.pickup().days
-        result.rate = ShippingRate(name="Collection", min_days=days, max_days=days)
-    else:
-        _apply_shipping(result, grams, shipping_method)
-    if lines:
-        _apply_tax(result)
+    place = places.home() if collected else place or places.default_for(markets.current())
+    with markets.using(markets.for_country(place.country)):
+        lines = _lines(bag)
+        result = Quote(lines, place, markets.current(), collected=collected)
+        result.subtotal = sum(line.amount for line in lines)
+        result.tax_included = get_shop().prices_include_tax
+        _apply_coupon(result, coupon_code or bag.coupon_code, email)
+        _apply_discount(result)
+        if collected:
+            days = rates.pickup().days
+            result.rate = ShippingRate(name="Collection", min_days=days, max_days=days)
+        else:
+            _apply_shipping(result, grams, shipping_method)
+        if lines:
+            _apply_tax(result)
     return result
 
 
@@ -174,14 +192,12 @@ def _apply_shipping(result: Quote, grams: int | None, method: str) -> None:
 
 def _apply_tax(result: Quote) -> None:
     destination = Destination(result.place)
-    _charge(result, destination)
     result.exported = destination.is_export
     if not result.exported:
+        _reprice(result, pricing.current().listed)
+        _charge(result, destination)
         return
-    value = sum(charge.base for charge in result.charges if not charge.on_shipping)
-    limit = destination.parcel_limit
-    if not destination.charges_tax or (limit is not None and value > limit):
-        _export_free_of_tax(result)
+    _tax_export(result, destination)
     is_net = any(line.listed_price for line in result.lines)
     notes = [_("Our own tax has been taken off these prices.")] if is_net else []
     if result.rate:
@@ -199,44 +215,74 @@ def who_pays_duty(*, paid: bool, taxed: bool) -> str:
     return _("Any import duty and tax are yours to pay when the parcel arrives.")
 
 
-def _charge(result: Quote, destination: Destination | None) -> None:
-    """Work out the tax on each line and by rate. Without a destination, all of it is at 0%."""
+def _goods(result: Quote, destination: Destination | None) -> list[Goods]:
     goods = []
     for line in result.lines:
         amount, rule = line.amount - line.discount, Rule()
         if destination and line.piece and line.item and line.item.taxable:
             rule = destination.rule(line.piece.tax_class_id, Decimal(amount) / line.quantity)
         goods.append(Goods(amount, line.quantity, rule))
+    return goods
+
+
+def _charge(result: Quote, destination: Destination | None) -> None:
+    """Work out the tax on each line and by rate. Without a destination, all of it is at 0%."""
+    goods = _goods(result, destination)
     taxes, result.charges = calculate(goods, result.shipping, included=result.tax_included)
     result.tax = sum(charge.tax for charge in result.charges)
     for line, taxed, tax in zip(result.lines, goods, taxes, strict=True):
         line.tax, line.tax_percent, line.tax_free = tax, taxed.rule.percent, taxed.tax_free
 
 
-def _export_free_of_tax(result: Quote) -> None:
-    """Charge no tax. Coupons and free shipping stay earned by the prices that were listed."""
-    if result.tax_included and get_shop().export_prices == Shop.ExportPrices.NET:
-        for line in result.lines:
-            _take_off_home_tax(line)
-        result.subtotal = sum(line.amount for line in result.lines)
-        _apply_discount(result)
+def _tax_export(result: Quote, destination: Destination) -> None:
+    """Charge the destination's tax if the shop collects it on such a parcel, and otherwise none."""
+    priced_by = replace(pricing.current(), export_tax=exports.at(destination))
+    if destination.charges_tax:
+        if exports.is_net_throughout(result.market):  # a region's tax goes on top of what she saw
+            _reprice(result, priced_by.net)
+            result.tax_included = False
+        else:
+            _reprice(result, priced_by.listed)
+        if _is_within_limit(result, destination):
+            _charge(result, destination)
+            return
+    _reprice(result, priced_by.net)
     result.tax_free_export, result.tax_included = True, False
     _charge(result, None)
 
 
-def _take_off_home_tax(line: Line) -> None:
-    """Round the price of one unit, so that quantity times price is the line's amount."""
-    if not (line.piece and line.item and line.item.taxable):
-        return
-    if percent := home_percent(line.piece.tax_class_id, line.unit_price):
-        line.listed_price = line.unit_price
-        line.unit_price = money.rounded(line.unit_price * 100 / (100 + percent))
+def _is_within_limit(result: Quote, destination: Destination) -> bool:
+    """Return whether the goods, without shipping and tax, are worth no more than a taxed parcel."""
+    if (limit := destination.parcel_limit) is None:
+        return True
+    charges = calculate(_goods(result, destination), 0, included=result.tax_included)[1]
+    return sum(charge.base for charge in charges) <= limit
+
+
+def _reprice(result: Quote, prices: Callable[[Basis], Prices]) -> None:
+    """Give the lines other prices. Coupons and free shipping stay earned as they were."""
+    listed, before = pricing.current().listed, [line.unit_price for line in result.lines]
+    for line in result.lines:
+        if line.item:
+            line.unit_price, with_tax = prices(line.item.basis)[0], listed(line.item.basis)[0]
+            line.listed_price = with_tax if with_tax != line.unit_price else None
+    if before != [line.unit_price for line in result.lines]:
+        result.subtotal = sum(line.amount for line in result.lines)
+        _apply_discount(result)
 
 
 def no_shipping(place: Place) -> str:
     """Return the words for a parcel that no shipping rate takes."""
     message = _("We have no shipping rate for this parcel to %(country)s.")
-    return message % {"country": countries.name(place.country)}
+    return message % {"country": formats.locale().territories.get(place.country, place.country)}
+
+
+def qualifying_price(item: Item) -> int:
+    """Return the price by which an item earns a coupon or free shipping in the market in force.
+
+    A market has prices of its own. Any other country is judged by the shop's listed prices.
+    """
+    return item.price if markets.current().id else pricing.current().listed(item.basis)[0]
 
 
 def _lines(bag: Bag) -> list[Line]:
@@ -247,7 +293,7 @@ def _lines(bag: Bag) -> list[Line]:
         item = piece.item(row["variant"]) if piece else None
         slug, name = (piece.slug, piece.name) if piece else (row["slug"], row["name"])
         label = item.label if item else row["label"]
-        price = item.price if item else 0
+        price = qualifying_price(item) if item else 0
         lines.append(Line(row["variant"], slug, name, label, row["quantity"], piece, item, price))
     return lines
 
@@ -261,6 +307,6 @@ def _apply_coupon(result: Quote, code: str, email: str) -> None:
         coupons.check(coupon, subtotal=result.subtotal, email=email)
     except Refusal as refusal:
         result.coupon_refusal = refusal
-        result.notes.append(f"No discount applies. {refusal.messages[0]}")
+        result.notes.append(_("No discount applies.") + f" {refusal.messages[0]}")
     else:
         result.coupon, result.coupon_code = coupon, coupon.code

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from cart.models import Pickup, ShippingRate, ShippingZone
 from cart.places import Place
+from shop import markets
 from shop.current import setting
 
 ELSEWHERE = ""
@@ -44,8 +45,14 @@ def ready() -> tuple[date, date]:
 
 
 def shipping_price(rate: ShippingRate, goods: int) -> int:
-    """Return what a rate charges for goods of that value."""
-    return 0 if rate.free_above is not None and goods > rate.free_above else rate.price
+    """Return what a rate charges for goods of that value, in the market in force."""
+    threshold = free_above(rate)
+    return 0 if threshold is not None and goods > threshold else markets.current().price(rate.price)
+
+
+def free_above(rate: ShippingRate) -> int | None:
+    """Return the value of goods above which a rate is free, in the market in force."""
+    return None if rate.free_above is None else markets.current().convert(rate.free_above)
 
 
 def options(place: Place, *, goods: int, grams: int) -> list[Option]:

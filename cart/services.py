@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from cart import guesses, places
 from cart.bags import bag_of, editing
 from cart.gates import empty_bag
@@ -33,7 +35,8 @@ def put(bag: Bag, piece: Piece, item: Item, quantity: int) -> None:
     row = next((row for row in bag.lines if row["variant"] == item.id), None)
     if row is None:
         if len(bag.lines) >= MAX_LINES:
-            raise Refusal("INVALID_INPUT", f"A bag holds {MAX_LINES} lines. Order or remove some.")
+            message = _("A bag holds %(most)s lines. Order or remove some.") % {"most": MAX_LINES}
+            raise Refusal("INVALID_INPUT", message)
         names = {"slug": piece.slug, "name": piece.name, "label": item.label}
         bag.lines.append(row := {"variant": item.id, "product": piece.id, "quantity": 0, **names})
     _check_quantity(piece, item, row["quantity"] + quantity, held=row["quantity"])
@@ -42,11 +45,12 @@ def put(bag: Bag, piece: Piece, item: Item, quantity: int) -> None:
 
 def _check_quantity(piece: Piece, item: Item, quantity: int, *, held: int) -> None:
     if item.stock is not None and quantity > item.stock:
-        note = f" The bag has {held}." if held else ""
+        note = " " + _("The bag has %(held)s.") % {"held": held} if held else ""
         message = choosing.shortage_text(piece, item) + note
         raise Refusal("INSUFFICIENT_STOCK", message, available=item.stock)
     if quantity > MAX_QUANTITY:
-        message = f"A bag holds at most {MAX_QUANTITY} of one piece, and has {held}."
+        message = _("A bag holds at most %(most)s of one piece, and has %(held)s.")
+        message %= {"most": MAX_QUANTITY, "held": held}
         raise Refusal("INVALID_INPUT", message, field="quantity")
 
 
@@ -70,13 +74,13 @@ def find_line(bag: Bag, *, product_id: str = "", size: str = "", line_id: str = 
     ]
     if not lines:
         raise Refusal(
-            "ITEM_NOT_IN_CART", "That is not in the bag.", advice="Call get_cart to see what is."
+            "ITEM_NOT_IN_CART", _("That is not in the bag."), advice="Call get_cart to see what is."
         )
     if len(lines) > 1:
         choices = [{"lineId": str(line.id), "label": line.label} for line in lines[:12]]
         raise Refusal(
             "VARIANT_REQUIRED",
-            "The bag has several of that piece.",
+            _("The bag has several of that piece."),
             advice="Give size or lineId.",
             lines=choices,
         )

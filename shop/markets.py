@@ -48,7 +48,8 @@ class ActiveMarket:
 
 
 class _Thread(threading.local):
-    market: ActiveMarket | None = None
+    country = ""  # not the market itself, whose rate must be as new as the other settings
+    uses = 0
 
 
 _thread = _Thread()
@@ -72,27 +73,48 @@ def abroad() -> dict[str, ActiveMarket]:
     return found
 
 
+@setting
+def _by_country() -> dict[str, ActiveMarket]:
+    return {"": home(), home().country: home(), **abroad()}
+
+
 def for_country(country: str) -> ActiveMarket:
-    """Return the market of a country, given by its two-letter code."""
-    if country == (own := home()).country:
-        return own
-    return abroad().get(country) or ActiveMarket(country, own.exchange)
+    """Return the market of a country, given by its two-letter code. No code means the shop's."""
+    return _by_country().get(country) or ActiveMarket(country, home().exchange)
 
 
 def current() -> ActiveMarket:
-    return _thread.market or home()
+    note_use()
+    return for_country(_thread.country)
+
+
+def country_chosen() -> str:
+    """Return the country that was put in force, for a cache's key. It does not count as a use."""
+    return _thread.country
+
+
+def note_use() -> None:
+    _thread.uses += 1
+
+
+def uses() -> int:
+    """Return a count that moves when this thread asks for the market in force.
+
+    A cache reads it before and after making a value, to learn if all markets can share that.
+    """
+    return _thread.uses
 
 
 def activate(market: ActiveMarket) -> None:
     """Change the market for the rest of the enclosing `using` block."""
-    _thread.market = market
+    _thread.country = market.country
 
 
 @contextmanager
-def using(market: ActiveMarket | None) -> Iterator[None]:
-    """Put a market in force within the block. None stands for the home market."""
-    outer, _thread.market = _thread.market, market
+def using(market: ActiveMarket) -> Iterator[None]:
+    """Put a market in force within the block."""
+    outer, _thread.country = _thread.country, market.country
     try:
         yield
     finally:
-        _thread.market = outer
+        _thread.country = outer

@@ -13,7 +13,7 @@ from catalog.search.filters import values
 from catalog.search.finding import counts, find
 from catalog.search.query import Query
 from catalog.services.shop import policies
-from shop import languages
+from shop import languages, markets
 from shop.actors import actor_of
 from shop.current import get_shop
 
@@ -58,6 +58,7 @@ class Frame:
 def page_context(request: HttpRequest) -> dict[str, Any]:
     return {
         "shop": get_shop(),
+        "market": markets.current(),
         "frame": Frame(),
         "previewing": shelf.current().overlay.source,
         "bag_count": lambda: bag_of(actor_of(request)).count,

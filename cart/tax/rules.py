@@ -10,9 +10,10 @@ from cart.regions import regions_of
 from cart.tax.territories import UK, territory_of
 from catalog.models import TaxClass
 from catalog.services.tax_classes import tax_classes
-from shop import money
-from shop.current import get_shop, setting
+from shop import markets, money
+from shop.current import setting
 from shop.folding import fold
+from shop.markets import ActiveMarket
 
 Key = tuple[str, str]  # a country, and a region without case or accents
 EVERYWHERE: Key = ("", "")
@@ -66,9 +67,13 @@ def _most_particular(keys: list[Key], everywhere: list[TaxRate]) -> list[TaxRate
 
 
 class Destination:
-    """The tax rates that can apply at a place, in the order in which they are tried."""
+    """The tax rates that can apply at a place, in the order in which they are tried.
 
-    def __init__(self, place: Place) -> None:
+    Prices and limits are in the currency of the place's market.
+    """
+
+    def __init__(self, place: Place, market: ActiveMarket | None = None) -> None:
+        self.market = market or markets.for_country(place.country)
         self.place, self.territory = place, territory_of(place)
         origin = territory_of(home())
         self.is_export = not self.territory.areas & origin.areas
@@ -90,16 +95,34 @@ class Destination:
         """The most that an exported parcel may be worth and still be taxed at checkout."""
         if not (self.is_export and self.standard):
             return None
-        if self.standard.parcel_limit is not None:
-            return self.standard.parcel_limit
-        return UK_PARCEL_LIMIT if self.territory.country == UK and _currency_is("GBP") else None
+        entered = self.standard.parcel_limit
+        by_law = self._by_law(UK_PARCEL_LIMIT, "GBP") if self.territory.country == UK else None
+        # What staff entered in another currency only stood in for the law's own figure.
+        if entered is None or (by_law and self.market.exchange.source != "GBP"):
+            return by_law
+        return self.market.convert(entered)
+
+    @property
+    def price_limits(self) -> list[int]:
+        """The prices at which an item's rate may change."""
+        entered = [self.market.convert(r.price_below) for r in self.rates if r.price_below]
+        in_new_york = self.place[:2] == ("US", "NY")
+        by_law = self._by_law(NEW_YORK_CLOTHING_LIMIT, "USD") if in_new_york else None
+        return [*entered, by_law] if by_law else entered
+
+    def _by_law(self, amount: int, currency: str) -> int | None:
+        """Return a limit that the law gives in its own currency, if the market has a rate to it."""
+        if currency == self.market.currency:
+            return amount
+        return self.market.convert(amount) if currency == self.market.exchange.source else None
 
     def rule(self, tax_class_id: int | None, price: Decimal | int) -> Rule:
         """Return the rule for an item of a class, at the price that one is sold for."""
+        convert = self.market.convert
         for rate in self.rates:
-            cheap_enough = rate.price_below is None or price < rate.price_below
+            cheap_enough = rate.price_below is None or price < convert(rate.price_below)
             if rate.tax_class_id in (None, tax_class_id) and cheap_enough:
-                rule = Rule(rate.percent, rate.allowance or 0, self._taxes_shipping(rate))
+                rule = Rule(rate.percent, convert(rate.allowance or 0), self._taxes_shipping(rate))
                 tax_class = None if rate.tax_class_id else tax_classes().get(tax_class_id or 0)
                 return self._relieved(rule, rate, tax_class.kind, price) if tax_class else rule
         return Rule()
@@ -118,9 +141,9 @@ class Destination:
         state = self.place.region.upper() if kind and country == "US" else ""
         if state in STATES_THAT_EXEMPT_CLOTHING:
             return Rule()
-        if state in CLOTHING_ALLOWANCES and _currency_is("USD"):
-            return replace(rule, allowance=CLOTHING_ALLOWANCES[state])
-        if state == "NY" and _currency_is("USD") and price < NEW_YORK_CLOTHING_LIMIT:
+        if allowance := self._by_law(CLOTHING_ALLOWANCES.get(state, 0), "USD"):
+            return replace(rule, allowance=allowance)
+        if state == "NY" and price < (self._by_law(NEW_YORK_CLOTHING_LIMIT, "USD") or 0):
             return replace(rule, percent=max(rule.percent - NEW_YORK_STATE_PERCENT, money.NOTHING))
         return rule
 
@@ -128,10 +151,6 @@ class Destination:
 def usually_taxes_shipping(place: Place) -> bool:
     """Return whether shipping takes the goods' rate there, unless a tax rate says otherwise."""
     return place.country != "US" or place.region.upper() in STATES_THAT_TAX_SHIPPING
-
-
-def _currency_is(code: str) -> bool:
-    return get_shop().currency == code
 
 
 def lacks_home_region() -> bool:

@@ -9,11 +9,12 @@ from cart.models import TaxRate
 from cart.places import home
 from cart.tax.territories import UK, territory_of
 from catalog import changes
-from shop.current import get_shop
+from shop import markets
 
 UK_LIMIT_ADVICE = (
-    "UK VAT is collected at checkout only on parcels worth up to £135. Enter what that is in your "
-    "currency under the UK rate’s limits. Until then, every parcel to the UK is taxed."
+    "UK VAT is collected at checkout only on parcels worth up to £135. Add a market in pounds, or "
+    "enter what that is in your currency under the UK rate’s limits. Until then, every parcel to "
+    "the UK is taxed."
 )
 
 
@@ -34,7 +35,9 @@ def add_standard_rates(countries: Iterable[str]) -> list[TaxRate]:
 
 def lacks_uk_parcel_limit() -> bool:
     """Return whether the shop taxes exports to the UK without knowing what £135 is to it."""
-    if get_shop().currency == "GBP" or UK in territory_of(home()).areas:
+    if "GBP" in (markets.home().currency, markets.for_country(UK).currency):
+        return False
+    if UK in territory_of(home()).areas:
         return False
     rates = TaxRate.objects.filter(country=UK, tax_class=None, percent__gt=0)
     return rates.filter(parcel_limit=None).exists()

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from cart import places, rates
+from cart.quotes import qualifying_price
 from catalog import shelf
 from catalog.templatetags.parts import render_part
 from catalog.views.product import Showing
@@ -17,7 +18,7 @@ register = template.Library()
 def arrival(showing: Showing) -> SafeString:
     """Draw the ways to get this piece in the shopper's country, if it were ordered today."""
 
-    given = (showing.key, markets.current().country, timezone.localdate())
+    given = (showing.key, timezone.localdate())
     return shelf.remembered_for(showing.piece, "arrival", lambda: _note(showing), given)
 
 
@@ -29,6 +30,6 @@ def _note(showing: Showing) -> SafeString:
     return render_part(
         "cart/arrival.html",
         country=formats.locale().territories.get(place.country, place.country),
-        options=rates.options(place, goods=item.price, grams=item.grams),
+        options=rates.options(place, goods=qualifying_price(item), grams=item.grams),
         ready=rates.ready() if rates.pickup().active else None,
     )

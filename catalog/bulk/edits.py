@@ -127,12 +127,16 @@ def _drop_broken_references(model: type[Model], rows: Collection[Values]) -> Non
                     del values[field.attname]
 
 
+def _for_sql(value: Any) -> Any:
+    return connection.ops.adapt_json_value(value, None) if isinstance(value, dict) else value
+
+
 def _update(model: type[Model], rows: Mapping[int, Values]) -> None:
     # bulk_update builds an expression for every row, which holds the locks many times as long.
     alike = defaultdict(list)
     for pk, values in rows.items():
         if values:
-            alike[tuple(values)].append([*values.values(), pk])
+            alike[tuple(values)].append([*map(_for_sql, values.values()), pk])
     quote = connection.ops.quote_name
     with transaction.atomic(), connection.cursor() as cursor:
         for names, parameters in alike.items():

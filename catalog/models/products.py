@@ -126,6 +126,8 @@ class Variant(Stageable):
     style = models.CharField(max_length=800, blank=True, help_text="The other options.")
     price = MoneyField()
     compare_at = MoneyField("compare-at price", null=True, blank=True)
+    #: Fixed prices: by a market's id as text, its price and its compare-at price or None.
+    market_prices = models.JSONField(null=True, blank=True, editable=False)
     cost = MoneyField(null=True, blank=True)
     taxable = models.BooleanField("charge tax", default=True)
     grams = models.PositiveIntegerField(default=0)

@@ -14,45 +14,58 @@ from catalog.shelf.memo import MAX_CHARACTERS, Fragment, weight
 from catalog.shelf.pieces import Piece
 from catalog.shelf.reads import Answer, Noting, Reads
 from catalog.shelf.shelf import View
-from shop import changelog
+from shop import changelog, markets
 from shop.current import setting
 
 T = TypeVar("T")
 
 CHOICE_FIELDS = ("category", "brand", "color", "size")
+EVERYWHERE = None  # stands for the country of an answer that all markets share
 
 
 def audience() -> Hashable:
     """Return what sets one group of visitors' pages apart from another's. It is in every key."""
-    return get_language(), get_script_prefix()
+    return get_language(), get_script_prefix(), markets.current().country
 
 
 def look_up(key: Hashable, ask: Callable[[Index], T]) -> T:
     """Return `ask(index)`, kept until a setting or a field that it read changes.
 
     `ask` may read the index, settings and other look-ups, and may be called again in a later
-    request. A fragment that used the result lasts for as long as the result stays equal.
+    request. A fragment that used the result lasts for as long as the result stays equal. Markets
+    share a result unless `ask` read a price or the market, so it must not be handed either.
     """
-    answer = _answer(current_view(), (audience(), key), ask)
+    answer = _answer(current_view(), (get_language(), get_script_prefix(), key), ask)
     reads.note_answer(answer)
     return answer.value
 
 
 def _answer(view: View, key: Hashable, ask: Callable[[Index], object]) -> Answer:
     with view.shelf.lock:
-        index, answer = view.shelf.fresh_index(), view.memo.answers.get(key)
+        index, answers = view.shelf.fresh_index(), view.memo.answers
+        answer = answers.get((key, EVERYWHERE)) or answers.get((key, markets.country_chosen()))
         if not answer or answer.index is not index or _is_outdated(answer):
-            answer = Answer(key, ask, None, index, index.version, set())
-            outer, index.postings.read = index.postings.read, answer.fields
-            try:
-                with Noting(None):
-                    answer.value = ask(index)
-            finally:
-                index.postings.read = outer
+            answer = _ask(index, key, ask)
             if not changelog.thread.uncommitted:
-                view.memo.answers[key] = answer
-        index.postings.read |= answer.fields  # for a look-up that encloses this one
+                answers.pop((key, EVERYWHERE), None)
+                answers[key, markets.country_chosen() if answer.by_market else EVERYWHERE] = answer
+        # For a look-up that encloses this one.
+        index.postings.read |= answer.fields
+        if answer.by_market:
+            markets.note_use()
         return answer
+
+
+def _ask(index: Index, key: Hashable, ask: Callable[[Index], object]) -> Answer:
+    answer, uses = Answer(key, ask, None, index, index.version, set()), markets.uses()
+    outer, index.postings.read = index.postings.read, answer.fields
+    try:
+        with Noting(None):
+            answer.value = ask(index)
+    finally:
+        index.postings.read = outer
+    answer.by_market = markets.uses() != uses
+    return answer
 
 
 def _is_outdated(answer: Answer) -> bool:

@@ -1,6 +1,6 @@
 """Bitmaps of product ids, by everything that can be filtered, sorted or searched."""
 
-from bisect import bisect_left
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
@@ -10,7 +10,10 @@ from typing import Any, NamedTuple
 from pyroaring import BitMap
 
 from catalog.search.postings import FIELDS, word_postings, wording
+from catalog.shelf import pricing
 from catalog.shelf.pieces import Piece
+from catalog.shelf.price_postings import OF_THE_CARD, PricePostings, source_of
+from catalog.shelf.pricing import Basis
 
 NOTHING = BitMap()
 MAX_TIERS = 12
@@ -23,7 +26,7 @@ VariantKey = tuple[int, str | None, str | None, bool | None]  # tier, colour, si
 class Offer(NamedTuple):
     """What the filters know of a variant."""
 
-    price: int
+    basis: Basis
     color: str
     size: str
     in_stock: bool
@@ -39,8 +42,7 @@ class Record(NamedTuple):
     in_stock: bool
     rating: float
     sold: int
-    percent_off: int
-    shown_price: int
+    shown: tuple[Basis, ...]  # of the variants whose price the card may show
     offers: tuple[Offer, ...]
     wording: int  # a hash, since the words would take more memory than all the rest
 
@@ -55,10 +57,10 @@ class PriceRange(NamedTuple):
     high: int | None
     tiers: dict[int, BitMap]
 
-    def holds_any(self, prices: list[int]) -> bool:
-        """Return whether any of the sorted prices is within the limits."""
-        first = bisect_left(prices, self.low or 0)
-        return first < len(prices) and (self.high is None or prices[first] <= self.high)
+    def holds_any(self, bases: list[Basis], priced_by: pricing.Pricing) -> bool:
+        """Return whether any of them has a price within the limits."""
+        low, high = self.low or 0, math.inf if self.high is None else self.high
+        return any(low <= priced_by.prices(basis)[0] <= high for basis in bases)
 
 
 class _Postings(dict[Any, dict[Any, BitMap]]):
@@ -66,19 +68,27 @@ class _Postings(dict[Any, dict[Any, BitMap]]):
 
     def __init__(self) -> None:
         self.read: set[Any] = set()
+        self.prices = PricePostings()
 
     def __getitem__(self, field: Any) -> dict[Any, BitMap]:
+        if field in OF_THE_CARD:
+            return self.by_price(field)
         self.read.add(field)
         return self.get(field) or {}
+
+    def by_price(self, field: Any) -> dict[int, BitMap]:
+        """Return a field whose keys are those of the market in force."""
+        return self.prices.get(pricing.current(), field, self[source_of(field)])
 
 
 class Index:
     """`postings[field][key]` holds the products that have that key.
 
     Colour, size, stock and price must hold for one variant together. So a product's variants are
-    grouped by price into tiers, tier 0 being the cheapest, and both "variant" keys
-    (tier, colour, size, in stock) and ("price", tier) fields name the tier. None stands for any.
-    Every search visits every tier, so a product with very many prices keeps them in sorted lists.
+    grouped into tiers by the basis of their price, and both "variant" keys
+    (tier, colour, size, in stock) and ("basis", tier) fields name the tier. None stands for any.
+    Every search visits every tier, so a product with very many prices keeps them in lists.
+    Prices, "shown_price" and "percent_off" are those of the market in force.
     """
 
     def __init__(self) -> None:
@@ -87,7 +97,7 @@ class Index:
         self.version = 0
         self._changed_at: dict[Any, int] = {}
         self._records: dict[int, Record] = {}
-        self._untiered: dict[int, dict[VariantKey, list[int]]] = {}
+        self._untiered: dict[int, dict[VariantKey, list[Basis]]] = {}
 
     @property
     def everything(self) -> BitMap:
@@ -111,9 +121,9 @@ class Index:
             if tier == UNTIERED or (low is None and high is None):
                 tiers[tier] = self.everything
             else:
-                prices = self.postings["price", tier]
+                prices = self.postings.by_price(("price", tier))
                 within = (p for p in prices if p >= (low or 0) and (high is None or p <= high))
-                tiers[tier] = self.union(("price", tier), within)
+                tiers[tier] = BitMap.union(BitMap(), NOTHING, *(prices[p] for p in within))
         return PriceRange(low, high, tiers)
 
     def with_variant(
@@ -129,7 +139,10 @@ class Index:
                 found |= holders & priced & among
             else:
                 self.postings.read.add(("price", UNTIERED))
-                found.update(p for p in holders & among if prices.holds_any(self._untiered[p][key]))
+                bases, priced_by = self._untiered, pricing.current()
+                found.update(
+                    p for p in holders & among if prices.holds_any(bases[p][key], priced_by)
+                )
         return found
 
     def copy(self) -> "Index":
@@ -165,6 +178,7 @@ class Index:
         for (field, key), holders in added.items():
             self.postings.setdefault(field, {}).setdefault(key, BitMap()).update(holders)
             self._changed_at[field] = self.version
+        self.postings.prices.follow(removed, added)
 
     def _keep(self, pk: int, record: Record | None) -> None:
         self._records.pop(pk, None)
@@ -172,8 +186,8 @@ class Index:
             self._changed_at["price", UNTIERED] = self.version
         if record:
             self._records[pk] = record
-            if len({offer.price for offer in record.offers}) > MAX_TIERS:
-                self._untiered[pk] = _prices_by_variant(record.offers)
+            if len({offer.basis for offer in record.offers}) > MAX_TIERS:
+                self._untiered[pk] = _bases_by_variant(record.offers)
 
     def _remove(self, field: Any, key: Any, ids: BitMap) -> None:
         postings = self.postings[field]
@@ -194,12 +208,13 @@ _offer = lru_cache(maxsize=16_384)(Offer)
 
 
 @lru_cache(maxsize=4096)
-def _shared(offers: tuple[Offer, ...]) -> tuple[Offer, ...]:
-    return offers
+def _shared(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    return values
 
 
 def _record(piece: Piece) -> Record:
-    offers = (_offer(i.price, i.color_family, i.size, i.in_stock) for i in piece.items)
+    offers = (_offer(i.basis, i.color_family, i.size, i.in_stock) for i in piece.items)
+    shown = [item.basis for item in piece.items if item.in_stock] or [i.basis for i in piece.items]
     return Record(
         gender=piece.gender,
         category=piece.category,
@@ -208,8 +223,7 @@ def _record(piece: Piece) -> Record:
         in_stock=piece.in_stock,
         rating=piece.rating or 0,
         sold=piece.sold,
-        percent_off=piece.percent_off,
-        shown_price=piece.cheapest.price,
+        shown=_shared(tuple(dict.fromkeys(shown))),
         offers=_shared(tuple(offers)),
         wording=hash(wording(piece)),
     )
@@ -220,11 +234,11 @@ def _postings(record: Record | None) -> set[Posting]:
     if record is None:
         return set()
     postings: set[Posting] = {("on_sale", True), *zip(SINGLE_FIELDS, record, strict=False)}
-    prices = sorted({offer.price for offer in record.offers})
-    for price, color, size, in_stock in record.offers:
-        tier = prices.index(price) if len(prices) <= MAX_TIERS else UNTIERED
+    bases = list(dict.fromkeys(offer.basis for offer in record.offers))
+    for basis, color, size, in_stock in record.offers:
+        tier = bases.index(basis) if len(bases) <= MAX_TIERS else UNTIERED
         if tier != UNTIERED:
-            postings.add((("price", tier), price))
+            postings.add((("basis", tier), basis))
         postings |= _variant_postings(tier, color, size, in_stock)
     return postings
 
@@ -239,9 +253,9 @@ def _variant_postings(tier: int, color: str, size: str, in_stock: bool) -> froze
     return frozenset({("tier", tier), ("color", color), ("size", size), *variants})
 
 
-def _prices_by_variant(offers: Iterable[Offer]) -> dict[VariantKey, list[int]]:
-    prices = defaultdict(list)
-    for price, color, size, in_stock in sorted(offers):
+def _bases_by_variant(offers: Iterable[Offer]) -> dict[VariantKey, list[Basis]]:
+    bases: dict[VariantKey, dict[Basis, None]] = defaultdict(dict)
+    for basis, color, size, in_stock in offers:
         for key in _variant_keys(UNTIERED, color, size, in_stock):
-            prices[key].append(price)
-    return dict(prices)
+            bases[key][basis] = None
+    return {key: list(distinct) for key, distinct in bases.items()}

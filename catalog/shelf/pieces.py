@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from sys import intern
 from typing import Any, NamedTuple
@@ -15,12 +15,14 @@ from django.utils.encoding import filepath_to_uri
 
 from catalog.bulk import edits
 from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
+from catalog.shelf.pricing import AS_STORED, Basis, Pricing, percent_off
+from catalog.vocabulary import kinds
 
 DETAILS = ("fabric", "fit", "collar", "sleeve", "care", "origin")
 
 
 class Item(NamedTuple):
-    """A variant on sale."""
+    """A variant on sale. Its prices are in the currency of the market in force."""
 
     id: int
     size: str
@@ -32,8 +34,18 @@ class Item(NamedTuple):
     was: int | None  # the higher price that it is reduced from
     stock: int | None  # None when there is no limit
     grams: int
-    taxable: bool = True
+    basis: Basis
     awaited: bool = False  # it is sold, although the shop has none yet
+
+    @property
+    def taxable(self) -> bool:
+        return self.basis.taxable
+
+    def priced(self, pricing: Pricing) -> "Item":
+        price, was = pricing.prices(self.basis)
+        return (
+            self if (price, was) == (self.price, self.was) else self._replace(price=price, was=was)
+        )
 
     @property
     def in_stock(self) -> bool:
@@ -87,12 +99,17 @@ class Piece:
     pictures: tuple[Picture, ...]
     sold: int
     tax_class_id: int | None = None
+    pricing: Pricing = AS_STORED
     #: What `remembered_for` keeps with this piece.
     memo: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
     def url(self) -> str:
         return f"{get_script_prefix()}products/{quote(self.slug)}/"
+
+    @property
+    def kind(self) -> str:
+        return kinds.of(self.category, self.name)
 
     @property
     def cheapest(self) -> Item:
@@ -105,7 +122,7 @@ class Piece:
     @property
     def percent_off(self) -> int:
         item = self.cheapest
-        return round(100 * (item.was - item.price) / item.was) if item.was else 0
+        return percent_off(item.price, item.was)
 
     @property
     def in_stock(self) -> bool:
@@ -130,6 +147,11 @@ class Piece:
     def item(self, variant_id: int) -> Item | None:
         return next((item for item in self.items if item.id == variant_id), None)
 
+    def priced(self, pricing: Pricing) -> "Piece":
+        """Return a copy with other prices, and with nothing remembered."""
+        items = tuple(item.priced(pricing) for item in self.items)
+        return replace(self, items=items, pricing=pricing, memo={})
+
 
 @dataclass(frozen=True)
 class Overlay:
@@ -153,7 +175,6 @@ def candidates() -> QuerySet[Product]:
 def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) -> Iterator[Piece]:
     """Those of the products that are published and have a variant."""
     prices, placed = _campaign_terms(ids, campaign_ids)
-    items, sold = _items(ids, prices, overlay)
     pictures = defaultdict(list)
     photos = Photo.objects.filter(product__in=ids).exclude(file="")
     for pk, name, alt, copies in edits.live_values(
@@ -162,12 +183,14 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
         pictures[pk].append(Picture(intern(name), alt, copies or None))
     rows = edits.live_values(
         Product.objects.filter(pk__in=ids),
-        *("pk", "slug", "name", "brand__name", "category__name", "gender", "description", "tags"),
-        *("featured", "review_count", "review_stars", "published", "tax_class_id", *DETAILS),
+        *("pk", "tax_class_id", "slug", "name", "brand__name", "category__name", "gender"),
+        *("description", "tags", "featured", "review_count", "review_stars", "published", *DETAILS),
     )
-    for row in rows:
-        pk, slug, name, brand, category, gender, text, tags, featured, count, stars, *rest = row
-        published, tax_class_id, *details = rest
+    products = list(rows)
+    items, sold = _items({row[0]: row[1] for row in products}, prices, overlay)
+    for pk, tax_class_id, *row in products:
+        slug, name, brand, category, gender, text, tags, featured, count, stars, *rest = row
+        published, *details = rest
         if published and items[pk]:
             yield Piece(
                 id=pk,
@@ -207,25 +230,38 @@ def _shared(number: int) -> int:
     return number
 
 
+_basis = lru_cache(maxsize=16_384)(Basis)
+
+
 def _items(
-    ids: Collection[int], campaign_prices: dict[int, int], overlay: Overlay
+    tax_classes: dict[int, int | None], campaign_prices: dict[int, int], overlay: Overlay
 ) -> tuple[dict[int, list[Item]], dict[int, int]]:
+    """Return the items and the units sold of the products that `tax_classes` has."""
     items: dict[int, list[Item]] = defaultdict(list)
     units: dict[int, int] = defaultdict(int)
     rows = edits.live_values(
-        Variant.objects.filter(product__in=ids),
+        Variant.objects.filter(product__in=list(tax_classes)),
         *("product_id", "pk", "size", "color", "color_family", "style", "sku", "price"),
-        *("compare_at", "stock", "tracked", "backorder", "grams", "sold", "taxable"),
+        *(
+            "compare_at",
+            "stock",
+            "tracked",
+            "backorder",
+            "grams",
+            "sold",
+            "taxable",
+            "market_prices",
+        ),
     )
     for product, pk, size, color, family, style, sku, regular, compare_at, *rest in rows:
-        stock, tracked, backorder, grams, sold, taxable = rest
+        stock, tracked, backorder, grams, sold, taxable, by_market = rest
         staged, offer = overlay.prices.get(pk), campaign_prices.get(pk)
         if staged is not None and overlay.campaign:
             offer = min(staged, offer or staged)
         elif staged is not None:
             regular = staged
-        price = offer or regular
-        was = max(regular, compare_at or 0)
+        fixed = tuple((int(key), *pair) for key, pair in by_market.items()) if by_market else ()
+        basis = _basis(regular, offer, compare_at, tax_classes[product], taxable, fixed)
         items[product].append(
             Item(
                 pk,
@@ -234,11 +270,10 @@ def _items(
                 intern(family),
                 style,
                 sku,
-                _shared(price),
-                _shared(was) if was > price else None,
+                *AS_STORED.prices(basis),
                 stock if tracked and not backorder else None,
                 _shared(grams),
-                taxable,
+                basis,
                 tracked and backorder and stock <= 0,
             )
         )

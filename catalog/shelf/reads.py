@@ -24,6 +24,7 @@ class Answer:
     index: Index
     version: int
     fields: set[Any]
+    by_market: bool = False
 
 
 @dataclass(slots=True)

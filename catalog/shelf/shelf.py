@@ -13,16 +13,19 @@ from pyroaring import BitMap
 
 from catalog.handles import is_slug
 from catalog.models import Campaign, Product
-from catalog.shelf import pieces, reads
+from catalog.shelf import pieces, pricing, reads
 from catalog.shelf.index import Index
 from catalog.shelf.memo import Memo
 from catalog.shelf.pieces import Overlay, Piece
-from shop import changelog
+from catalog.shelf.pricing import Pricing
+from shop import changelog, markets
 from shop.changelog import Entry
 
 # The index and the pieces at hand share one allowance of memory.
 ALLOWANCE, INDEXED_BYTES, PIECE_BYTES = 56_000_000, 600, 5_000
 MIN_CACHED_PRODUCTS = 2_000
+#: All countries but the shop's own share this many copies of pieces at their prices.
+MAX_PIECES_ABROAD = 1_500
 BATCH = 500
 #: A server's request indexes up to this many changed products itself. More go to the backlog.
 MAX_INDEXED_IN_REQUEST = 250
@@ -77,6 +80,8 @@ class Shelf:
         self._running: list[Campaign] = []
         self._next_turn: datetime | None = None
         self._pieces: LRUCache[int, Piece] = LRUCache(_room(0))
+        #: By product and country: the piece that was copied, and the copy.
+        self._abroad: LRUCache[tuple[int, str], tuple[Piece, Piece]] = LRUCache(MAX_PIECES_ABROAD)
         #: Only a hint: a slug may have moved to another product since.
         self._ids: LRUCache[str, int] = LRUCache(_room(0))
 
@@ -262,15 +267,32 @@ class Shelf:
         return found
 
     def pieces(self, ids: Iterable[int]) -> list[Piece]:
-        """Return those of the products that are on sale, in the order given."""
-        wanted = list(ids)
+        """Return those of the products that are on sale, in order, at the market's prices."""
+        wanted, country, priced_by = list(ids), markets.current().country, pricing.current()
+        at_home = country == markets.home().country
         reads.note_products(wanted)
         with self.lock:
             indexed = self._built_index().everything
             found = self._fetch(
                 [pk for pk in wanted if pk in indexed or pk in self._stale or self.is_behind]
             )
-        return [found[pk] for pk in wanted if pk in found]
+            chosen = (found[pk] for pk in wanted if pk in found)
+            if at_home:
+                return [self._at_home(piece, priced_by) for piece in chosen]
+            return [self._in_country(piece, country, priced_by) for piece in chosen]
+
+    def _at_home(self, piece: Piece, priced_by: Pricing) -> Piece:
+        if piece.pricing is not priced_by:
+            piece = self._pieces[piece.id] = piece.priced(priced_by)
+        return piece
+
+    def _in_country(self, piece: Piece, country: str, priced_by: Pricing) -> Piece:
+        """Return a copy, so that what is remembered for a country takes no room with the piece."""
+        copied, copy = self._abroad.get((piece.id, country), (None, piece))
+        if copied is not piece or copy.pricing is not priced_by:
+            copy = piece.priced(priced_by)
+            self._abroad[piece.id, country] = piece, copy
+        return copy
 
     def named(self, slugs: Collection[str]) -> dict[str, Piece]:
         """Return the pieces on sale that the slugs name, as they stand or in lower case."""

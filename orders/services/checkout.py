@@ -35,7 +35,7 @@ class Checkout:
 def fingerprint(priced: Quote) -> str:
     """Return a digest of the lines and totals, so that nobody pays what they were not shown."""
     lines = [(line.id, line.quantity, line.amount) for line in priced.lines]
-    return consent.digest(lines, priced.discount, priced.shipping, priced.total)
+    return consent.digest(lines, priced.discount, priced.shipping, priced.total, priced.currency)
 
 
 def price(actor: Actor, bag: Bag, place: Place, details: Mapping[str, Any]) -> Quote:
@@ -152,7 +152,7 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
 def _changed(priced: Quote) -> Refusal:
     message = _(
         "Your total has changed, so nothing was ordered. It is now %(total)s. Please look again."
-    ) % {"total": money.display(priced.total)}
+    ) % {"total": money.display(priced.total, priced.currency)}
     return Refusal("CONFIRMATION_STALE", message, advice="Repeat the call to ask again.")
 
 
@@ -173,8 +173,8 @@ def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         address_label=checkout.address_label,
         channel=actor.channel,
         language=actor.market.language,
-        currency=actor.market.currency,
-        exchange_rate=actor.market.rate,
+        currency=priced.currency,
+        exchange_rate=priced.market.rate,
         coupon=priced.coupon,
         coupon_code=priced.coupon.code if priced.coupon else "",
         payment_method=checkout.payment_method,
