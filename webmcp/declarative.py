@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ImproperlyConfigured
 from django.forms.utils import flatatt
 from django.utils.safestring import SafeString
+from django.utils.translation import pgettext
 
 from webmcp.forms import LiveChoiceField, listable, wire_name
 from webmcp.registry import Tool, tools
@@ -40,7 +41,10 @@ def annotate(form: forms.BaseForm, name: str, *, autosubmit: bool, navigates: bo
         raise ImproperlyConfigured(f"{name}: {message}")
     for field in form.fields.values():
         if isinstance(field, LiveChoiceField) and listable(values := choices_of(field)):
-            choices = [("", "Any" if not field.required else ""), *zip(values, values, strict=True)]
+            choices = [
+                ("", pgettext("choice in a filter", "Any") if not field.required else ""),
+                *zip(values, values, strict=True),
+            ]
             field.widget = forms.Select(field.widget.attrs, choices)
         if json_type(field) in ("integer", "number"):
             field.widget.attrs["data-number"] = True  # even from a select, the shim sends a number

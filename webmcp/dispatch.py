@@ -10,6 +10,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import DatabaseError, transaction
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from webmcp import audit, binding, budget, consent, limits, page
 from webmcp.conf import option
@@ -26,7 +27,6 @@ Reply = dict[str, Any]
 
 WAITING = "Nothing is done yet. Tell the person to press Confirm in the dialog, then {}."
 STALE = "What the person was shown has changed, so nothing was done. Repeat the call to ask again."
-GONE = "That request has expired, so nothing was done."
 WITHDRAWN = (
     "The person did not answer: the dialog was cancelled, or another took its place. "
     "Nothing was done. Repeat the call to ask again."
@@ -103,7 +103,8 @@ def withdraw(request: HttpRequest, consent_id: UUID) -> Reply:
 
 
 def _gone() -> Refusal:
-    return Refusal("CONFIRMATION_STALE", GONE, advice="Repeat the call to ask again.")
+    message = _("That request has expired, so nothing was done.")
+    return Refusal("CONFIRMATION_STALE", message, advice="Repeat the call to ask again.")
 
 
 def _settle(request: HttpRequest, asked: Consent, agreed: bool, heard: bool) -> Reply:
@@ -139,7 +140,7 @@ def _settle(request: HttpRequest, asked: Consent, agreed: bool, heard: bool) -> 
 def _check_rate(request: HttpRequest) -> None:
     limit = limits.Limit("tools", each=option("RATE"), crowd=option("CROWD"), seconds=60)
     if limit.exceeded(limits.client_of(request)):
-        raise Refusal("RATE_LIMITED", "Too many calls. Wait a minute, then try again.")
+        raise Refusal("RATE_LIMITED", _("Too many calls. Wait a minute, then try again."))
 
 
 def _find(name: str) -> Tool:

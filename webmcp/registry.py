@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from webmcp.conf import option
 from webmcp.errors import Refusal, Result
@@ -26,7 +27,7 @@ def signed_in(request: HttpRequest) -> Refusal | None:
     if request.user.is_authenticated:
         return None
     advice = "Call login, then try again."
-    return Refusal("AUTHENTICATION_REQUIRED", "This needs an account.", advice=advice)
+    return Refusal("AUTHENTICATION_REQUIRED", _("This needs an account."), advice=advice)
 
 
 def staff_with(permission: str) -> Gate:

@@ -31,7 +31,20 @@ class AccountAdmin(UserAdmin):
         (None, {"fields": ["email", "name", "usable_password", "password1", "password2"]})
     ]
     fieldsets = [
-        (None, {"fields": ["email", "email_confirmed", "name", "password", "is_active", "sizes"]}),
+        (
+            None,
+            {
+                "fields": [
+                    "email",
+                    "email_confirmed",
+                    "name",
+                    "language",
+                    "password",
+                    "is_active",
+                    "sizes",
+                ]
+            },
+        ),
         ("Staff", {"fields": POWERS}),
         ("Dates", {"fields": ["joined_at", "last_login"]}),
     ]

@@ -1,20 +1,31 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy
 
 from agentia.accounts.models import User
 from catalog.forms import MeasurementsForm
 from catalog.models.sizes import MEASUREMENTS
+from shop import languages
 from webmcp.forms import Form
 
-GARMENTS = ("tops", "trousers", "dresses", "shoes")
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+GARMENTS = {
+    "tops": gettext_lazy("Tops"),
+    "trousers": gettext_lazy("Trousers"),
+    "dresses": gettext_lazy("Dresses"),
+    "shoes": gettext_lazy("Shoes"),
+}
+PASSWORD_RULE = gettext_lazy("Eight characters or more, and not a common one.")
 
 
 class EmailField(forms.EmailField):
     def __init__(self, **kwargs: Any) -> None:
         widget = forms.EmailInput({"autocomplete": "username"})
-        super().__init__(label="E-mail", max_length=254, widget=widget, **kwargs)
+        super().__init__(label=gettext_lazy("E-mail"), max_length=254, widget=widget, **kwargs)
 
     def to_python(self, value: Any) -> str:
         return User.normalize_username(super().to_python(value))
@@ -22,18 +33,19 @@ class EmailField(forms.EmailField):
 
 class NameField(forms.CharField):
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(max_length=120, widget=forms.TextInput({"autocomplete": "name"}), **kwargs)
+        widget = forms.TextInput({"autocomplete": "name"})
+        super().__init__(label=gettext_lazy("Name"), max_length=120, widget=widget, **kwargs)
 
     def to_python(self, value: Any) -> str:
         return " ".join((super().to_python(value) or "").split())
 
 
-def password_field(label: str, *, new: bool = False) -> forms.CharField:
+def password_field(label: "StrOrPromise", *, new: bool = False) -> forms.CharField:
     return forms.CharField(
         label=label,
         strip=False,
         max_length=256,
-        help_text="Eight characters or more, and not a common one." if new else "",
+        help_text=PASSWORD_RULE if new else "",
         widget=forms.PasswordInput({"autocomplete": "new-password" if new else "current-password"}),
     )
 
@@ -52,12 +64,12 @@ class EmailForm(Form):
 
 
 class SignInForm(EmailForm):
-    password = password_field("Password")
+    password = password_field(gettext_lazy("Password"))
 
 
 class RegisterForm(SignInForm):
     name = NameField(required=False)
-    password = password_field("Password", new=True)
+    password = password_field(gettext_lazy("Password"), new=True)
     field_order = ["name"]
 
     def clean_password(self) -> str:
@@ -68,11 +80,11 @@ class RegisterForm(SignInForm):
 
 
 class CurrentPasswordForm(Form):
-    password = password_field("Current password")
+    password = password_field(gettext_lazy("Current password"))
 
 
 class NewPasswordForm(Form):
-    new_password = password_field("New password", new=True)
+    new_password = password_field(gettext_lazy("New password"), new=True)
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -89,13 +101,25 @@ class ChangePasswordForm(NewPasswordForm, CurrentPasswordForm):
 
 class ProfileForm(MeasurementsForm):
     name = NameField(required=False)
-    unit = forms.ChoiceField(choices=[("in", "Inches"), ("cm", "Centimetres")], label="Measured in")
+    unit = forms.ChoiceField(
+        choices=[("in", gettext_lazy("Inches")), ("cm", gettext_lazy("Centimetres"))],
+        label=gettext_lazy("Measured in"),
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields |= {name: forms.CharField(required=False, max_length=20) for name in GARMENTS}
+        self.fields |= {
+            name: forms.CharField(label=label, required=False, max_length=20)
+            for name, label in GARMENTS.items()
+        }
         for name in MEASUREMENTS:
             self.fields[name].help_text = ""
+        if len(codes := languages.offered()) > 1:
+            self.fields["language"] = forms.ChoiceField(
+                label=gettext_lazy("Language of our e-mails"),
+                choices=[(code, languages.NAMES[code]) for code in codes],
+                required=False,
+            )
 
     def sizes(self) -> list[forms.BoundField]:
         return [self[name] for name in GARMENTS]

@@ -1,14 +1,16 @@
 import uuid
+from contextlib import AbstractContextManager
 from hashlib import sha256
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from shop import mail
+from shop import languages, mail
 
 
 class UserManager(BaseUserManager["User"]):
@@ -40,6 +42,13 @@ class User(AbstractBaseUser, PermissionsMixin):
     sizes = models.JSONField(
         default=dict, blank=True, help_text="Saved sizes, and bust, chest, waist, hips and unit."
     )
+    language = models.CharField(
+        max_length=2,
+        choices=settings.LANGUAGES,
+        blank=True,
+        default="",
+        help_text="Of mail about the account. Without one, the shop's main language.",
+    )
     is_staff = models.BooleanField("staff", default=False, help_text="May open the admin.")
     is_active = models.BooleanField("active", default=True, help_text="May sign in.")
     joined_at = models.DateTimeField("joined", default=timezone.now, editable=False)
@@ -62,6 +71,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
         return UserManager.normalize_email(super().normalize_username(username))
+
+    def in_own_language(self) -> AbstractContextManager[None]:
+        """Return a context in which to write mail to this person."""
+        return languages.for_staff() if self.is_staff else languages.using(self.language)
 
     def get_full_name(self) -> str:
         return self.name

@@ -4,10 +4,12 @@ from django.conf import settings
 from django.contrib.auth import authenticate, user_logged_in, user_logged_out
 from django.http import HttpRequest
 from django.middleware.csrf import rotate_token
+from django.utils.translation import gettext as _
 
 from agentia.accounts import signin
 from agentia.accounts.models import User
 from cart.bags import merge_into_account
+from shop import languages
 from shop.actors import actor_of
 from webmcp import visitor
 from webmcp.errors import Refusal
@@ -19,8 +21,10 @@ def verify(request: HttpRequest, *, email: str, password: str) -> User | None:
     """Return the account that these credentials open. Every miss counts towards a lockout."""
     user = authenticate(request, username=User.normalize_username(email), password=password)
     if getattr(request, "axes_locked_out", False):
-        minutes = settings.AXES_COOLOFF_TIME.total_seconds() // 60
-        message = f"Too many attempts. Wait {minutes:.0f} minutes, or reset your password."
+        minutes = int(settings.AXES_COOLOFF_TIME.total_seconds() // 60)
+        message = _("Too many attempts. Wait %(minutes)s minutes, or reset your password.") % {
+            "minutes": minutes
+        }
         raise Refusal("RATE_LIMITED", message)
     return user
 
@@ -29,14 +33,16 @@ def confirm_identity(request: HttpRequest, *, password: str) -> User:
     """Return the signed-in account if this is its password, or refuse."""
     user = verify(request, email=request.user.get_username(), password=password)
     if user is None:
-        raise Refusal("INVALID_INPUT", "That is not your current password.", field="password")
+        raise Refusal("INVALID_INPUT", _("That is not your current password."), field="password")
     return user
 
 
 def sign_in_with_password(request: HttpRequest, *, email: str, password: str) -> None:
     user = verify(request, email=email, password=password)
     if user is None:
-        raise Refusal("AUTHENTICATION_REQUIRED", "That e-mail address and password do not match.")
+        raise Refusal(
+            "AUTHENTICATION_REQUIRED", _("That e-mail address and password do not match.")
+        )
     sign_in(request, user)
 
 
@@ -44,6 +50,9 @@ def sign_in(request: HttpRequest, user: User) -> None:
     if request.user.is_authenticated and request.user != user:
         sign_out(request)
     merge_into_account(actor_of(request), user)
+    if not user.language:  # as for an imported account
+        user.language = languages.active()
+        user.save(update_fields=["language"])
     signin.switch(request, user)
     former = visitor.visitor_id(request)
     # Whoever knew this browser's cookies as a guest must gain nothing by them now.

@@ -1,6 +1,7 @@
 """An agent may open the door, but only the person types a password."""
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from agentia.accounts import forms, sessions
 from agentia.accounts.models import User
@@ -52,9 +53,9 @@ def get_account_info(request: HttpRequest) -> Result:
 
 def _leaving(request: HttpRequest) -> Summary:
     return Summary(
-        "Sign out?",
-        facts=[("Account", request.user.get_username())],
-        note="Your bag and wishlist stay with your account.",
+        _("Sign out?"),
+        facts=[(_("Account"), request.user.get_username())],
+        note=_("Your bag and wishlist stay with your account."),
     )
 
 

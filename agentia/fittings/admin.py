@@ -75,7 +75,7 @@ class StaffBookingForm(forms.ModelForm):
 
     class Meta:
         model = Fitting
-        fields = DETAILS
+        fields = [*DETAILS, "language"]
 
     def clean(self) -> None:
         cleaned = self.cleaned_data
@@ -117,7 +117,7 @@ class FittingAdmin(ShopAdmin):
 
     def save_model(self, request: HttpRequest, obj: Fitting, form: Any, change: bool) -> None:
         if change:
-            obj.save(update_fields=DETAILS)
+            obj.save(update_fields=[*DETAILS, "language"])
         else:
             services.enter(obj, form.slot)
 

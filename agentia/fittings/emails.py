@@ -1,18 +1,20 @@
 """The confirmation, the cancellation and the calendar file that each carries."""
 
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from icalendar import Calendar, Event
 
 from agentia.fittings.models import Fitting
-from shop import mail
+from shop import languages, mail
 from shop.current import get_shop
 
 FILE_NAME = "fitting.ics"
 FILE_TYPE = "text/calendar"
 SUBJECTS = {
-    "BOOKED": "is confirmed",
-    "CANCELLED": "is cancelled",
-    "REQUESTED": "needs confirming",
+    "BOOKED": gettext_lazy("Your fitting at %(shop)s is confirmed: %(when)s"),
+    "CANCELLED": gettext_lazy("Your fitting at %(shop)s is cancelled: %(when)s"),
+    "REQUESTED": gettext_lazy("Your fitting at %(shop)s needs confirming: %(when)s"),
 }
 
 
@@ -27,9 +29,9 @@ def calendar_file(fitting: Fitting) -> bytes:
         "dtstamp": fitting.cancelled_at or fitting.booked_at,
         "dtstart": fitting.starts,
         "dtend": fitting.ends,
-        "summary": f"Fitting at {shop.name}",
+        "summary": _("Fitting at %(shop)s") % {"shop": shop.name},
         "location": ", ".join(shop.address.splitlines()) or shop.name,
-        "description": f"To see or cancel this fitting: {link}",
+        "description": _("To see or cancel this fitting: %(link)s") % {"link": link},
         "url": link,
     }
     for name, value in properties.items():
@@ -42,10 +44,15 @@ def calendar_file(fitting: Fitting) -> bytes:
 
 def send(fitting: Fitting) -> bool:
     """Tell the client how the fitting stands. Returns False if the mailbox has had too much."""
+    with languages.using(fitting.language):
+        return _send(fitting)
+
+
+def _send(fitting: Fitting) -> bool:
     shop, link = get_shop(), mail.absolute(fitting.link)
     if not fitting.email_confirmed:
         link += f"?key={fitting.confirmation_key}"
-    subject = f"Your fitting at {shop.name} {SUBJECTS[fitting.status]}: {fitting.when}"
+    subject = SUBJECTS[fitting.status] % {"shop": shop.name, "when": fitting.when}
     body = render_to_string("fittings/email.txt", {"fitting": fitting, "shop": shop, "link": link})
     return mail.send(
         to=fitting.email,

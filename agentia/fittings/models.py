@@ -1,4 +1,5 @@
 import calendar
+import datetime as dt
 
 from django.conf import settings
 from django.core import signing
@@ -8,13 +9,20 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
-from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from shop import formats
 
 MAX_GUESTS = 4
 LINK_SALT = "fitting"
 
-one_line = RegexValidator(r"[\x00-\x1f]", "Write this on one line.", inverse_match=True)
-phone_number = RegexValidator(r"^\+?[0-9 ().-]{5,}\Z", "Use digits, such as +1 212 555 0100.")
+one_line = RegexValidator(
+    r"[\x00-\x1f]", gettext_lazy("Write this on one line."), inverse_match=True
+)
+phone_number = RegexValidator(
+    r"^\+?[0-9 ().-]{5,}\Z", gettext_lazy("Use digits, such as +1 212 555 0100.")
+)
 
 
 def _count(default: int, least: int, most: int, help_text: str) -> models.PositiveSmallIntegerField:
@@ -82,6 +90,10 @@ class Closure(models.Model):
             raise ValidationError({"last_day": "The last day cannot come before the first."})
 
 
+def written_time(day: dt.date, time: dt.time) -> str:
+    return _("%(day)s at %(time)s") % {"day": formats.date(day, "full"), "time": f"{time:%H:%M}"}
+
+
 def new_code() -> str:
     return "F" + get_random_string(11, "ABCDEFGHJKLMNPQRSTUVWXYZ23456789")
 
@@ -110,6 +122,13 @@ class Fitting(models.Model):
     phone = models.CharField(max_length=30, blank=True, validators=[phone_number])
     guests = _count(0, 0, MAX_GUESTS, "Companions")
     notes = models.TextField(max_length=500, blank=True)
+    language = models.CharField(
+        max_length=2,
+        choices=settings.LANGUAGES,
+        blank=True,
+        default="",
+        help_text="Of the mail to the client. Without one, the shop's main language.",
+    )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False)
     visitor = models.CharField(max_length=32, db_index=True, editable=False)
     booked_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -125,7 +144,8 @@ class Fitting(models.Model):
 
     @property
     def when(self) -> str:
-        return format_date(timezone.localtime(self.starts), r"l j F Y \a\t H:i")
+        local = timezone.localtime(self.starts)
+        return written_time(local.date(), local.time())
 
     @property
     def has_begun(self) -> bool:

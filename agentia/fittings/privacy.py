@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from agentia.accounts.models import User
 from agentia.fittings import services
@@ -28,4 +29,7 @@ def erase(user: User) -> None:
 
 
 def warnings(user: User) -> list[str]:
-    return [f"Your fitting on {each.when} is cancelled." for each in fittings_of(user).coming()]
+    return [
+        _("Your fitting on %(when)s is cancelled.") % {"when": each.when}
+        for each in fittings_of(user).coming()
+    ]

@@ -7,16 +7,18 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from agentia.fittings import availability, emails
 from agentia.fittings.availability import Slot
 from agentia.fittings.models import Book, Fitting, FittingQuerySet
-from shop import mail
+from shop import formats, mail
 from shop.actors import Actor
 from webmcp import limits
 from webmcp.errors import Refusal
 
-NO_BOOK = "The boutique is not taking fittings at present."
+NO_BOOK = gettext_lazy("The boutique is not taking fittings at present.")
 MAX_SUGGESTED = 8
 BOOKINGS = limits.Limit("fittings", each=20, crowd=25, seconds=24 * 3600)
 REQUEST_LIFETIME = dt.timedelta(days=1)
@@ -31,22 +33,29 @@ def lock_book() -> Book:
     """Lock and return the book, so that bookings take turns until the commit."""
     book = Book.objects.select_for_update().prefetch_related("hours", "closures").first()
     if book is None:
-        raise Refusal("SLOT_UNAVAILABLE", NO_BOOK)
+        raise Refusal("SLOT_UNAVAILABLE", str(NO_BOOK))
     return book
 
 
 def check_day(book: Book, day: dt.date) -> None:
     today, last = timezone.localdate(), availability.last_day(book)
     if not today <= day <= last:
-        fault = "That date has passed." if day < today else "The book is not open that far ahead."
-        raise Refusal("INVALID_INPUT", f"{fault} Choose from {today} to {last}.", field="date")
+        fault = (
+            _("That date has passed.") if day < today else _("The book is not open that far ahead.")
+        )
+        days = {"first": formats.date(today), "last": formats.date(last)}
+        remedy = _("Choose from %(first)s to %(last)s.") % days
+        advice = f"That is {today} to {last}."
+        raise Refusal("INVALID_INPUT", f"{fault} {remedy}", field="date", advice=advice)
 
 
-def alternatives(book: Book, day: dt.date) -> str:
+def alternatives(book: Book, day: dt.date) -> tuple[str, str]:
+    """Return the next free times in words for a person, and their date as advice for an agent."""
     for free_day, slots in availability.free_days(book, day, 1):
         times = ", ".join(f"{slot.time:%H:%M}" for slot in slots[:MAX_SUGGESTED])
-        return f"Free on {free_day:%A} {free_day}: {times}."
-    return "Nothing is free from that day on."
+        free = {"day": formats.date(free_day, "full"), "times": times}
+        return _("Free on %(day)s: %(times)s.") % free, f"That date is {free_day}."
+    return _("Nothing is free from that day on."), ""
 
 
 def free_slot(book: Book, day: dt.date, time: dt.time) -> Slot:
@@ -56,12 +65,13 @@ def free_slot(book: Book, day: dt.date, time: dt.time) -> Slot:
             return slot
     offered = {slot.time: slot for slot in availability.slots_on(book, day)}
     if not offered:
-        code, field, fault = "INVALID_INPUT", "date", "The boutique is closed that day."
+        code, field, fault = "INVALID_INPUT", "date", _("The boutique is closed that day.")
     elif time not in offered:
-        code, field, fault = "INVALID_INPUT", "time", "No fitting starts at that time."
+        code, field, fault = "INVALID_INPUT", "time", _("No fitting starts at that time.")
     else:
-        code, field, fault = "SLOT_UNAVAILABLE", "time", "That time is no longer free."
-    raise Refusal(code, f"{fault} {alternatives(book, day)}", field=field)
+        code, field, fault = "SLOT_UNAVAILABLE", "time", _("That time is no longer free.")
+    remedy, advice = alternatives(book, day)
+    raise Refusal(code, f"{fault} {remedy}", field=field, advice=advice)
 
 
 def enter(fitting: Fitting, slot: Slot) -> Fitting:
@@ -69,7 +79,7 @@ def enter(fitting: Fitting, slot: Slot) -> Fitting:
     fitting.starts, fitting.ends = slot.starts, slot.ends
     fitting.save()
     if not (emails.send(fitting) or fitting.holds_slot):
-        message = "We have written to that address several times. Use another, or try tomorrow."
+        message = _("We have written to that address several times. Use another, or try tomorrow.")
         raise Refusal("RATE_LIMITED", message, field="email")
     return fitting
 
@@ -88,13 +98,16 @@ def book_fitting(
         if earlier.starts == starts and mail.mailbox(earlier.email) == mail.mailbox(email):
             return earlier
     if any(fitting.starts == starts for fitting in for_email):
-        message = "This e-mail address has that fitting already. See the confirmation sent to it."
+        message = _(
+            "This e-mail address has that fitting already. See the confirmation sent to it."
+        )
         raise Refusal("ALREADY_BOOKED", message, field="email")
     slot = free_slot(book, date, time)
     _check_held(book, max(len(own), len(for_email)))
     if BOOKINGS.exceeded(actor):
-        raise Refusal("RATE_LIMITED", "Too many bookings from here. Try again tomorrow.")
+        raise Refusal("RATE_LIMITED", _("Too many bookings from here. Try again tomorrow."))
     fitting = Fitting(email=email, visitor=actor.visitor, user_id=actor.user.pk, **details)
+    fitting.language = actor.market.language
     if fitting.user and fitting.user.email_confirmed and fitting.user.email == email.lower():
         fitting.email_confirmed = True
     else:
@@ -114,15 +127,19 @@ def _for_mailbox(email: str) -> list[Fitting]:
 
 def _check_held(book: Book, held: int) -> None:
     if held >= book.most_held:
-        message = f"One person may hold {book.most_held} at a time. Cancel a fitting first."
+        message = _("One person may hold %(most)s at a time. Cancel a fitting first.") % {
+            "most": book.most_held
+        }
         raise Refusal("FITTING_LIMIT", message)
 
 
 def outcome(fitting: Fitting) -> str:
     """Return what the person who has just booked is told."""
     if fitting.holds_slot:
-        return f"Your fitting is booked for {fitting.when}."
-    return f"Not booked yet: confirm {fitting.when} by the link that we have mailed you."
+        return _("Your fitting is booked for %(when)s.") % {"when": fitting.when}
+    return _("Not booked yet: confirm %(when)s by the link that we have mailed you.") % {
+        "when": fitting.when
+    }
 
 
 def may_confirm(fitting: Fitting, key: str) -> bool:
@@ -158,7 +175,7 @@ def prune() -> None:
 
 def check_cancellable(fitting: Fitting) -> None:
     if fitting.has_begun and not fitting.cancelled_at:
-        raise Refusal("NOT_CANCELLABLE", "That fitting has begun, so it cannot be cancelled.")
+        raise Refusal("NOT_CANCELLABLE", _("That fitting has begun, so it cannot be cancelled."))
 
 
 @transaction.atomic

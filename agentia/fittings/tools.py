@@ -7,10 +7,12 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import escape
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from agentia.fittings import availability, services
 from agentia.fittings.forms import BookingForm, CancelForm, SlotsForm
-from agentia.fittings.models import Fitting
+from agentia.fittings.models import Fitting, written_time
 from shop.actors import actor_of
 from shop.current import get_shop
 from webmcp import page
@@ -41,7 +43,7 @@ def get_fitting_slots(
     """Free fitting times on a date, else the next."""
     book = availability.current_book()
     if book is None:
-        return {"slots": [], "message": services.NO_BOOK}
+        return {"slots": [], "message": str(services.NO_BOOK)}
     if date:
         services.check_day(book, date)
     day = date or timezone.localdate()
@@ -51,15 +53,17 @@ def get_fitting_slots(
     slots = Paged.of(times, offset=offset, limit=limit or 20)
     result = {"slots": slots, "minutes": book.slot_minutes, "timeZone": get_shop().time_zone}
     if not slots.total:
-        result["message"] = f"No free times. {services.alternatives(book, day)}"
+        result["message"] = " ".join(
+            [_("No free times."), *services.alternatives(book, day)]
+        ).strip()
     return result | _held(request)
 
 
 def _booking(request: HttpRequest, *, date: dt.date, time: dt.time, **given: Any) -> Summary:
-    facts = [("When", f"{date:%A} {date.day} {date:%B %Y} at {time:%H:%M}")]
+    facts = [(_("When"), written_time(date, time))]
     fields = BookingForm.base_fields
     facts += [(str(fields[name].label), str(value)) for name, value in given.items() if value]
-    return Summary("Book this fitting?", facts=facts)
+    return Summary(_("Book this fitting?"), facts=facts)
 
 
 def _bookings_state(request: HttpRequest) -> str:
@@ -87,14 +91,17 @@ def book_fitting(request: HttpRequest, **booking: Any) -> Result:
 def _own(request: HttpRequest, code: str) -> Fitting:
     if fitting := services.held_by(actor_of(request)).filter(code=code.upper()).first():
         return fitting
-    message = "This visitor holds no such fitting. Its confirmation e-mail has a cancel link."
+    message = _("This visitor holds no such fitting. Its confirmation e-mail has a cancel link.")
     raise Refusal("FITTING_NOT_FOUND", message, field="fitting_id", **_held(request))
 
 
 def _cancellation(request: HttpRequest, *, fitting_id: str) -> Summary:
     fitting = _own(request, fitting_id)
     services.check_cancellable(fitting)
-    return Summary("Cancel this fitting?", facts=[("When", fitting.when), ("For", fitting.name)])
+    return Summary(
+        _("Cancel this fitting?"),
+        facts=[(_("When"), fitting.when), (pgettext("whose fitting", "For"), fitting.name)],
+    )
 
 
 @tool(form=CancelForm, group="fitting", consent=_cancellation, refreshes="page")
@@ -102,5 +109,5 @@ def cancel_fitting(request: HttpRequest, *, fitting_id: str) -> Result:
     """Cancel a fitting."""
     fitting = _own(request, fitting_id)
     services.cancel(fitting)
-    page.announce(request, "Your fitting is cancelled.")
+    page.announce(request, escape(_("Your fitting is cancelled.")))
     return {"fitting": _describe(fitting)}

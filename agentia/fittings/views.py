@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -88,7 +89,9 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     """Confirming and cancelling take a POST, since mail scanners open every link."""
     linked = Fitting.objects.filter(code=_code_in(token)).first()
     if linked is None:
-        messages.error(request, "That fitting is no longer in our book. Please choose a new time.")
+        messages.error(
+            request, _("That fitting is no longer in our book. Please choose a new time.")
+        )
         return redirect("fitting")
     if request.method == "POST":
         try:

@@ -6,7 +6,6 @@ const form = drawer.querySelector("form");
 const input = form.elements.message;
 const base = document.getElementById("stylist-link").action;
 const on = (name, listener) => document.addEventListener(name, listener);
-const OFFLINE = "The shop did not answer. Check your connection and your bag before asking again.";
 
 let voice, person, replying;
 let queue = Promise.resolve(); // one exchange at a time, in the order asked
@@ -35,7 +34,7 @@ function exchange(path, options, read, unsent) {
       });
       await read(response);
     } catch {
-      if (!signal.aborted) notice(OFFLINE);
+      if (!signal.aborted) notice(drawer.dataset.offline);
     }
     if (!response?.ok && !signal.aborted) unsent?.();
     log.ariaBusy = "false";

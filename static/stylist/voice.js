@@ -8,14 +8,16 @@ const [stop, listen, mute, auto] = ["stop", "listen", "mute", "auto"].map((name)
 );
 const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
 const speech = window.speechSynthesis;
-const REFUSED =
-  "The microphone is blocked. Allow it in your browser’s settings for this site, or type.";
+const words = form.dataset;
 const PROBLEMS = {
-  "not-allowed": REFUSED,
-  "service-not-allowed": REFUSED,
-  "audio-capture": "No microphone was found. Please type instead.",
-  "no-speech": "Nothing was heard. Please try again.",
+  "not-allowed": words.blocked,
+  "service-not-allowed": words.blocked,
+  "audio-capture": words.noMicrophone,
+  "no-speech": words.noSpeech,
 };
+// The page's language, in the shopper's own accent if her browser names one, such as de-CH.
+const { lang } = document.documentElement;
+const language = navigator.languages.find((tag) => tag.startsWith(`${lang}-`)) ?? lang;
 
 const speaking = new Set();
 let hearing = null;
@@ -32,12 +34,12 @@ function chosen(name, value) {
 }
 
 function show(problem = "") {
-  status.textContent = hearing ? "Listening" : speaking.size ? "Speaking" : problem;
+  status.textContent = hearing ? words.listening : speaking.size ? words.speaking : problem;
   status.classList.toggle("live", Boolean(hearing || speaking.size));
   if (!speaking.size && document.activeElement === stop) input.focus();
   stop.hidden = !speaking.size;
   listen.ariaPressed = Boolean(hearing);
-  mute.textContent = `${aloud ? "Mute" : "Unmute"} spoken replies`;
+  mute.textContent = aloud ? words.mute : words.unmute;
 }
 
 /** Stop speaking and listening. Tells whether there was anything to stop. */
@@ -66,7 +68,7 @@ export function say(text) {
     .trim()
     .split(/(?<=[.!?])\s+/)) {
     const utterance = new SpeechSynthesisUtterance(sentence);
-    utterance.lang = document.documentElement.lang;
+    utterance.lang = language;
     utterance.onend = utterance.onerror = () => speaking.delete(utterance) && show();
     speaking.add(utterance);
     speech.speak(utterance);
@@ -78,7 +80,7 @@ function hear() {
   silence(); // or the microphone would hear the stylist
   const before = input.value;
   const mine = (hearing = Object.assign(new Recognition(), {
-    lang: navigator.language,
+    lang: language,
     interimResults: true,
   }));
   mine.onresult = ({ results }) => {
@@ -89,9 +91,7 @@ function hear() {
   mine.onerror = mine.onend = ({ error } = {}) => {
     if (hearing !== mine) return;
     hearing = null;
-    show(
-      error && (PROBLEMS[error] ?? "Speech input is unavailable just now. Please type instead."),
-    );
+    show(error && (PROBLEMS[error] ?? words.unavailable));
     if (!error && auto.checked && input.value !== before) form.requestSubmit();
     else input.focus();
   };

@@ -5,6 +5,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from webmcp.declarative import annotate
 from webmcp.definitions import page_state
@@ -16,12 +17,18 @@ register = template.Library()
 
 @register.simple_tag
 def webmcp_script() -> SafeString:
-    """Return the script element that loads the shim. It goes in `<head>`."""
+    """Return the script element that loads the shim, with its words. It goes in `<head>`."""
     endpoint = reverse("webmcp:state").removesuffix("state")
     return format_html(
-        '<script type="module" src="{}" data-webmcp="{}"></script>',
+        '<script type="module" src="{}" data-webmcp="{}" '
+        'data-unsure="{}" data-filled="{}"></script>',
         static("webmcp/shim.js"),
         endpoint,
+        _(
+            "Something went wrong on our side. "
+            "Please check whether it was done before you try again."
+        ),
+        _("Your assistant has filled in a form. Check it, then submit it yourself."),
     )
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.core import signing
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from agentia.accounts.models import User
 from orders.services.guests import claim_orders
@@ -22,14 +23,12 @@ def _signer(user: User) -> signing.TimestampSigner:
 def send_link(user: User) -> bool:
     """Mail the confirming link, and return False if that mailbox has had too much mail."""
     shop = get_shop()
-    link = mail.absolute(reverse("email_confirm", args=[_signer(user).sign(str(user.pk))]))
-    context = {"shop": shop, "link": link, "days": LINK_LIFETIME.days}
-    return mail.send(
-        to=user.email,
-        subject=f"Confirm your e-mail address at {shop.name}",
-        body=render_to_string("accounts/confirm.txt", context),
-        limited=True,
-    )
+    with user.in_own_language():
+        link = mail.absolute(reverse("email_confirm", args=[_signer(user).sign(str(user.pk))]))
+        context = {"shop": shop, "link": link, "days": LINK_LIFETIME.days}
+        subject = _("Confirm your e-mail address at %(shop)s") % {"shop": shop.name}
+        body = render_to_string("accounts/confirm.txt", context)
+    return mail.send(to=user.email, subject=subject, body=body, limited=True)
 
 
 def confirm_by_link(user: User, token: str) -> None:
@@ -42,7 +41,7 @@ def confirm_by_link(user: User, token: str) -> None:
     except signing.BadSignature:
         own = False
     if not own:
-        raise Refusal("INVALID_INPUT", "That link has expired, or is for another account.")
+        raise Refusal("INVALID_INPUT", _("That link has expired, or is for another account."))
     confirm(user)
 
 

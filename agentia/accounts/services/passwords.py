@@ -4,8 +4,10 @@ from axes.utils import reset as lift_lockout
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext as _
 
 from agentia.accounts.models import User
 from shop import mail
@@ -17,13 +19,6 @@ from webmcp.errors import Refusal
 HOUR = 60 * 60
 RESETS = limits.Limit("reset", each=20, crowd=25, seconds=HOUR)
 MAILBOX_RESETS = ((3, HOUR), (10, 24 * HOUR))
-RESET_MAIL = """\
-To choose a password for your account at {shop}, open this link:
-
-{link}
-
-It works once, for {hours} hours. If you did not ask for it, there is nothing to do.
-"""
 
 
 def set_password(*, user: User, password: str) -> None:
@@ -38,21 +33,24 @@ def set_password(*, user: User, password: str) -> None:
 def request_reset(actor: Actor, *, email: str) -> None:
     """Mail a reset link, and answer alike whether or not the address has an account."""
     if RESETS.exceeded(actor):
-        raise Refusal("RATE_LIMITED", "Too many requests from here. Try again in an hour.")
+        raise Refusal("RATE_LIMITED", _("Too many requests from here. Try again in an hour."))
     # Counted apart from other mail, so that no flood of that keeps anyone from their account.
     mailbox = f"reset:{mail.mailbox_digest(email)}"
     if any(limits.exceeded(mailbox, limit=n, seconds=seconds) for n, seconds in MAILBOX_RESETS):
-        message = "That address was asked for several times. Use the last link, or try later."
+        message = _("That address was asked for several times. Use the last link, or try later.")
         raise Refusal("RATE_LIMITED", message)
     if user := User.objects.filter(email=email, is_active=True).first():
+        user.language = user.language or actor.market.language  # for this mail alone
         send_reset_link(user=user)
 
 
 def send_reset_link(*, user: User) -> None:
     key = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
-    body = RESET_MAIL.format(
-        shop=get_shop().name,
-        link=mail.absolute(reverse("password_choose", args=key)),
-        hours=settings.PASSWORD_RESET_TIMEOUT // HOUR,
-    )
-    mail.send(to=user.email, subject="Choose your password", body=body)
+    with user.in_own_language():
+        context = {
+            "shop": get_shop(),
+            "link": mail.absolute(reverse("password_choose", args=key)),
+            "hours": settings.PASSWORD_RESET_TIMEOUT // HOUR,
+        }
+        body = render_to_string("accounts/choose_password.txt", context)
+        mail.send(to=user.email, subject=_("Choose your password"), body=body)

@@ -13,6 +13,7 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import ProtectedError
 from django.utils.module_loading import module_has_submodule
+from django.utils.translation import gettext as _
 
 from agentia.accounts.models import ErasedAddress, User
 from webmcp.errors import Refusal
@@ -27,7 +28,7 @@ def _privacy_modules() -> list[ModuleType]:
 
 
 def export(*, user: User) -> dict[str, Any]:
-    fields = ("email", "email_confirmed", "name", "sizes", "joined_at", "last_login")
+    fields = ("email", "email_confirmed", "name", "language", "sizes", "joined_at", "last_login")
     data = {
         "account": {name: getattr(user, name) for name in fields},
         "sign_ins": list(user.sign_ins.values("started_at", "expires_at")),
@@ -48,7 +49,7 @@ def warnings(*, user: User) -> list[str]:
 def erase(*, user: User) -> None:
     """Delete the account and every app's data on it. If one app refuses, all of it stays."""
     if user.is_staff:
-        raise Refusal("POLICY_BLOCKED", "A staff account must be made an ordinary one first.")
+        raise Refusal("POLICY_BLOCKED", _("A staff account must be made an ordinary one first."))
     try:
         with transaction.atomic():
             for module in _privacy_modules():
@@ -57,5 +58,5 @@ def erase(*, user: User) -> None:
             ErasedAddress.objects.get_or_create(digest=ErasedAddress.digest_of(user.email))
             User.objects.filter(pk=user.pk).delete()
     except ProtectedError:
-        message = "The shop's records name this account, so staff can only deactivate it."
+        message = _("The shop's records name this account, so staff can only deactivate it.")
         raise Refusal("POLICY_BLOCKED", message) from None

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from agentia.accounts import sessions, signin
@@ -14,6 +15,7 @@ from agentia.accounts.forms import ChangePasswordForm, CurrentPasswordForm, Prof
 from agentia.accounts.models import User
 from agentia.accounts.services import confirming, passwords, personal_data, profile
 from agentia.accounts.views.submitting import form_page, posted, submitted
+from shop import formats, languages
 from webmcp.errors import Refusal
 
 
@@ -25,10 +27,11 @@ def _member(request: HttpRequest) -> User:
 @form_page
 def overview(request: HttpRequest) -> HttpResponse:
     user = _member(request)
-    saved = {key: f"{v:g}" if isinstance(v, float) else v for key, v in user.sizes.items()}
+    saved = {key: formats.number(v) if isinstance(v, float) else v for key, v in user.sizes.items()}
+    saved["language"] = user.language or languages.main()
     form = ProfileForm(posted(request), initial={"name": user.name, **saved})
     if submitted(form, partial(profile.save_profile, user=user)):
-        messages.success(request, "Your details are saved.")
+        messages.success(request, _("Your details are saved."))
         return redirect("account")
     return render(request, "accounts/overview.html", {"form": form})
 
@@ -42,7 +45,7 @@ def confirm_email(request: HttpRequest, token: str) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, refusal.message)
     else:
-        messages.success(request, "Your e-mail address is confirmed.")
+        messages.success(request, _("Your e-mail address is confirmed."))
     return redirect("account")
 
 
@@ -51,11 +54,13 @@ def confirm_email(request: HttpRequest, token: str) -> HttpResponse:
 def resend_confirmation(request: HttpRequest) -> HttpResponse:
     user = _member(request)
     if user.email_confirmed:
-        messages.success(request, "Your e-mail address is confirmed already.")
+        messages.success(request, _("Your e-mail address is confirmed already."))
     elif confirming.send_link(user):
-        messages.success(request, f"A new link is on its way to {user.email}.")
+        messages.success(
+            request, _("A new link is on its way to %(email)s.") % {"email": user.email}
+        )
     else:
-        messages.error(request, "We have sent several links. Use the last one, or try tomorrow.")
+        messages.error(request, _("We have sent several links. Use the last one, or try tomorrow."))
     return redirect("account")
 
 
@@ -69,7 +74,7 @@ def password_change(request: HttpRequest) -> HttpResponse:
 
     form = ChangePasswordForm(posted(request), user=_member(request))
     if submitted(form, change):
-        messages.success(request, "Your password is changed. Other devices are signed out.")
+        messages.success(request, _("Your password is changed. Other devices are signed out."))
         return redirect("account")
     return render(request, "accounts/password.html", {"form": form})
 
@@ -93,7 +98,7 @@ def delete(request: HttpRequest) -> HttpResponse:
 
     form = CurrentPasswordForm(posted(request))
     if submitted(form, erase):
-        messages.success(request, "Your account is deleted.")
-        return redirect("/")
+        messages.success(request, _("Your account is deleted."))
+        return redirect("home")
     context = {"form": form, "warnings": personal_data.warnings(user=_member(request))}
     return render(request, "accounts/delete.html", context)

@@ -11,6 +11,8 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from agentia.accounts import sessions
@@ -22,9 +24,9 @@ from shop.actors import actor_of
 
 #: Each form's heading, by the name that its URL and its template share.
 TITLES = {
-    "login": "Sign in",
-    "register": "Create an account",
-    "password_reset": "Reset your password",
+    "login": gettext_lazy("Sign in"),
+    "register": gettext_lazy("Create an account"),
+    "password_reset": gettext_lazy("Reset your password"),
 }
 
 
@@ -100,7 +102,7 @@ def demo_login(request: HttpRequest, role: str) -> HttpResponse:
 @require_POST
 def logout(request: HttpRequest) -> HttpResponse:
     sessions.sign_out(request)
-    return redirect("/")
+    return redirect("home")
 
 
 @form_page
@@ -120,5 +122,5 @@ class ChoosePassword(PasswordResetConfirmView):
         passwords.set_password(user=form.user, password=form.cleaned_data["new_password"])
         confirming.confirm(form.user)  # the link came by mail
         sessions.sign_in(self.request, form.user)
-        messages.success(self.request, "Your password is set, and you are signed in.")
+        messages.success(self.request, _("Your password is set, and you are signed in."))
         return redirect("account")

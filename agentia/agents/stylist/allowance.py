@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from agentia.agents.stylist import usage
 from shop.actors import Actor
@@ -23,7 +24,7 @@ def spend_message(actor: Actor) -> None:
     each = settings.STYLIST_HOURLY_MESSAGES
     if limits.Limit("stylist", each=each, crowd=CROWD, seconds=HOUR).exceeded(actor):
         raise Refusal(
-            "RATE_LIMITED", "That is the limit of messages for this hour. Try again later."
+            "RATE_LIMITED", _("That is the limit of messages for this hour. Try again later.")
         )
 
 
@@ -50,7 +51,9 @@ def seat() -> Iterator[None]:
     global _replying
     with _lock:
         if _replying >= settings.STYLIST_AT_ONCE:
-            raise Refusal("RATE_LIMITED", "The stylist is with other shoppers. Try again shortly.")
+            raise Refusal(
+                "RATE_LIMITED", _("The stylist is with other shoppers. Try again shortly.")
+            )
         _replying += 1
     try:
         yield

@@ -165,7 +165,9 @@ def _fail(error: ModelError, turn: Turn, shown: Transcript) -> Iterator[Update]:
         for done in turn.calls
     )
     yield from shown.retract()
-    yield shown.notice(wording.TROUBLES[error.trouble] + (f" {wording.STANDS}" if changed else ""))
+    yield shown.notice(
+        f"{wording.TROUBLES[error.trouble]} {wording.STANDS if changed else ''}".rstrip()
+    )
     if report and turn.request.user.has_perm("stylist.view_usage"):
         yield shown.add("notice", text=f"For staff only: {report}")
 

@@ -58,7 +58,7 @@ def holding(actor: Actor) -> Iterator[Conversation]:
         busy_until=_lease(), is_stopping=False
     )
     if not taken or (held := row.first()) is None:
-        raise Refusal("BUSY", "The stylist is still answering your last message.")
+        raise Refusal("BUSY", _("The stylist is still answering your last message."))
     try:
         yield held
     finally:

@@ -11,6 +11,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.functional import Promise
 
 from agentia.agents.stylist import wording
 from agentia.agents.stylist.safety import storable
@@ -39,8 +40,11 @@ def render(entries: Sequence[Entry]) -> str:
 
 
 def _with_details(entry: Entry) -> Entry:
-    label = wording.activity(entry.get("name", ""))
-    return entry | {"label": label, "pieces": _pieces(entry.get("slugs", ()))}
+    return entry | {
+        "label": wording.activity(entry.get("name", "")),
+        "progress": wording.STATES.get(entry.get("state", "")),
+        "pieces": _pieces(entry.get("slugs", ())),
+    }
 
 
 def _pieces(slugs: Iterable[str]) -> list[shelf.Piece]:
@@ -65,8 +69,8 @@ class Transcript:
         self.entries.append({"kind": kind, **details})
         return {"add": render(self.entries[-1:])}
 
-    def notice(self, text: str) -> Update:
-        return self.add("notice", text=text) | {"say": text}
+    def notice(self, text: str | Promise) -> Update:
+        return self.add("notice", text=str(text)) | {"say": str(text)}
 
     def write(self, text: str) -> Update:
         if not self.is_writing:

@@ -4,12 +4,14 @@ from contextlib import closing
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from agentia.agents.stylist import chat, conversations, providers, transcript
 from agentia.agents.stylist.forms import MessageForm
 from agentia.agents.stylist.transcript import Update
+from shop import languages, markets
 from shop.actors import actor_of
 from webmcp.errors import Refusal
 
@@ -51,7 +53,7 @@ def page(request: HttpRequest) -> HttpResponse:
     except Refusal as refusal:
         context = _so_far(request) | {"refusal": refusal, "words": request.POST.get("message", "")}
         return render(request, "stylist/page.html", context, status=STATUSES[str(refusal.code)])
-    return redirect("/stylist/#stylist-reply")
+    return redirect(reverse("stylist", fragment="stylist-reply"))
 
 
 @never_cache
@@ -68,11 +70,14 @@ def message(request: HttpRequest) -> HttpResponseBase:
     except Refusal as refusal:
         notice = transcript.Transcript([]).notice(refusal.messages[0])
         return _stream([notice], STATUSES[str(refusal.code)])
-    return _stream(_resumed(first, updates))
+    return _stream(_resumed(first, updates, languages.active(), markets.current()))
 
 
-def _resumed(first: Update, rest: Generator[Update, None, None]) -> Iterator[Update]:
-    with closing(rest):
+def _resumed(
+    first: Update, rest: Generator[Update, None, None], language: str, market: markets.ActiveMarket
+) -> Iterator[Update]:
+    """Go on in the request's language and market, which the middleware has left by now."""
+    with languages.using(language), markets.using(market), closing(rest):
         yield first
         yield from rest
 

@@ -1,24 +1,31 @@
 """What the shop itself says in the drawer, as opposed to the model."""
 
-from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from agentia.agents.stylist.providers import ModelError, Trouble
 from webmcp.dispatch import Reply
 from webmcp.errors import Result
 
-OUT_OF_ORDER = "The stylist is unavailable at present. The shop has been told."
+OUT_OF_ORDER = gettext_lazy("The stylist is unavailable at present. The shop has been told.")
 TROUBLES = {
-    Trouble.QUOTA: "The stylist’s model has used up its quota for now. Please try again later.",
-    Trouble.TIMEOUT: "The stylist took too long to answer. Please try again.",
-    Trouble.BLOCKED: "The stylist could not answer that. Please put it another way.",
-    Trouble.EMPTY: "The stylist gave no answer. Please try again.",
-    Trouble.MALFORMED: "The stylist’s answer could not be read. Please try again.",
-    Trouble.CUT_SHORT: "The answer ran too long and was cut short. Please ask for less at once.",
-    Trouble.BROKEN_OFF: "The stylist’s answer broke off. Please try again.",
+    Trouble.QUOTA: gettext_lazy(
+        "The stylist’s model has used up its quota for now. Please try again later."
+    ),
+    Trouble.TIMEOUT: gettext_lazy("The stylist took too long to answer. Please try again."),
+    Trouble.BLOCKED: gettext_lazy("The stylist could not answer that. Please put it another way."),
+    Trouble.EMPTY: gettext_lazy("The stylist gave no answer. Please try again."),
+    Trouble.MALFORMED: gettext_lazy("The stylist’s answer could not be read. Please try again."),
+    Trouble.CUT_SHORT: gettext_lazy(
+        "The answer ran too long and was cut short. Please ask for less at once."
+    ),
+    Trouble.BROKEN_OFF: gettext_lazy("The stylist’s answer broke off. Please try again."),
     Trouble.RETIRED: OUT_OF_ORDER,
     Trouble.KEY: OUT_OF_ORDER,
-    Trouble.UNAVAILABLE: "The stylist is unavailable just now. Please try again.",
-    Trouble.STEPS: "That took too many steps, so the stylist stopped. Please ask for less at once.",
+    Trouble.UNAVAILABLE: gettext_lazy("The stylist is unavailable just now. Please try again."),
+    Trouble.STEPS: gettext_lazy(
+        "That took too many steps, so the stylist stopped. Please ask for less at once."
+    ),
 }
 #: For the owner, on the troubles that lie with the provider or the settings.
 REMEDIES = {
@@ -31,55 +38,74 @@ REMEDIES = {
 }
 #: What the shopper reads while these tools run.
 ACTIVITIES = {
-    "Searching the collection": "search_products filter_apparel filter_products filter_listing "
-    "sort_products get_product_recommendations",
-    "Reading about the piece": "get_product_details",
-    "Checking sizes": "get_apparel_size_guide find_my_size check_product_stock "
-    "get_available_product_variants",
-    "Comparing": "compare_products view_comparison_page",
-    "Opening the page": "navigate_to_page view_product_page",
-    "Looking at your page": "get_page_context",
-    "Reading our policies": "search_policies",
-    "Looking up offers": "get_current_promotions",
-    "Estimating delivery": "get_shipping_estimate",
-    "Adding to your bag": "add_to_cart add_items_to_cart",
-    "Looking in your bag": "get_cart",
-    "Changing your bag": "update_cart_quantity remove_from_cart clear_cart",
-    "Applying your code": "apply_coupon",
-    "Looking at your wishlist": "get_wishlist",
-    "Changing your wishlist": "add_to_wishlist remove_from_wishlist",
-    "Ordering": "create_order",
-    "Looking up your orders": "get_order_history get_order_details",
-    "Changing your order": "change_order_item",
-    "Asking for a return": "request_return",
-    "Cancelling": "cancel_order cancel_fitting",
-    "Finding a time": "get_fitting_slots",
-    "Booking your fitting": "book_fitting",
-    "Looking at your account": "get_account_info get_saved_addresses",
-    "Saving your address": "update_shipping_address",
-    "Drafting your review": "write_review",
-    "Signing out": "logout",
+    "search_products filter_apparel filter_products filter_listing "
+    "sort_products get_product_recommendations": gettext_lazy("Searching the collection"),
+    "get_product_details": gettext_lazy("Reading about the piece"),
+    "get_apparel_size_guide find_my_size check_product_stock "
+    "get_available_product_variants": gettext_lazy("Checking sizes"),
+    "compare_products view_comparison_page": gettext_lazy("Comparing"),
+    "navigate_to_page view_product_page": gettext_lazy("Opening the page"),
+    "get_page_context": gettext_lazy("Looking at your page"),
+    "search_policies": gettext_lazy("Reading our policies"),
+    "get_current_promotions": gettext_lazy("Looking up offers"),
+    "get_shipping_estimate": gettext_lazy("Estimating delivery"),
+    "add_to_cart add_items_to_cart": gettext_lazy("Adding to your bag"),
+    "get_cart": gettext_lazy("Looking in your bag"),
+    "update_cart_quantity remove_from_cart clear_cart": gettext_lazy("Changing your bag"),
+    "apply_coupon": gettext_lazy("Applying your code"),
+    "get_wishlist": gettext_lazy("Looking at your wishlist"),
+    "add_to_wishlist remove_from_wishlist": gettext_lazy("Changing your wishlist"),
+    "create_order": gettext_lazy("Ordering"),
+    "get_order_history get_order_details": gettext_lazy("Looking up your orders"),
+    "change_order_item": gettext_lazy("Changing your order"),
+    "request_return": gettext_lazy("Asking for a return"),
+    "cancel_order cancel_fitting": gettext_lazy("Cancelling"),
+    "get_fitting_slots": gettext_lazy("Finding a time"),
+    "book_fitting": gettext_lazy("Booking your fitting"),
+    "get_account_info get_saved_addresses": gettext_lazy("Looking at your account"),
+    "update_shipping_address": gettext_lazy("Saving your address"),
+    "write_review": gettext_lazy("Drafting your review"),
+    "logout": gettext_lazy("Signing out"),
 }
-STANDS = "What is marked done above stays done."
-FLAGGED = "That looks like an attempt to change how the stylist works, so it was not passed on."
-SPENT = "The stylist has reached today’s limit, so this is a plain search of the catalogue."
-INTERRUPTED = "This reply was interrupted."
-NEEDS_DIALOG = "Confirming here needs JavaScript. Your bag and account pages can do the same."
-ONE_DIALOG = "One thing can be confirmed at a time. Please ask for the rest afterwards."
+#: How a call's state is shown.
+STATES = {
+    "running": pgettext_lazy("state of the stylist’s step", "running"),
+    "done": pgettext_lazy("state of the stylist’s step", "done"),
+    "already done": pgettext_lazy("state of the stylist’s step", "already done"),
+    "not done": pgettext_lazy("state of the stylist’s step", "not done"),
+    "asks you": pgettext_lazy("state of the stylist’s step", "asks you"),
+    "declined": pgettext_lazy("state of the stylist’s step", "declined"),
+    "skipped": pgettext_lazy("state of the stylist’s step", "skipped"),
+    "dialog closed": pgettext_lazy("state of the stylist’s step", "dialog closed"),
+}
+STANDS = gettext_lazy("What is marked done above stays done.")
+FLAGGED = gettext_lazy(
+    "That looks like an attempt to change how the stylist works, so it was not passed on."
+)
+SPENT = gettext_lazy(
+    "The stylist has reached today’s limit, so this is a plain search of the catalogue."
+)
+INTERRUPTED = gettext_lazy("This reply was interrupted.")
+NEEDS_DIALOG = gettext_lazy(
+    "Confirming here needs JavaScript. Your bag and account pages can do the same."
+)
+ONE_DIALOG = gettext_lazy(
+    "One thing can be confirmed at a time. Please ask for the rest afterwards."
+)
 #: What a click has done, by tool. The fields are those of the result's order.
 CONFIRMED = {
-    "create_order": "Order {orderId} is placed.",
-    "cancel_order": "Order {orderId} is cancelled.",
-    "change_order_item": "Order {orderId} is changed.",
-    "request_return": "The return is requested.",
-    "remove_from_cart": "It is out of your bag.",
-    "update_cart_quantity": "It is out of your bag.",
-    "clear_cart": "Your bag is empty.",
-    "update_shipping_address": "The address is saved.",
-    "book_fitting": "Your fitting is booked.",
-    "cancel_fitting": "Your fitting is cancelled.",
+    "create_order": gettext_lazy("Order %(orderId)s is placed."),
+    "cancel_order": gettext_lazy("Order %(orderId)s is cancelled."),
+    "change_order_item": gettext_lazy("Order %(orderId)s is changed."),
+    "request_return": gettext_lazy("The return is requested."),
+    "remove_from_cart": gettext_lazy("It is out of your bag."),
+    "update_cart_quantity": gettext_lazy("It is out of your bag."),
+    "clear_cart": gettext_lazy("Your bag is empty."),
+    "update_shipping_address": gettext_lazy("The address is saved."),
+    "book_fitting": gettext_lazy("Your fitting is booked."),
+    "cancel_fitting": gettext_lazy("Your fitting is cancelled."),
 }
-UNPAID = "See the order’s page for payment."
+UNPAID = gettext_lazy("See the order’s page for payment.")
 
 
 def report(model: str, error: ModelError) -> str:
@@ -91,8 +117,8 @@ def report(model: str, error: ModelError) -> str:
 
 
 def activity(tool: str) -> str:
-    labels = (label for label, names in ACTIVITIES.items() if tool in names.split())
-    return next(labels, "Asking the shop")
+    labels = (label for names, label in ACTIVITIES.items() if tool in names.split())
+    return str(next(labels, _("Asking the shop")))
 
 
 def state_of(result: Result) -> str:
@@ -103,24 +129,32 @@ def state_of(result: Result) -> str:
 
 def found(result: Result) -> str:
     if not result["success"]:
-        return "The catalogue could not be searched for that. Try a few plain words."
+        return _("The catalogue could not be searched for that. Try a few plain words.")
     if total := result["total"]:
         names = "; ".join(piece["name"] for piece in result["products"][:3])
-        lead = ", including" if total > 3 else ":"
-        return f"Catalogue search found {total} piece{pluralize(total)}{lead} {names}."
-    categories = ", ".join(result.get("nearest", {}).get("categories", ()))
-    return f"Catalogue search found nothing. Try {categories or 'fewer words'}."
+        if total > 3:
+            sentence = _("Catalogue search found %(total)s pieces, including %(names)s.")
+        else:
+            sentence = ngettext(
+                "Catalogue search found %(total)s piece: %(names)s.",
+                "Catalogue search found %(total)s pieces: %(names)s.",
+                total,
+            )
+        return sentence % {"total": total, "names": names}
+    if categories := ", ".join(result.get("nearest", {}).get("categories", ())):
+        return _("Catalogue search found nothing. Try %(categories)s.") % {"categories": categories}
+    return _("Catalogue search found nothing. Try fewer words.")
 
 
 def outcome(tool: str, reply: Reply) -> str:
     result = reply["result"]
     if result["success"]:
         order = result.get("order", {})
-        done = CONFIRMED.get(tool, "It is done.").format_map(order)
-        return f"Confirmed. {done}" + (f" {UNPAID}" if "toPay" in order else "")
+        done = str(CONFIRMED.get(tool, _("It is done."))) % order
+        return " ".join([_("Confirmed."), done, *([str(UNPAID)] if "toPay" in order else [])])
     if result["error"] == "CONFIRMATION_DECLINED":
-        return "You declined, so nothing was done."
+        return _("You declined, so nothing was done.")
     if result["error"] == "CONFIRMATION_STALE":
-        return "That request had changed or expired, so nothing was done."
+        return _("That request had changed or expired, so nothing was done.")
     reasons = [notice["message"] for notice in reply.get("notices", ())]
-    return " ".join(["Nothing was done.", *reasons])
+    return " ".join([_("Nothing was done."), *reasons])

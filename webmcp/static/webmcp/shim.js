@@ -10,13 +10,11 @@
 const context = document.modelContext;
 const native = typeof context?.registerTool === "function";
 const declarative = native && "agentInvoked" in SubmitEvent.prototype;
-const base = document.querySelector("script[data-webmcp]").dataset.webmcp;
+const { webmcp: base, unsure, filled } = document.querySelector("script[data-webmcp]").dataset;
 const otherTabs = new BroadcastChannel("webmcp");
 const PATIENCE = 20_000;
 const SECOND_LOOK = 800; // how long a dialog that follows another at once takes no answer
 const UNANSWERED = "unanswered"; // the `returnValue` of a dialog that the person did not close
-const UNSURE =
-  "Something went wrong on our side. Please check whether it was done before you try again.";
 
 const documents = new Map(); // URL → promise of definitions
 const registered = new Map(); // name → {text, controller}
@@ -240,7 +238,7 @@ function confirm({ url, decline, withdraw, html }, changed = false) {
     const reply = await send(agreed ? url : decline + (waiting ? "" : "?late"));
     emit("answered");
     if (agreed && !reply.result.success && !reply.confirm)
-      emit("announce", { text: reply.notices?.map(({ message }) => message).join(" ") ?? UNSURE });
+      emit("announce", { text: reply.notices?.map(({ message }) => message).join(" ") ?? unsure });
     return follow(reply);
   });
   asked.withdraw = withdraw;
@@ -356,7 +354,7 @@ async function submitForAgent(form) {
   const [name, controller] = [form.getAttribute("toolname"), new AbortController()];
   formCalls.set(name, controller);
   const { result, notices } = await perform(name, valuesOf(form), "form", controller.signal);
-  showErrors(form, notices ?? (result.retryable ? [{ message: UNSURE }] : []));
+  showErrors(form, notices ?? (result.retryable ? [{ message: unsure }] : []));
   // Else a parameter left out of the next call would repeat unseen. At once, it would cancel this one.
   if (result.success) setTimeout(() => form.reset(), 20);
   return result;
@@ -387,9 +385,7 @@ function onActivated({ toolName }) {
     form,
     invalid.map((field) => ({ field: field.name, message: field.validationMessage })),
   );
-  emit("announce", {
-    text: "Your assistant has filled in a form. Check it, then submit it yourself.",
-  });
+  emit("announce", { text: filled });
 }
 
 for (const source of [context, window]) {
