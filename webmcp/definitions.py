@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 
 from webmcp import budget, conf
 from webmcp.forms import MAX_ENUM_VALUES
@@ -98,15 +98,16 @@ def _document(name: str, items: Iterable[Tool]) -> Document:
     return Document(body, reverse("webmcp:definitions", args=[name, digest]))
 
 
-_latest: tuple[Any, Document] | None = None
+#: By script prefix, which is in a document's address and may stand for a language.
+_latest: dict[str, tuple[Any, Document]] = {}
 
 
 def public_document(request: HttpRequest) -> Document:
-    global _latest
-    revision, latest = conf.hook("REVISION", request), _latest
+    prefix = get_script_prefix()
+    revision, latest = conf.hook("REVISION", request), _latest.get(prefix)
     if revision is None or latest is None or latest[0] != (revision, len(tools)):
         document = _document(PUBLIC, (item for item in tools.values() if not item.private))
-        latest = _latest = ((revision, len(tools)), document)
+        latest = _latest[prefix] = ((revision, len(tools)), document)
     return latest[1]
 
 

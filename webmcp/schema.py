@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.utils import translation
 from django.utils.choices import flatten_choices
 
 from webmcp.forms import (
@@ -52,7 +53,9 @@ def is_money(field: forms.Field) -> bool:
 
 
 def description_of(field: forms.Field) -> str:
-    return str(field.help_text or field.label or "")
+    """Return a field's words for an agent, which are in the source's language on every page."""
+    with translation.override(None):
+        return str(field.help_text or field.label or "")
 
 
 def choices_of(field: forms.Field) -> list[str]:
