@@ -43,19 +43,17 @@ def check_day(book: Book, day: dt.date) -> None:
         fault = (
             _("That date has passed.") if day < today else _("The book is not open that far ahead.")
         )
-        days = {"first": formats.date(today), "last": formats.date(last)}
+        days = {"first": formats.date(today, "numeric"), "last": formats.date(last, "numeric")}
         remedy = _("Choose from %(first)s to %(last)s.") % days
-        advice = f"That is {today} to {last}."
-        raise Refusal("INVALID_INPUT", f"{fault} {remedy}", field="date", advice=advice)
+        raise Refusal("INVALID_INPUT", f"{fault} {remedy}", field="date")
 
 
-def alternatives(book: Book, day: dt.date) -> tuple[str, str]:
-    """Return the next free times in words for a person, and their date as advice for an agent."""
+def alternatives(book: Book, day: dt.date) -> str:
     for free_day, slots in availability.free_days(book, day, 1):
         times = ", ".join(f"{slot.time:%H:%M}" for slot in slots[:MAX_SUGGESTED])
-        free = {"day": formats.date(free_day, "full"), "times": times}
-        return _("Free on %(day)s: %(times)s.") % free, f"That date is {free_day}."
-    return _("Nothing is free from that day on."), ""
+        named = " ".join(formats.date(free_day, style) for style in ("weekday", "numeric"))
+        return _("Free on %(day)s: %(times)s.") % {"day": named, "times": times}
+    return _("Nothing is free from that day on.")
 
 
 def free_slot(book: Book, day: dt.date, time: dt.time) -> Slot:
@@ -70,8 +68,7 @@ def free_slot(book: Book, day: dt.date, time: dt.time) -> Slot:
         code, field, fault = "INVALID_INPUT", "time", _("No fitting starts at that time.")
     else:
         code, field, fault = "SLOT_UNAVAILABLE", "time", _("That time is no longer free.")
-    remedy, advice = alternatives(book, day)
-    raise Refusal(code, f"{fault} {remedy}", field=field, advice=advice)
+    raise Refusal(code, f"{fault} {alternatives(book, day)}", field=field)
 
 
 def enter(fitting: Fitting, slot: Slot) -> Fitting:

@@ -53,9 +53,7 @@ def get_fitting_slots(
     slots = Paged.of(times, offset=offset, limit=limit or 20)
     result = {"slots": slots, "minutes": book.slot_minutes, "timeZone": get_shop().time_zone}
     if not slots.total:
-        result["message"] = " ".join(
-            [_("No free times."), *services.alternatives(book, day)]
-        ).strip()
+        result["message"] = " ".join([_("No free times."), services.alternatives(book, day)])
     return result | _held(request)
 
 

@@ -19,9 +19,12 @@ DATE_PATTERNS = {
     "weekday": "EEEE",
     "weekday_day": "EEEE d MMMM",
     "full": "EEEE d MMMM y",
+    "numeric": "dd/MM/y",
 }
 OWN_DATE_PATTERNS = {
+    "en": {"numeric": "y-MM-dd"},  # Britons and Americans would read any other order two ways
     "de": {
+        "numeric": "dd.MM.y",
         "long": "d. MMMM y",
         "day": "d. MMMM",
         "weekday_day": "EEEE, d. MMMM",

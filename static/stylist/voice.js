@@ -10,8 +10,8 @@ const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
 const speech = window.speechSynthesis;
 const words = form.dataset;
 const PROBLEMS = {
-  "not-allowed": words.blocked,
-  "service-not-allowed": words.blocked,
+  "not-allowed": words.denied,
+  "service-not-allowed": words.denied,
   "audio-capture": words.noMicrophone,
   "no-speech": words.noSpeech,
 };

@@ -50,7 +50,7 @@ def _lease() -> datetime:
 def holding(actor: Actor) -> Iterator[Conversation]:
     """Hold the visitor's conversation for one writer at a time, and store it on the way out."""
     _of_browser(actor).exclude(user=actor.user.pk).delete()
-    conversation, _ = Conversation.objects.get_or_create(
+    conversation, _created = Conversation.objects.get_or_create(
         visitor=actor.visitor, defaults={"user_id": actor.user.pk}
     )
     row = Conversation.objects.filter(pk=conversation.pk)
