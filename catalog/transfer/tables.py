@@ -18,6 +18,21 @@ MAX_FILE_BYTES = 200 * 2**20
 HEADER_WITHIN = 30  # rows: people put titles and notes above it
 MAX_COLUMNS = 2**14  # as in Excel
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+#: PNG, JPEG, GIF, WebP, TIFF, PDF and gzip. HEIC and AVIF have "ftyp" after four bytes.
+OTHER_MARKS = (
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"RIFF",
+    b"II*\0",
+    b"MM\0*",
+    b"%PDF",
+    b"\x1f\x8b",
+)
+NOT_A_TABLE = (
+    "This is not a product file or any other table, but a picture, a PDF or an archive. "
+    "Choose a CSV file or a workbook."
+)
 WORKBOOK_TOO_LARGE = (
     "The workbook is too large to read, or a sheet has a stray cell far from its table. "
     "Press Ctrl+End on each sheet to find such a cell and delete it, or save the table as CSV."
@@ -57,6 +72,8 @@ class Table:
         data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise BadFile(f"The file is over {MAX_FILE_BYTES // 2**20} MB. Split it in two.")
+        if data.startswith(OTHER_MARKS) or data[4:8] == b"ftyp":
+            raise BadFile(NOT_A_TABLE)
         self._is_workbook = data.startswith(WORKBOOK_MARKS)
         readings, self._encoding_note = (
             _sheets(data) if self._is_workbook else _texts(data, encoding)
