@@ -12,14 +12,16 @@ class CatalogConfig(AppConfig):
         from catalog.tasks import photo_deleted
 
         changes.watch(models.Product, lambda product: [product.pk])
-        for part in (models.Variant, models.Photo):
+        for part in (models.Variant, models.ProductTranslation, models.Photo):
             changes.watch(part, lambda row: [row.product_id])
         changes.watch(models.CampaignPrice, lambda row: [row.variant.product_id])
         for grouping in (models.Brand, models.Category):
             changes.watch(grouping, lambda row: row.products.values_list("pk", flat=True))
         changes.watch(models.Campaign, lambda campaign: campaign.product_ids(), settings=True)
         for setting in (
+            models.Phrase,
             models.Policy,
+            models.PolicyTranslation,
             models.Synonym,
             models.SizeChart,
             models.SizeRow,

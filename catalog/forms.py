@@ -195,17 +195,20 @@ class RecommendationForm(PagedForm):
     category = facet_field("category", "Category")
 
 
-def _measurement(help_text: str) -> forms.DecimalField:
-    return forms.DecimalField(required=False, min_value=1, max_value=400, help_text=help_text)
+def _measurement(name: str, help_text: Any) -> forms.DecimalField:
+    label = sizing.COLUMN_LABELS[name]
+    return forms.DecimalField(
+        required=False, min_value=1, max_value=400, label=label, help_text=help_text
+    )
 
 
 class MeasurementsForm(Form):
-    bust = _measurement("Women's bust")
-    chest = _measurement("Men's chest")
-    waist = _measurement("Waist")
-    hips = _measurement("Hips")
+    bust = _measurement("bust", _("Women's bust"))
+    chest = _measurement("chest", _("Men's chest"))
+    waist = _measurement("waist", _("Waist"))
+    hips = _measurement("hips", _("Hips"))
     unit = forms.ChoiceField(
-        choices=choices("in", "cm"), required=False, help_text="cm if in centimetres"
+        choices=sizing.UNITS, required=False, label=_("Unit"), help_text=_("cm if in centimetres")
     )
 
 

@@ -4,9 +4,11 @@ from catalog.models.imports import ProductImport, Spelling
 from catalog.models.jobs import BulkJob, Stageable, StagedEdit
 from catalog.models.products import Brand, Category, Gender, Photo, Product, StockMove, Variant
 from catalog.models.reviews import Review
+from catalog.models.searches import MissedSearch
 from catalog.models.sizes import SizeChart, SizeRow
 from catalog.models.slugs import FormerSlug
 from catalog.models.tax import TaxClass
+from catalog.models.translations import Phrase, PolicyTranslation, ProductTranslation
 
 #: The models that a bulk job can add rows to. Each refers only to those before it.
 STAGEABLE: list[type[Stageable]] = [
@@ -28,10 +30,14 @@ __all__ = [
     "Category",
     "FormerSlug",
     "Gender",
+    "MissedSearch",
     "Photo",
+    "Phrase",
     "Policy",
+    "PolicyTranslation",
     "Product",
     "ProductImport",
+    "ProductTranslation",
     "Review",
     "SizeChart",
     "SizeRow",

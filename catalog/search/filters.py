@@ -7,6 +7,7 @@ from itertools import product as combinations
 from pyroaring import BitMap
 
 from catalog import normalize, shelf
+from catalog.search import categories
 from catalog.search.query import Query
 from catalog.search.sizes import stand_ins
 from catalog.search.words import terms
@@ -46,6 +47,8 @@ def holders(index: Index, facet: str, names: Iterable[str]) -> BitMap:
     """Return the products that have any of these genders, categories, brands or materials."""
     if facet == "gender":
         names = (*names, "")  # a piece without one is for everyone
+    if facet == "category":
+        return BitMap.union(BitMap(), BitMap(), *(categories.holders(index, n) for n in names))
     return index.union(facet, names)
 
 
@@ -94,8 +97,13 @@ class Filters:
             numbers = [len(self._variants(ids, query.color, [name])) for name in names]
         else:
             ids = self._variants(ids, query.color, query.size)
-            numbers = [ids.intersection_cardinality(holders(self.index, facet, [n])) for n in names]
+            numbers = list(map(ids.intersection_cardinality, self._holders_of_each(facet, names)))
         return {name: number for name, number in zip(names, numbers, strict=True) if number}
+
+    def _holders_of_each(self, facet: str, names: list[str]) -> Iterable[BitMap]:
+        if facet in ("brand", "material"):  # there may be thousands, so none is copied
+            return map(self.index.postings[facet].__getitem__, names)
+        return (holders(self.index, facet, [name]) for name in names)
 
     def _products(self, query: Query, ids: BitMap) -> BitMap:
         index, ids = self.index, ids - self._unwanted

@@ -1,14 +1,17 @@
 """Recommendations and comparisons."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from catalog.search.finding import counts, find
 from catalog.search.query import Query
+from catalog.services.labels import DETAIL_LABELS
 from catalog.shelf import Piece
 from catalog.shelf.pieces import DETAILS
-from shop import money
+from shop import formats, money
 
 MAX_COMPARED = 8
 MAX_IN_COLUMNS = 3
@@ -56,7 +59,8 @@ def _merit(piece: Piece) -> str:
 
 
 class Row(NamedTuple):
-    name: str
+    name: str  # in English, for tools
+    label: str
     values: list[str]
 
     @property
@@ -64,11 +68,16 @@ class Row(NamedTuple):
         return len(set(self.values)) > 1
 
 
-def _rows(pieces: list[Piece], prices: list[str]) -> list[Row]:
+def _rows(pieces: list[Piece], prices: list[str], stars: Callable[[float], str] = str) -> list[Row]:
     return [
-        Row("Price", prices),
-        *(Row(name.title(), [p.facts.get(name, UNKNOWN) for p in pieces]) for name in DETAILS),
-        Row("Rating", [str(piece.rating or UNKNOWN) for piece in pieces]),
+        Row("Price", _("Price"), prices),
+        *(
+            Row(
+                name.title(), str(DETAIL_LABELS[name]), [p.facts.get(name, UNKNOWN) for p in pieces]
+            )
+            for name in DETAILS
+        ),
+        Row("Rating", _("Rating"), [stars(p.rating) if p.rating else UNKNOWN for p in pieces]),
     ]
 
 
@@ -83,14 +92,19 @@ def compare(pieces: list[Piece]) -> list[Row]:
 
 def _sizes_in_stock(piece: Piece) -> str:
     sizes = sorted(piece.sizes_in_stock, key=piece.sizes.index)
-    return ", ".join(sizes) or ("Sold out" if piece.sizes else UNKNOWN)
+    return ", ".join(sizes) or (_("Sold out") if piece.sizes else UNKNOWN)
+
+
+def _price(piece: Piece) -> str:
+    price = money.display(piece.cheapest.price)
+    return _("From %(price)s") % {"price": price} if piece.price_varies else price
 
 
 def compare_for_people(pieces: list[Piece]) -> list[Row]:
     """Return the attributes that any of the pieces has, and the sizes in stock."""
-    prices = ["From " * p.price_varies + money.display(p.cheapest.price) for p in pieces]
-    price, *details = _rows(pieces, prices)
-    rows = (price, Row("Sizes in stock", list(map(_sizes_in_stock, pieces))), *details)
+    price, *details = _rows(pieces, list(map(_price, pieces)), lambda n: formats.number(n, 1))
+    sizes = Row("Sizes in stock", _("Sizes in stock"), list(map(_sizes_in_stock, pieces)))
+    rows = (price, sizes, *details)
     return _differences_first(row for row in rows if set(row.values) - {UNKNOWN})
 
 

@@ -1,11 +1,17 @@
 """From a shopper's words for a piece, a size and a colour to one variant."""
 
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
 from catalog import normalize, shelf
 from catalog.search.finding import find
 from catalog.search.naming import exactly_named
 from catalog.search.query import Query
 from catalog.services import sizing
+from catalog.services.labels import label_of
 from catalog.shelf import Item, Piece
+from catalog.translations import translated
 from catalog.vocabulary import colors
 from webmcp.errors import Refusal
 
@@ -19,7 +25,7 @@ def get_piece(slug: str, *, field: str = "product_id") -> Piece:
     near = [piece.slug for piece in find(Query(text=slug[:120]), limit=3).pieces]
     hint = f"Did you mean {' or '.join(near)}? Else call" if near else "Call"
     advice = f"{hint} search_products for its productId."
-    raise Refusal("PRODUCT_NOT_FOUND", "No such piece is on sale.", field=field, advice=advice)
+    raise Refusal("PRODUCT_NOT_FOUND", _("No such piece is on sale."), field=field, advice=advice)
 
 
 def get_pieces(slugs: list[str]) -> list[Piece]:
@@ -38,24 +44,32 @@ def matching_items(piece: Piece, *, size: str = "", color: str = "") -> list[Ite
     if color and piece.colors:
         items = _in_color(piece, color)
         if not items:
-            raise _not_made("color", f"{piece.name} comes in {named(piece.colors)}.")
+            facts = {"piece": piece.name, "colors": named(color_labels(piece.colors))}
+            raise _not_made("color", _("%(piece)s comes in %(colors)s.") % facts)
     if size and piece.sizes:
         items = [item for item in items if is_size(piece, item, size)]
         if not items:
-            stocked = named(piece.sizes_in_stock) or "none"
-            raise _not_made("size", f"{piece.name} is not made in that size. In stock: {stocked}.")
+            facts = {"piece": piece.name, "sizes": named(piece.sizes_in_stock) or _("none")}
+            wording = _("%(piece)s is not made in that size. In stock: %(sizes)s.")
+            raise _not_made("size", wording % facts)
     return items
+
+
+def color_labels(colors: Iterable[str]) -> list[str]:
+    return [label_of("color", color) for color in colors]
 
 
 def listed_colors(piece: Piece) -> str:
     """Return a piece's colours as one text, which `color` takes back to mean any of them."""
-    return ", ".join(piece.colors[:MAX_NAMED])
+    return ", ".join(color_labels(piece.colors[:MAX_NAMED]))
 
 
 def _in_color(piece: Piece, color: str) -> list[Item]:
     wanted = color.casefold()
     if exact := [item for item in piece.items if item.color.casefold() == wanted]:
         return exact
+    if shown := [i for i in piece.items if label_of("color", i.color).casefold() == wanted]:
+        return shown
     if wanted == listed_colors(piece).casefold():
         return list(piece.items)
     return [item for item in piece.items if wanted in _families(item)]
@@ -94,42 +108,56 @@ def choose_item(piece: Piece, *, size: str = "", color: str = "", variant_id: st
     if variant_id:
         items = [item for item in items if str(item.id) == variant_id]
         if not items:
-            message = f"That size or colour of {piece.name} is not on sale."
+            message = _("That size or colour of %(piece)s is not on sale.") % {"piece": piece.name}
             raise _not_made("variant_id", message, advice="Call get_available_product_variants.")
     if len(items) == 1:
         return items[0]
     stocked = [item for item in items if item.in_stock]
     if not stocked:
         raise shortage(piece, items[0])
-    sizes, colors = ({getattr(i, part): None for i in stocked} for part in ("size", "color"))
-    wanted = [f"a size: {named(list(sizes))}"] if len({i.size for i in items}) > 1 else []
-    wanted += [f"a colour: {named(list(colors))}"] if len({i.color for i in items}) > 1 else []
+    sizes, colors = (dict.fromkeys(getattr(i, part) for i in stocked) for part in ("size", "color"))
+    varies = (len({i.size for i in items}) > 1, len({i.color for i in items}) > 1)
+    wording = {
+        (True, True): _("Choose a size: %(sizes)s; and a colour: %(colors)s."),
+        (True, False): _("Choose a size: %(sizes)s."),
+        (False, True): _("Choose a colour: %(colors)s."),
+        (False, False): _("Choose a style."),
+    }
     raise Refusal(
         "VARIANT_REQUIRED",
-        f"Choose {'; and '.join(wanted) or 'a style'}.",
-        advice="" if wanted else "Give its variantId.",
+        wording[varies] % {"sizes": named(list(sizes)), "colors": named(color_labels(colors))},
+        advice="" if any(varies) else "Give its variantId.",
         variants=[describe_choice(item) for item in stocked[:MAX_NAMED]],
     )
 
 
 def describe_choice(item: Item) -> dict[str, str]:
-    choice = {"variantId": str(item.id), "size": item.size, "color": item.color}
-    return choice | ({"style": item.style} if item.style else {})
+    choice = {"variantId": str(item.id), "size": item.size, "color": label_of("color", item.color)}
+    return choice | ({"style": translated(item.style)} if item.style else {})
 
 
 def named(values: list[str]) -> str:
-    return ", ".join(values[:MAX_NAMED]) + (" and more" if len(values) > MAX_NAMED else "")
+    listed = ", ".join(values[:MAX_NAMED])
+    return _("%(values)s and more") % {"values": listed} if len(values) > MAX_NAMED else listed
 
 
 def shortage_text(piece: Piece, item: Item) -> str:
-    what = f"{piece.name} in {item.size or item.label}" if item.label else piece.name
-    text = f"{what} has only {item.stock} left." if item.stock else f"{what} has sold out."
+    facts = {"piece": piece.name, "option": item.size or item.label, "left": item.stock}
+    if item.label:
+        some, none = (
+            _("%(piece)s in %(option)s has only %(left)s left."),
+            _("%(piece)s in %(option)s has sold out."),
+        )
+    else:
+        some, none = _("%(piece)s has only %(left)s left."), _("%(piece)s has sold out.")
+    text = (some if item.stock else none) % facts
     others = [
         other.size if len(piece.colors) < 2 else other.label
         for other in piece.items
         if other.in_stock and other.id != item.id and other.label
     ]
-    return f"{text} Also in stock: {named(others)}." if others else text
+    also = _("Also in stock: %(options)s.") % {"options": named(others)}
+    return f"{text} {also}" if others else text
 
 
 def shortage(piece: Piece, item: Item) -> Refusal:

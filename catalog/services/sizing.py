@@ -6,13 +6,27 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
 from catalog import normalize
 from catalog.models import SizeChart, SizeRow
 from catalog.models.sizes import MEASUREMENTS, parse_span
 from catalog.shelf import Piece
+from shop import formats, languages
 from shop.current import setting
 
 TERMS = ("brand", "category", "gender")
+COLUMN_LABELS = {
+    "size": _("Size"),
+    "bust": _("Bust"),
+    "chest": _("Chest"),
+    "waist": _("Waist"),
+    "hips": _("Hips"),
+    "inseam": _("Inseam"),
+    "equivalents": _("Equivalents"),
+}
+UNITS = {"in": pgettext_lazy("short for inches", "in"), "cm": "cm"}
 CM_PER_INCH = Decimal("2.54")
 
 
@@ -128,28 +142,39 @@ def advise(chart: Chart, measurements: Mapping[str, Decimal], unit: str) -> Advi
     needs, below = [], []
     for name in (name for name in MEASUREMENTS if name in given and name in chart.columns):
         value = given[name]
-        said = f"{name.capitalize()} {value.normalize():f} {unit}"
+        said = {"measurement": f"{COLUMN_LABELS[name]} {formats.number(value)} {UNITS[unit]}"}
         cells = enumerate(getattr(row, name) for row in chart.rows)
         spans = [(position, *chart.span(text, unit)) for position, text in cells if text]
-        step = next((step for step, (_, _, high) in enumerate(spans) if value <= high), None)
+        step = next((step for step, span in enumerate(spans) if value <= span[2]), None)
         if step is None:
-            return Advice(None, f"{said} is above this chart, so nothing fits.")
-        position, low, _ = spans[step]
+            return Advice(None, _("%(measurement)s is above this chart, so nothing fits.") % said)
+        position, low, _high = spans[step]
         size = chart.rows[position].size
         if value >= low:
-            needs.append((position, f"{said} is size {size}."))
+            needs.append(
+                (position, _("%(measurement)s is size %(size)s.") % (said | {"size": size}))
+            )
         elif step:
             smaller = chart.rows[spans[step - 1][0]].size
-            needs.append((position, f"{said} is between {smaller} and {size}: take the larger."))
+            wording = _("%(measurement)s is between %(smaller)s and %(size)s: take the larger.")
+            needs.append((position, wording % (said | {"smaller": smaller, "size": size})))
         else:
             below.append(said)
     if not needs:
         if below:
-            return Advice(None, f"{below[0]} is below this chart, so nothing fits.")
-        usable = [name for name in MEASUREMENTS if name in chart.columns]
-        return Advice(None, f"This chart goes by {' or '.join(usable) or 'no measurement'}.")
-    size = chart.rows[max(position for position, _ in needs)].size
-    why = " ".join(reason for _, reason in needs)
-    if len({position for position, _ in needs}) > 1:
-        why += f" {size} is the largest that any of them needs."
-    return Advice(size, why)
+            wording = _("%(measurement)s is below this chart, so nothing fits.")
+            return Advice(None, wording % below[0])
+        return Advice(None, _goes_by(chart))
+    positions, reasons = zip(*needs, strict=True)
+    size = chart.rows[max(positions)].size
+    if len(set(positions)) > 1:
+        reasons += (_("%(size)s is the largest that any of them needs.") % {"size": size},)
+    return Advice(size, " ".join(reasons))
+
+
+def _goes_by(chart: Chart) -> str:
+    usable = [str(COLUMN_LABELS[name]) for name in MEASUREMENTS if name in chart.columns]
+    if not usable:
+        return str(_("This chart goes by no measurement."))
+    names = usable if languages.active() == "de" else map(str.lower, usable)  # German's nouns
+    return _("This chart goes by %(measurements)s.") % {"measurements": formats.listed(names, "or")}

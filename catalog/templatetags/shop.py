@@ -10,12 +10,15 @@ from django.utils.html import escape, json_script, linebreaks
 from django.utils.safestring import SafeString, mark_safe
 
 from catalog import normalize
+from catalog.services.labels import DETAIL_LABELS, label_of
 from catalog.templatetags.remember import remember
+from catalog.translations import translated
 from shop import money as amounts
 from shop.current import get_shop
 
 register = template.Library()
 register.filter(normalize.color_family)
+register.filter(translated)
 register.tag(remember)
 
 PROSE = nh3.Cleaner(
@@ -29,6 +32,17 @@ PROSE = nh3.Cleaner(
 @register.filter
 def money(minor: int, currency: str = "") -> str:
     return amounts.display(minor, currency)
+
+
+@register.filter
+def label(value: str, facet: str) -> str:
+    """A filter's value in the shopper's language: `{{ name|label:"gender" }}`."""
+    return label_of(facet, value)
+
+
+@register.filter
+def detail_label(name: str) -> str:
+    return str(DETAIL_LABELS[name])
 
 
 @register.filter

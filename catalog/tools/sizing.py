@@ -4,6 +4,8 @@ from decimal import Decimal
 from typing import Any
 
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from catalog import links
 from catalog.forms import MeasurementsForm, SizeGuideForm
@@ -14,6 +16,7 @@ from catalog.services import sizing
 from catalog.services.choosing import get_piece, is_size
 from catalog.services.sizing import Chart
 from catalog.shelf import Piece
+from catalog.translations import translated
 from webmcp import page
 from webmcp.budget import Paged
 from webmcp.errors import Result
@@ -49,14 +52,14 @@ def fit_advice(chart: Chart, piece: Piece | None, cleaned: dict[str, Any]) -> Re
 def _describe(chart: Chart, unit: str) -> Result:
     record = chart.record
     table = {"columns": ["size", *chart.columns], "rows": chart.table(unit)}
-    note = {"note": record.note} if record.note else {}
+    note = {"note": translated(record.note)} if record.note else {}
     return {"category": record.code, "unit": unit or record.unit, **table, **note}
 
 
 def guide(piece: Piece | None, category: str, cleaned: dict[str, Any]) -> Result:
     chart = sizing.chart_for(piece) if piece else sizing.charts().get(category)
     if piece and not chart:
-        message = "This piece has no size chart, so there is no advice. These are its sizes."
+        message = _("This piece has no size chart, so there is no advice. These are its sizes.")
         return {"message": message, "sizes": piece.sizes, "sizesInStock": piece.sizes_in_stock}
     charts = [chart] if chart else list(sizing.charts().values())
     if given := set(measured(cleaned)):
@@ -67,7 +70,7 @@ def guide(piece: Piece | None, category: str, cleaned: dict[str, Any]) -> Result
         }
     listed = [_describe(c, cleaned["unit"]) | fit_advice(c, None, cleaned) for c in charts]
     paged = Paged.of(listed, offset=cleaned.get("offset", 0), limit=cleaned.get("limit"))
-    return {"charts": paged} | ({} if charts else {"message": "This shop has no size charts."})
+    return {"charts": paged} | ({} if charts else {"message": _("This shop has no size charts.")})
 
 
 @tool(form=PagedSizeGuideForm, read_only=True, optional=("chart",))
@@ -84,6 +87,7 @@ def find_my_size(
 ) -> Result:
     """Show the size to buy for body measurements on the size guide."""
     result = guide(get_piece(product_id) if product_id else None, category, measurements)
-    url = links.with_query("/size-guide/", category=category, productId=product_id, **measurements)
+    path = reverse("size_guide")
+    url = links.with_query(path, category=category, productId=product_id, **measurements)
     page.navigate(request, url)
     return result

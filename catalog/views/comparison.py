@@ -2,6 +2,8 @@
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from catalog import shelf
@@ -23,9 +25,10 @@ def compared(parameters: QueryDict) -> tuple[list[Piece], list[str]]:
     found = list(map(shelf.current().named(wanted).get, wanted))
     problems = []
     if None in found:
-        problems.append("A piece in this comparison is not on sale, so we left it out.")
+        problems.append(_("A piece in this comparison is not on sale, so we left it out."))
     if len(slugs) > MAX_COMPARED:
-        problems.append(f"A comparison holds {MAX_COMPARED} pieces. Remove one to add another.")
+        wording = _("A comparison holds %(most)s pieces. Remove one to add another.")
+        problems.append(wording % {"most": MAX_COMPARED})
     return list(dict.fromkeys(filter(None, found))), problems
 
 
@@ -55,7 +58,7 @@ def comparison(request: HttpRequest) -> HttpResponse:
 
     def without(piece: Piece) -> str:
         rest = [other for other in pieces if other != piece]
-        return comparison_url(rest, view) if rest else "/compare/?ids="
+        return comparison_url(rest, view) if rest else f"{reverse('compare')}?ids="
 
     context = {
         "pieces": pieces,

@@ -11,14 +11,18 @@ from django.utils.translation import gettext as _
 
 from catalog.forms import FACET_LABELS, MAX_VALUES
 from catalog.links import filters_of, listing_url, with_query
+from catalog.search.category_tree import nested
 from catalog.search.filters import values
 from catalog.search.finding import counts
 from catalog.search.query import SORTS, Query
+from catalog.search.words import fold
 from catalog.services.labels import label_of
+from shop import languages
 
 #: A panel shows up to so many options. The others are found by its search box.
 MAX_SHOWN = {"brand": 36, "material": 36, "category": 90}
 MAX_SHOWN_OTHERWISE = 150
+NAMED_BY_LANGUAGE = ("category", "color", "material")
 GAP = "\0"
 
 
@@ -71,6 +75,9 @@ class Facet:
 
     def options(self, names: list[str]) -> list[Option]:
         toggled = self.toggler()
+        if self.name in NAMED_BY_LANGUAGE and languages.active() != "en":
+            names = sorted(names, key=lambda value: fold(label_of(self.name, value)))
+        depths = nested(names) if self.name == "category" else dict.fromkeys(names, 0)
         return [
             Option(
                 value,
@@ -78,8 +85,9 @@ class Facet:
                 toggled(value),
                 value in self.chosen,
                 self.numbers[value],
+                depth,
             )
-            for value in names
+            for value, depth in depths.items()
         ]
 
     def toggler(self) -> Callable[[str], str]:

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from catalog import shelf
@@ -94,14 +95,14 @@ class Showing:
 
     def problem(self) -> str:
         if self._color and not self._matching(color=self._color):
-            return "This piece is not made in that colour."
+            return _("This piece is not made in that colour.")
         if self._size and not self._sized:
-            return "This piece is not made in that size."
+            return _("This piece is not made in that size.")
         if self._size and self.item not in self._sized:
-            look = " / ".join(filter(None, (self.item.color, self.item.style)))
-            return f"{look} is not made in that size."
+            look = self.item._replace(size="").label
+            return _("%(look)s is not made in that size.") % {"look": look}
         if self.size and self.in_stock and not self.item.in_stock:
-            return f"Size {self.size} has sold out."
+            return _("Size %(size)s has sold out.") % {"size": self.size}
         return ""
 
     def _look(self, item: Item) -> dict[str, str]:

@@ -34,7 +34,8 @@ def _shown(entry: Result, piece: Piece | None, look: dict[str, str]) -> dict[str
     brand, category = str(record.brand or ""), str(record.category or "")
     query = Query(gender=record.gender, category=category, brand=brand, size=size)
     url = with_query(piece.url, size=size, **look) if piece else listing_url(query)
-    return {**entry, "name": record.name, "url": url}
+    headings = [sizing.COLUMN_LABELS[column] for column in entry["columns"]]
+    return {**entry, "name": record.name, "url": url, "headings": headings}
 
 
 def _next_form(request: HttpRequest, cleaned: dict[str, Any]) -> SizeGuideForm:

@@ -36,6 +36,7 @@ GROUPS = {
                 "category",
                 "size*",
                 "synonym",
+                "missedsearch",
                 "campaign*",
                 "stockmove",
             )

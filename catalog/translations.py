@@ -1,0 +1,34 @@
+"""The merchant's own texts in the shopper's language, falling back to the main one."""
+
+from django.urls import get_script_prefix
+
+from catalog.models.translations import Phrase, phrase_key
+from shop.current import setting
+
+
+def content_language() -> str:
+    """Return the language to show the merchant's texts in, or "" to show them as written.
+
+    Those are the languages with a prefix. The main language and staff's pages have none.
+    """
+    return get_script_prefix().strip("/")
+
+
+@setting
+def _by_language() -> dict[str, dict[str, str]]:
+    return {}
+
+
+def phrases(language: str) -> dict[str, str]:
+    """Return a language's translations by `phrase_key`. They are read when first needed."""
+    known = _by_language()
+    if language not in known:
+        rows = Phrase.objects.filter(language=language).values_list("source", "text")
+        known[language] = {phrase_key(source): text for source, text in rows}
+    return known[language]
+
+
+def translated(text: object) -> str:
+    """Return a category, an option's value, a detail or another short text as she reads it."""
+    source, language = str(text or ""), content_language()
+    return phrases(language).get(phrase_key(source), source) if language and source else source
