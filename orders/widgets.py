@@ -17,7 +17,14 @@ def _options(chosen: str) -> SafeString:
 class CountrySelect(forms.Widget):
     """Django's select renders a template for each of 250 countries, on every page view."""
 
+    def __init__(self, attrs: Any = None, *, blank: Any = "") -> None:
+        """`blank` labels a first option that names no country."""
+        super().__init__(attrs)
+        self.blank = blank
+
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         options = _options(value if value in countries.countries else "")
+        if self.blank:
+            options = format_html('<option value="">{}</option>{}', self.blank, options)
         attributes = flatatt(self.build_attrs(self.attrs, attrs))
         return format_html('<select name="{}"{}>{}</select>', name, attributes, options)

@@ -82,7 +82,8 @@ class Shop(models.Model):
         max_length=160,
         blank=True,
         default="",
-        help_text="Registrations abroad, as invoices should print them, such as your UK VAT number.",
+        help_text="Registrations abroad, as invoices should print them, such as your UK VAT "
+        "number.",
     )
     company_register = models.CharField(
         max_length=240,

@@ -40,7 +40,7 @@ class SettingsAdmin(ShopAdmin):
                     "eori",
                     "exemption_reason",
                 ],
-                "description": "For invoices and receipts. One that is already issued never changes.",
+                "description": "For invoices and receipts. One that is issued never changes.",
             },
         ),
         ("Place", {"fields": ["country", "region", "postcode", "time_zone"]}),

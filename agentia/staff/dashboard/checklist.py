@@ -96,8 +96,8 @@ def _seller() -> Step:
     return Step(
         "Name the seller",
         not missing,
-        f"Invoices and receipts need your {get_text_list([*missing], 'and')}, and cannot be changed "
-        "once issued. A company also gives its entry in the register.",
+        f"Invoices and receipts need your {get_text_list([*missing], 'and')}, and cannot be "
+        "changed once issued. A company also gives its entry in the register.",
         "admin:shop_shop_changelist",
     )
 
