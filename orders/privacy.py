@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from orders.models import ADDRESS_FIELDS, Address, Order, ReturnRequest
+from orders.models import ADDRESS_FIELDS, Address, Order, ReturnRequest, Withdrawal
 from orders.services.guests import TO_ERASE, claim_orders
 from shop import money
 
@@ -37,6 +37,10 @@ def _describe(order: Order) -> dict[str, Any]:
             | {"returns": [{"reason": r.reason, "status": r.status} for r in line.returns.all()]}
             for line in order.lines.all()
         ],
+        "withdrawals": [
+            {"at": w.made_at, "name": w.name, "lines": list(map(str, w.lines.all()))}
+            for w in order.withdrawals.all()
+        ],
         "refunds": [{"at": r.made_at} | amounts(r, "amount") for r in order.refunds.all()],
     }
 
@@ -44,7 +48,9 @@ def _describe(order: Order) -> dict[str, Any]:
 def export(user: Any) -> dict[str, Any]:
     claim_orders(user)
     addresses = Address.objects.filter(user=user).values("label", *ADDRESS_FIELDS, "is_default")
-    orders = Order.objects.filter(user=user).prefetch_related("lines__returns", "refunds")
+    orders = Order.objects.filter(user=user).prefetch_related(
+        "lines__returns", "refunds", "withdrawals__lines"
+    )
     return {"addresses": list(addresses), "orders": [_describe(order) for order in orders]}
 
 
@@ -62,4 +68,5 @@ def finish_erasures() -> None:
     done = Order.objects.filter(visitor=TO_ERASE, status__in=closed).exclude(pk__in=busy)
     if ids := list(done.values_list("pk", flat=True)):
         ReturnRequest.objects.filter(line__order__in=ids).update(reason="", tracking_number="")
+        Withdrawal.objects.filter(order__in=ids).update(name="")
         Order.objects.filter(pk__in=ids).update(**dict.fromkeys(PERSONAL, ""))

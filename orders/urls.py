@@ -1,6 +1,15 @@
 from django.urls import path
 
-from orders.views import addresses, checkout, confirming, history, leaving, paying, reviews
+from orders.views import (
+    addresses,
+    checkout,
+    confirming,
+    history,
+    leaving,
+    paying,
+    reviews,
+    withdrawal,
+)
 
 urlpatterns = [
     path("checkout/", checkout.page, name="checkout"),
@@ -21,6 +30,9 @@ urlpatterns = [
     path("account/orders/<slug:number>/pay/", paying.pay, name="order_pay"),
     path("account/orders/<slug:number>/paid/", paying.come_back, name="order_paid"),
     path("account/orders/<slug:number>/back/", leaving.back, name="order_back"),
+    path("withdraw/", withdrawal.start, name="withdraw"),
+    path("withdraw/confirm/", withdrawal.confirm, name="withdraw_confirm"),
+    path("withdraw/done/", withdrawal.done, name="withdrawn"),
     path("payments/stripe/", paying.webhook, name="stripe_webhook"),
     path("account/addresses/", addresses.book, name="addresses"),
     path("account/addresses/<int:address_id>/delete/", addresses.delete, name="address_delete"),

@@ -40,6 +40,10 @@ class Summary:
     note: str = ""
     #: Not shown. The tool finds it in `current_call().confirmed`, to hold itself to these terms.
     terms: str = ""
+    #: The name of the button that confirms, where "Confirm" would not say enough.
+    button: str = ""
+    #: Pages to read first, each a name and an address. They open beside the dialog.
+    links: Sequence[Row] = ()
 
 
 def digest(*parts: Any) -> str:

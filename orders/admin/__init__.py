@@ -1,3 +1,3 @@
-from orders.admin import deleting, orders, records
+from orders.admin import deleting, orders, records, withdrawals
 
-__all__ = ["deleting", "orders", "records"]
+__all__ = ["deleting", "orders", "records", "withdrawals"]

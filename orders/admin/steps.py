@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 from django import forms
 from django.http import QueryDict
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from cart.views import cleaned
 from orders.forms.aftercare import ReasonForm, ReturnPageForm, SwapForm
 from orders.forms.checkout import AddressFields
+from orders.forms.withdrawal import UnitsForm
 from orders.models import Order, OrderLine, Refund, ReturnRequest
 from orders.services import (
     cancelling,
@@ -21,6 +23,7 @@ from orders.services import (
     refunds,
     returns,
     summaries,
+    withdrawals,
 )
 from shop import money
 from webmcp.errors import Refusal
@@ -203,3 +206,22 @@ def decline(order: Order, data: QueryDict) -> str:
     asked, given = _return(order, data)
     returns.decline(asked, reason=given["reason"])
     return f"Declined the return of {asked}."
+
+
+@step(REFUND)
+def record_withdrawal(order: Order, data: QueryDict) -> str:
+    form, now = UnitsForm(data, order), timezone.now()
+    form.fields["received"] = forms.DateTimeField(required=False)
+    received = cleaned(form)["received"] or now
+    if not order.placed_at.replace(second=0, microsecond=0) <= received <= now:
+        raise Refusal("INVALID_INPUT", "Give a time between the order's and now.")
+    withdrawals.withdraw(order, form.units(), name=order.full_name, received=received)
+    return "Recorded the withdrawal, and acknowledged it to the shopper."
+
+
+@step(REFUND)
+def settle_withdrawal(order: Order, data: QueryDict) -> str:
+    given = cleaned(SettleForm(data))
+    withdrawal = get_object_or_404(order.withdrawals, pk=given["row"])
+    withdrawals.settle(withdrawal, restock=given["restock"])
+    return "Refunded the withdrawal."

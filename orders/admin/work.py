@@ -19,6 +19,8 @@ from orders.services import (
     status,
     summaries,
     taxes,
+    withdrawal_rights,
+    withdrawals,
 )
 from webmcp.errors import Refusal
 
@@ -78,6 +80,7 @@ def show(modeladmin: admin.ModelAdmin, request: HttpRequest, order: Order) -> Ht
         "taxes": taxes.by_rate(order),
         "may": may,
         **_forms(request, order),
+        **_withdrawals(order),
     }
     context["may_refund_all"] = may["refund"] and all(row.free == row.line.left for row in rows)
     if context["may_refund_all"] and request.GET.get("ask") == "refund":
@@ -90,6 +93,7 @@ def _fitting_steps(order: Order, rows: list[overview.Row]) -> dict[str, bool]:
     """Tell which steps the order's state allows. One that is not named is always allowed."""
     may_send, may_refund = not summaries.open_disputes(order), not summaries.refunds_stopped(order)
     paid = order.status in summaries.PAID and not summaries.is_refunded(order)
+    surcharge_kept = not any(row.line.left for row in rows)
     return {
         "mark_paid": paying.may_mark_paid(order),
         "ship": order.status == Status.SHIPPED
@@ -98,10 +102,24 @@ def _fitting_steps(order: Order, rows: list[overview.Row]) -> dict[str, bool]:
         "deliver": status.may_become(order, Status.DELIVERED),
         "readdress": status.cancellable(order) and not order.collected,
         "cancel": may_refund and status.cancellable(order),
-        "refund": may_refund and paid and any(row.free for row in rows),
+        "refund": may_refund and paid and (any(row.free for row in rows) or surcharge_kept),
         "open_return": order.status in returns.SENT,
         "replace": may_send,
         "refund_return": may_refund,
+        "settle_withdrawal": may_refund,
+    }
+
+
+def _withdrawals(order: Order) -> dict[str, Any]:
+    made = list(order.withdrawals.prefetch_related("lines", "returns"))
+    unsettled = set(withdrawals.unsettled().filter(order=order)) if made else set()
+    try:
+        withdrawable = withdrawal_rights.draft(order, in_time=True).choices
+    except Refusal:
+        withdrawable = []
+    return {
+        "withdrawals": [(each, each in unsettled) for each in made],
+        "withdrawable": withdrawable,
     }
 
 

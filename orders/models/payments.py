@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from orders.models.lines import OrderLine
 from orders.models.orders import Method, Order
+from orders.models.withdrawals import Withdrawal
 from shop.fields import MoneyField
 
 MANUAL = (Method.BANK_TRANSFER, Method.ON_COLLECTION)
@@ -73,6 +74,12 @@ class Refund(models.Model):
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="refunds")
     amount = MoneyField()
     shipping = MoneyField("of which shipping", default=0)
+    withdrawal = models.ForeignKey(
+        Withdrawal, models.PROTECT, null=True, blank=True, related_name="refunds"
+    )
+    shipping_kept = MoneyField(
+        default=0, help_text="Paid above standard delivery, which a withdrawal does not refund."
+    )
     reason = models.CharField(max_length=200, blank=True)
     status = models.CharField(max_length=7, choices=Status, default=Status.DUE, db_index=True)
     key = models.UUIDField(default=uuid4, unique=True, help_text="Names this attempt to Stripe.")

@@ -3,6 +3,7 @@ from django.utils import timezone
 from django.utils.translation import pgettext
 
 from orders.models.lines import OrderLine
+from orders.models.withdrawals import Withdrawal
 
 
 class ReturnRequest(models.Model):
@@ -16,6 +17,9 @@ class ReturnRequest(models.Model):
     OPEN = (Status.REQUESTED, Status.RECEIVED)
 
     line = models.ForeignKey(OrderLine, models.PROTECT, related_name="returns")
+    withdrawal = models.ForeignKey(
+        Withdrawal, models.PROTECT, null=True, blank=True, related_name="returns"
+    )
     title = models.CharField("piece", max_length=1100, help_text="As it was sent.")
     quantity = models.PositiveIntegerField()
     reason = models.CharField(max_length=200)

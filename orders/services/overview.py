@@ -64,5 +64,6 @@ def revision(order: Order) -> str:
         [str(getattr(order, name)) for name in names],
         list(lines.values_list("variant", "quantity", "refunded", "returns__status")),
         order.refunds.count(),
+        order.withdrawals.count(),
     )
     return sha256(repr(facts).encode()).hexdigest()[:16]

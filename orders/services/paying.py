@@ -46,6 +46,8 @@ def record(order: Order, *, amount: int, reference: str) -> Payment:
             emails.to_shopper("paid", order)
         else:
             _announce(order)
+        if accepted:
+            refunds.settle_deferred(order)
     return payment
 
 

@@ -28,6 +28,7 @@ from orders.models import (
     RefundLine,
     RefundTax,
     ReturnRequest,
+    Withdrawal,
 )
 from orders.models.taxes import rate_name
 from orders.services.taxes import with_refunds
@@ -45,6 +46,7 @@ def discrepancies() -> Iterator[str]:
     yield from _refunds()
     yield from _refunded_taxes()
     yield from _lines()
+    yield from _withdrawals()
 
 
 def _totals() -> Iterator[str]:
@@ -121,9 +123,10 @@ def _payments() -> Iterator[str]:
 def _refunds() -> Iterator[str]:
     kept = OrderLine.objects.filter(order=OuterRef("order"), refunded__lt=F("quantity"))
     owed = Q(accepted=False) | Q(order__status=Status.CANCELLED) | ~Exists(kept)
-    wrong = Payment.objects.annotate(back=_sum(Refund.objects.all(), "payment")).filter(
-        Q(back__gt=F("amount")) | (owed & Q(back__lt=F("amount")))
-    )
+    wrong = Payment.objects.annotate(
+        back=_sum(Refund.objects.all(), "payment"),
+        surcharge=_sum(Refund.objects.all(), "payment", "shipping_kept"),
+    ).filter(Q(back__gt=F("amount")) | (owed & Q(back__lt=F("amount") - F("surcharge"))))
     for number, back, paid in wrong.values_list("order__number", "back", "amount"):
         yield f"Order {number}: {back} was refunded of a payment of {paid}, in minor units."
     itemised = Refund.objects.annotate(goods=_sum(RefundLine.objects.all(), "refund"))
@@ -159,3 +162,18 @@ def _lines() -> Iterator[str]:
     right &= Q(quantity__gte=F("refunded") + F("coming"))
     for number, name in lines.exclude(right).values_list("order__number", "name"):
         yield f"Order {number}: the refunds and returns of {name} do not match its line."
+
+
+def _withdrawals() -> Iterator[str]:
+    """What is withdrawn from a shipped order is in returns, and no standard delivery is kept."""
+    counted = Withdrawal.objects.annotate(
+        units=Sum("lines__quantity"),
+        returned=_sum(ReturnRequest.objects.all(), "withdrawal", "quantity"),
+    )
+    wrong = counted.filter(made_at__gt=F("order__shipped_at")).exclude(units=F("returned"))
+    for number in wrong.values_list("order__number", flat=True):
+        yield f"Order {number}: a withdrawal does not match its returns."
+    standard = Q(withdrawal=None) | Q(order__standard_shipping__gte=F("order__shipping"))
+    kept = Refund.objects.filter(standard, shipping_kept__gt=0)
+    for number in kept.values_list("order__number", flat=True):
+        yield f"Order {number}: a refund keeps back shipping that it should return."

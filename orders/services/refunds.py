@@ -1,13 +1,15 @@
 """Money going back. docs/orders.md works an example."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 
 from django.db.models import Sum
 
 from catalog.services import stock
-from orders.models import Order, OrderLine, Payment, Refund, RefundLine, ReturnRequest
+from orders.models import Order, OrderLine, Payment, Refund, RefundLine, ReturnRequest, Withdrawal
 from orders.services import emails, holding, payouts, reviews, status, taxes
 from orders.services.summaries import PAID
+from shop import money
 from webmcp.errors import Refusal
 
 Status = Order.Status
@@ -30,6 +32,15 @@ def shipping_left(order: Order) -> int:
     return taxes.paid_for_shipping(order) - refunded
 
 
+def surcharge(order: Order) -> int:
+    """Return what a shipped order paid above the cheapest standard delivery, with its tax."""
+    if not order.shipped_at or order.standard_shipping >= order.shipping:
+        return 0
+    paid = taxes.paid_for_shipping(order)
+    standard = money.rounded(Decimal(paid * order.standard_shipping) / order.shipping)
+    return min(paid - standard, shipping_left(order))
+
+
 def whole(order: Order, *, restock: bool, reason: str = "") -> Refund:
     with status.locked(order) as order:
         units = {line.pk: line.left for line in order.lines.all()}
@@ -43,8 +54,12 @@ def by_line(
     shipping: bool = False,
     restock: bool,
     reason: str = "",
+    withdrawal: Withdrawal | None = None,
 ) -> Refund:
-    """Refund units by line id. Shipping goes back on request, and always with the last unit."""
+    """Refund units by line id. Shipping goes back on request, and always with the last unit.
+
+    For a withdrawal, that is the shipping less its `surcharge`.
+    """
     with status.locked(order) as order:
         if order.status not in PAID:
             message = f"Order {order} is {order.status.lower()}, so there is nothing to refund."
@@ -54,14 +69,20 @@ def by_line(
             _part(order, line, units[line.pk], restock) for line in lines if units.get(line.pk)
         ]
         emptied = not any(line.left for line in lines)
-        postage = shipping_left(order) if shipping or emptied else 0
+        kept = surcharge(order) if withdrawal and emptied else 0
+        postage = shipping_left(order) - kept if shipping or emptied else 0
         if not (parts or postage):
             raise Refusal("INVALID_INPUT", "That leaves nothing to refund.")
         payment = order.payments.get(accepted=True)
         # Less than the lines are worth only after a refund in Stripe's dashboard, or a dispute.
         amount = min(sum(part.amount for part in parts) + postage, payment.unrefunded())
         refund = order.refunds.create(
-            payment=payment, amount=amount, shipping=postage, reason=reason
+            payment=payment,
+            amount=amount,
+            shipping=postage,
+            shipping_kept=kept,
+            reason=reason,
+            withdrawal=withdrawal,
         )
         for part in parts:
             part.refund = refund
@@ -84,6 +105,16 @@ def by_line(
         payouts.begin(refund)
         cancel_if_repaid(order, payment)
     return refund
+
+
+def settle_deferred(order: Order) -> None:
+    """Refund and restock what was withdrawn from before shipping. Call with the order locked."""
+    for withdrawal in order.withdrawals.filter(deferred=True):
+        status.write(withdrawal, deferred=False)
+        parts = withdrawal.lines.select_related("line")
+        units = {part.line_id: min(part.quantity, part.line.left) for part in parts}
+        if any(units.values()):  # or staff have refunded them meanwhile
+            by_line(order, units, restock=True, withdrawal=withdrawal)
 
 
 def cancel_if_repaid(order: Order, payment: Payment) -> None:

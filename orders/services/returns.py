@@ -1,5 +1,6 @@
 """A shopper asks; staff receive the parcel, then refund or replace."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -97,16 +98,23 @@ def receive(asked: ReturnRequest, *, restock: bool) -> None:
             holding.move(order, [(asked.line.variant_id, asked.quantity)], stock.Reason.RETURNED)
 
 
-def refund(asked: ReturnRequest) -> None:
-    with _settling(asked, Status.RECEIVED) as (order, asked):
-        status.write(asked, status=Status.REFUNDED)
-        refunds.by_line(order, {asked.line_id: asked.quantity}, restock=False)
+def refund(first: ReturnRequest, *more: ReturnRequest) -> None:
+    """Make one refund for a received return, or for several of one withdrawal."""
+    units: Counter[int] = Counter()
+    with status.locked(first.line.order) as order:
+        for each in (first, *more):
+            with _settling(each, Status.RECEIVED) as (order, asked):
+                status.write(asked, status=Status.REFUNDED)
+                units[asked.line_id] += asked.quantity
+        refunds.by_line(order, units, restock=False, withdrawal=asked.withdrawal)
 
 
 def replace(asked: ReturnRequest, *, size: str = "", tracking_number: str = "") -> None:
     """Send a replacement, and name it on the line so that a second return restocks it."""
     with _settling(asked, Status.RECEIVED) as (order, asked):
         status.check_may_send(order)
+        if asked.withdrawal_id:
+            raise Refusal("INVALID_INPUT", "The shopper has withdrawn, so she is owed a refund.")
         line = asked.line
         item = exchanges.substitute(line, asked.quantity, size=size or asked.exchange_size)
         holding.move(order, [(item.id, -asked.quantity)], stock.Reason.EXCHANGED)

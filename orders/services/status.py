@@ -75,7 +75,9 @@ def check_cancellable(order: Order) -> None:
 
 
 def check_may_send(order: Order) -> None:
-    """Refuse to let goods leave while the payment for them is disputed."""
+    """Refuse to let goods leave while their payment is disputed, or some are withdrawn from."""
     if summaries.open_disputes(order):
         message = f"The payment for order {order} is disputed at the bank, so nothing may be sent."
         raise Refusal("INVALID_INPUT", message)
+    if order.status == Status.PROCESSING and order.withdrawals.filter(deferred=True).exists():
+        raise Refusal("INVALID_INPUT", f"Refund the withdrawal from order {order} first.")

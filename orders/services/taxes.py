@@ -76,7 +76,9 @@ def record_refund(refund: Refund, parts: Iterable[RefundLine] = ()) -> None:
         for row in rows
         for column in COLUMNS
     }
-    wanted = Counter({cell: left[cell] for cell in left if cell[1] and refund.shipping})
+    postage = {cell: amount for cell, amount in left.items() if cell[1]}
+    shares = money.spread(min(refund.shipping, sum(postage.values())), list(postage.values()))
+    wanted = Counter(dict(zip(postage, shares, strict=True)))
     for part in parts:
         before = _reached(refund.order, part.line, part.line.refunded_amount - part.amount)
         wanted += _reached(refund.order, part.line, part.line.refunded_amount) - before

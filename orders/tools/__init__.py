@@ -1,3 +1,3 @@
-from orders.tools import addresses, aftercare, checkout, history, reviews
+from orders.tools import addresses, aftercare, checkout, history, reviews, withdrawal
 
-__all__ = ["addresses", "aftercare", "checkout", "history", "reviews"]
+__all__ = ["addresses", "aftercare", "checkout", "history", "reviews", "withdrawal"]

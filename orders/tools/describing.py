@@ -3,8 +3,8 @@
 from django.db.models import Sum
 from django.utils import timezone
 
-from orders.models import Address, Order, OrderLine
-from orders.services import delivery, status, summaries
+from orders.models import Address, Order, OrderLine, Withdrawal
+from orders.services import delivery, status, summaries, withdrawal_rights
 from shop import money
 from webmcp.budget import Paged
 from webmcp.errors import Result
@@ -72,6 +72,24 @@ def _delivery(order: Order) -> Result:
     return told | ({"dutyPaidBy": "shop" if order.duty_paid else "buyer"} if order.exported else {})
 
 
+def withdrawal(made: Withdrawal) -> Result:
+    return {
+        "receivedAt": f"{timezone.localtime(made.made_at):%Y-%m-%d %H:%M}",
+        "units": sum(part.quantity for part in made.lines.all()),
+        "refund": money.plain(made.amount, made.order.currency),
+    } | ({"sendBackBy": made.due} if made.awaits_goods else {})
+
+
+def _withdrawing(order: Order) -> Result:
+    if not withdrawal_rights.applies(order):
+        return {}
+    told: Result = {"withdrawable": withdrawal_rights.may_withdraw(order)}
+    if told["withdrawable"] and (last := withdrawal_rights.last_day(order)):
+        told["withdrawBy"] = last
+    latest = order.withdrawals.last()
+    return told | ({"lastWithdrawal": withdrawal(latest)} if latest else {})
+
+
 def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Result:
     lines = [_line(line, order.currency) for line in order.lines.prefetch_related("returns")]
     refunded = order.refunds.aggregate(sum=Sum("amount"))["sum"]
@@ -85,6 +103,7 @@ def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Resul
         "cancellable": status.cancellable(order) and not summaries.refunds_stopped(order),
         **({"disputed": True} if summaries.open_disputes(order) else {}),
         **how_to_pay(order),
+        **_withdrawing(order),
         **({"tracking": tracking} if tracking else {}),
         **({"refunded": money.plain(refunded, order.currency)} if refunded else {}),
     }

@@ -28,6 +28,7 @@ from orders.services import (
     returns,
     status,
     summaries,
+    withdrawal_rights,
 )
 from shop.actors import actor_of, remember_guest_order
 from webmcp.errors import Refusal
@@ -89,6 +90,9 @@ def _detail(request: HttpRequest, order: Order) -> HttpResponse:
         "refunds": order.refunds.all(),
         "instructions": payments.instructions(order),
         "return_by": returns.deadline(order) if any(row.free for row in rows) else None,
+        "withdrawals": order.withdrawals.prefetch_related("lines", "returns"),
+        "may_withdraw": withdrawal_rights.may_withdraw(order),
+        "withdraw_by": withdrawal_rights.last_day(order),
         "is_abandoned": abandoned.is_abandoned(order),
         "cancel_form": ReasonForm() if in_hand and not summaries.refunds_stopped(order) else None,
     }

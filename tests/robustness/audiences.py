@@ -7,7 +7,7 @@ ROUTES = {
     "anyone": """
         /filters/<str:name>/
         / /products/ /products/<str:slug>/ /products/compare/ /compare/ /search/ /size-guide/
-        /checkout/regions/
+        /checkout/regions/ /withdraw/ /withdraw/confirm/ /withdraw/done/
         /policies/<slug:slug>/ /fitting/ /inspector/ /inspector/states /inspector/availability
         /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
         /account/login/ /account/login/demo/<slug:role>/ /account/register/ /account/logout/
@@ -63,7 +63,10 @@ TOOLS = {
     "members": """
         get_saved_addresses update_shipping_address get_order_history write_review logout
     """,
-    "its owner": "get_order_details cancel_order change_order_item request_return cancel_fitting",
+    "its owner": """
+        get_order_details cancel_order change_order_item request_return withdraw_from_order
+        cancel_fitting
+    """,
 }
 #: The groups of tools that are for permitted staff.
 STAFF_GROUPS = {"desk", "lab"}

@@ -10,7 +10,7 @@ from agentia.staff.merchandising.models import Rules
 from agentia.staff.merchandising.services import summary
 from catalog.models.products import SCARCEST_FIRST
 from orders.models import Order, Refund
-from orders.services import fulfilment
+from orders.services import fulfilment, withdrawals
 from shop.current import get_shop
 
 DAYS = 30
@@ -49,6 +49,13 @@ def trade() -> dict[str, Any]:
 def to_ship() -> Queue:
     waiting = fulfilment.to_ship(Order.objects.order_by("placed_at"))
     return Queue(waiting.count(), list(waiting[:LISTED]))
+
+
+def to_refund() -> Queue:
+    """Return the withdrawals that are owed a refund, the most urgent first."""
+    waiting = withdrawals.unsettled().select_related("order")
+    first = list(waiting[:LISTED])
+    return Queue(waiting.count() if len(first) == LISTED else len(first), first)
 
 
 def low_stock() -> Queue:

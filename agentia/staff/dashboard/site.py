@@ -69,6 +69,7 @@ class ShopAdminSite(admin.AdminSite):
         context: dict[str, Any] = {}
         if request.user.has_perm("orders.view_order"):
             context |= {"trade": figures.trade(), "to_ship": figures.to_ship()}
+            context["to_refund"] = figures.to_refund()
         if request.user.has_perm("catalog.view_product"):
             context["low_stock"] = figures.low_stock()
         if request.user.has_perm("shop.change_shop"):

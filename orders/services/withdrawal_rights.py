@@ -1,0 +1,223 @@
+"""Who may withdraw from what, until when, and for what refund."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from cart.models import ShippingZone
+from orders.models import Order, OrderLine, ReturnRequest
+from orders.models.withdrawals import PERIOD
+from orders.services import access, refunds, summaries, taxes
+from shop import consumer_law, formats, mail, money
+from shop.actors import Actor
+from shop.current import get_shop, setting
+from webmcp.errors import Refusal
+from webmcp.limits import Limit
+
+Status = Order.Status
+MISSES = Limit("withdrawal", each=10, crowd=10, seconds=600)
+#: A parcel that is never marked delivered is taken to have arrived within this time.
+MAX_TRANSIT = timedelta(days=365)
+SATURDAY = 5
+
+
+@setting
+def is_offered() -> bool:
+    """Tell whether the shop takes any order that can be withdrawn from."""
+    zones = [zone.countries or consumer_law.EU for zone in ShippingZone.objects.all()]
+    countries = {get_shop().country, *(country for zone in zones for country in zone)}
+    return any(consumer_law.distance_rules_apply(str(country)) for country in countries)
+
+
+def applies(order: Order) -> bool:
+    return consumer_law.distance_rules_apply(str(order.country))
+
+
+def last_day(order: Order) -> date | None:
+    """Return the last day to withdraw, or None while the order is not known to have arrived."""
+    if not order.delivered_at:
+        return None
+    day = timezone.localdate(order.delivered_at) + PERIOD
+    return day + timedelta(days=7 - day.weekday()) if day.weekday() >= SATURDAY else day
+
+
+def _in_time(order: Order) -> bool:
+    if last := last_day(order):
+        return timezone.localdate() <= last
+    return not order.shipped_at or timezone.now() <= order.shipped_at + MAX_TRANSIT + PERIOD
+
+
+def is_open(order: Order) -> bool:
+    """Tell whether the order's state and age allow a withdrawal."""
+    standing = order.status != Status.CANCELLED and not summaries.is_refunded(order)
+    return standing and applies(order) and _in_time(order)
+
+
+def find_order(actor: Actor, *, number: str, email: str) -> Order:
+    """Return the order with that number and address. A miss does not say which was wrong."""
+    code = re.sub(r"[\W_]", "", number).upper()
+    named = {
+        "number__in": [number.upper().lstrip("#"), f"{code[:5]}-{code[5:]}"],
+        "email__in": mail.spellings(email.lower()),
+    }
+    if own := access.own_orders(actor).filter(**named).first():
+        return own
+    if MISSES.reached(actor):
+        message = _("Too many tries. Please wait ten minutes, or withdraw by writing to us.")
+        raise Refusal("RATE_LIMITED", message)
+    if order := Order.objects.filter(**named).first():
+        return order
+    MISSES.exceeded(actor)
+    message = _(
+        "We found no order with that number and e-mail address. Both are in your confirmation."
+    )
+    raise Refusal("ORDER_NOT_FOUND", message)
+
+
+class Part(NamedTuple):
+    line: OrderLine
+    #: The units that can still be withdrawn from.
+    open: int
+    quantity: int
+    amount: int
+
+    @property
+    def title(self) -> str:
+        return f"{self.quantity} × {self.line.title}"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A withdrawal as it would be."""
+
+    order: Order
+    #: One for each line that can still be withdrawn from.
+    choices: list[Part]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part in self.choices if part.quantity]
+
+    @property
+    def whole(self) -> bool:
+        return all(part.quantity == part.open for part in self.choices)
+
+    @property
+    def unpaid(self) -> bool:
+        return self.order.status == Status.PENDING
+
+    @property
+    def shipping(self) -> int:
+        if self.unpaid or not self.whole:
+            return 0
+        return refunds.shipping_left(self.order) - self.shipping_kept
+
+    @property
+    def shipping_kept(self) -> int:
+        return refunds.surcharge(self.order) if self.whole else 0
+
+    @property
+    def amount(self) -> int:
+        if self.unpaid:
+            return 0
+        worth = sum(part.amount for part in self.parts) + self.shipping
+        return min(worth, self.order.total - summaries.refunded(self.order))
+
+    @property
+    def totals(self) -> list[tuple[str, str]]:
+        """The refund, as the page and the dialog list it."""
+        rows = [(_("Shipping"), self.shipping)] if self.shipping else []
+        rows += [] if self.unpaid else [(_("Refund"), self.amount)]
+        return [(name, money.display(amount, self.order.currency)) for name, amount in rows]
+
+    @property
+    def notes(self) -> list[str]:
+        """What happens next, in the words of the page, the dialog and the acknowledgement."""
+        if self.unpaid and self.whole:
+            return [_("The order is cancelled, and there is nothing to pay.")]
+        if self.unpaid:
+            return [
+                _(
+                    "The order is not paid yet. Pay its total, and we refund these pieces at once. "
+                    "Or withdraw from all of it, and order again."
+                )
+            ]
+        if self.order.status == Status.PROCESSING:
+            return [_("These pieces will not be sent. We refund you the way you paid.")]
+        notes = [
+            _(
+                "Send the pieces back within 14 days. We refund you the way you paid within "
+                "14 days, but may wait for the pieces or for proof that you have sent them."
+            )
+        ]
+        if self.shipping_kept:
+            extra = money.display(self.shipping_kept, self.order.currency)
+            note = _("The %(amount)s that you paid above standard delivery is not refunded.")
+            notes.append(note % {"amount": extra})
+        return notes
+
+
+def _withdrawn(line: OrderLine) -> int:
+    """Return how many of a line's units are withdrawn from, and not yet refunded."""
+    coming = (r for r in line.returns.all() if r.withdrawal_id and r.status in ReturnRequest.OPEN)
+    waiting = (part for part in line.withdrawn.all() if part.withdrawal.deferred)
+    return min(sum(r.quantity for r in coming) + sum(w.quantity for w in waiting), line.left)
+
+
+def _part(order: Order, line: OrderLine, units: Mapping[int, int] | None) -> Part:
+    before = _withdrawn(line)
+    free = line.left - before
+    quantity = free if units is None else units.get(line.pk, 0)
+    if quantity > free:
+        message = _("You can withdraw from at most %(units)s of %(name)s.")
+        message %= {"units": free, "name": line.title}
+        raise Refusal("INVALID_INPUT", message, field="quantity")
+    if not quantity:
+        return Part(line, free, 0, 0)
+    # Earlier withdrawals are refunded first, and the last unit takes the odd cents.
+    owed = taxes.paid_for_line(order, line) - line.refunded_amount
+    owed -= refunds.worth(order, line, before)
+    return Part(line, free, quantity, owed * quantity // free)
+
+
+def draft(order: Order, units: Mapping[int, int] | None = None, *, in_time: bool = False) -> Draft:
+    """Work out a withdrawal from so many units by line id, or else from all that is left.
+
+    With `in_time`, staff vouch that it was sent in time, however late it is now.
+    """
+    if not applies(order):
+        message = _(
+            "The right of withdrawal is for orders in the EU and the UK. "
+            "You can cancel or return this one from its page."
+        )
+        raise Refusal("NOT_WITHDRAWABLE", message)
+    lines = order.lines.prefetch_related("returns", "withdrawn__withdrawal")
+    ended = order.status == Status.CANCELLED or summaries.is_refunded(order)
+    parts = [] if ended else [_part(order, line, units) for line in lines]
+    if not any(part.open for part in parts):
+        message = _("All of order %(order)s is already withdrawn from, cancelled or refunded.")
+        raise Refusal("NOT_WITHDRAWABLE", message % {"order": order})
+    if not (in_time or _in_time(order)):
+        raise Refusal("NOT_WITHDRAWABLE", _too_late(order))
+    return Draft(order, [part for part in parts if part.open])
+
+
+def may_withdraw(order: Order) -> bool:
+    """Tell whether any of the order can still be withdrawn from."""
+    try:
+        return is_open(order) and bool(draft(order))
+    except Refusal:
+        return False
+
+
+def _too_late(order: Order) -> str:
+    last = last_day(order)
+    message = _("The time to withdraw is over.")
+    if last:
+        message = _("The time to withdraw ended on %(day)s.") % {"day": formats.date(last)}
+    return f"{message} " + _("If your order reached you later, or is faulty, please write to us.")

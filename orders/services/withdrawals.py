@@ -1,0 +1,111 @@
+"""Taking a withdrawal, and turning it into a cancellation, a refund or returns."""
+
+from collections.abc import Mapping
+from copy import copy
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from orders.models import Order, Refund, ReturnRequest, Withdrawal, WithdrawnLine
+from orders.services import cancelling, emails, refunds, returns, status, summaries
+from orders.services.withdrawal_rights import Draft, Part, draft
+from webmcp.errors import Refusal
+
+CANCEL_REASON = "The shopper withdrew from the contract."
+
+
+def check(order: Order, units: Mapping[int, int] | None, *, in_time: bool = False) -> Draft:
+    """Return the withdrawal as it would be, or refuse one that names no piece."""
+    planned = draft(order, units, in_time=in_time)
+    if not planned.parts:
+        raise Refusal("INVALID_INPUT", _("Choose at least one piece."))
+    return planned
+
+
+def withdraw(
+    order: Order,
+    units: Mapping[int, int] | None,
+    *,
+    name: str,
+    key: str = "",
+    received: datetime | None = None,
+) -> Withdrawal:
+    """Record a withdrawal, acknowledge it and set its refund going. The same `key` does so once.
+
+    `received` is for staff, who record one that came by mail.
+    """
+    with status.locked(order) as order:
+        if key and (known := order.withdrawals.filter(key=key).first()):
+            return known
+        planned = check(order, units, in_time=bool(received))
+        shipped = order.status in returns.SENT
+        made = order.withdrawals.create(
+            key=key,
+            name=name,
+            made_at=received or timezone.now(),
+            whole=planned.whole,
+            amount=planned.amount,
+            shipping=planned.shipping,
+            deferred=not shipped,
+        )
+        WithdrawnLine.objects.bulk_create(
+            WithdrawnLine(withdrawal=made, line=p.line, title=p.line.title, quantity=p.quantity)
+            for p in planned.parts
+        )
+        emails.to_shopper("withdrawn", order, withdrawal=made, draft=planned)
+        emails.to_owner("new_withdrawal", order, withdrawal=made, draft=planned)
+        if shipped:
+            for part in planned.parts:
+                _expect_back(made, part)
+        elif planned.unpaid and planned.whole:
+            cancelling.cancel(order, reason=CANCEL_REASON, notify=False)
+        elif not (planned.unpaid or summaries.refunds_stopped(order)):
+            refunds.settle_deferred(order)
+    return made
+
+
+def _expect_back(made: Withdrawal, part: Part) -> None:
+    """Open a return for the units. Those that are in an ordinary return already move over."""
+    line = part.line
+    fresh = min(part.quantity, refunds.free_units(line))
+    ordinary = [r for r in line.returns.all() if r.status in r.OPEN and not r.withdrawal_id]
+    if fresh:
+        made.returns.create(line=line, title=line.title, quantity=fresh)
+    wanted = part.quantity - fresh
+    for asked in ordinary:
+        if not (moved := min(wanted, asked.quantity)):
+            break
+        if moved < asked.quantity:
+            rest = copy(asked)
+            rest.pk, rest.quantity = None, asked.quantity - moved
+            rest.save()
+        status.write(asked, withdrawal=made, quantity=moved, exchange_size="")
+        wanted -= moved
+
+
+def settle(withdrawal: Withdrawal, *, restock: bool) -> None:
+    """Receive what is still expected of a withdrawal, and make one refund for all of it."""
+    with status.locked(withdrawal.order) as order:
+        if order.withdrawals.filter(pk=withdrawal.pk, deferred=True).exists():
+            refunds.settle_deferred(order)
+            return
+        coming = list(withdrawal.returns.filter(status__in=ReturnRequest.OPEN))
+        if not coming:
+            raise Refusal("INVALID_INPUT", "That withdrawal has nothing left to refund.")
+        for asked in coming:
+            if asked.status == ReturnRequest.Status.REQUESTED:
+                returns.receive(asked, restock=restock)
+        returns.refund(*coming)
+
+
+def unsettled() -> QuerySet[Withdrawal]:
+    """Return the withdrawals for which the shopper does not have her money yet, oldest first."""
+    coming = ReturnRequest.objects.filter(status__in=ReturnRequest.OPEN)
+    owed = Refund.objects.exclude(status=Refund.Status.SENT)
+    return Withdrawal.objects.filter(
+        Q(deferred=True, order__status__in=summaries.PAID)
+        | Q(pk__in=coming.exclude(withdrawal=None).values("withdrawal"))
+        | Q(pk__in=owed.exclude(withdrawal=None).values("withdrawal"))
+    ).order_by("made_at")
