@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 TEMPLATES := templates webmcp/templates
 PRETTIER := npx --yes prettier@3.10.3 --print-width 100 --log-level warn '{,webmcp/}static/**/*.{css,js}'
 
-.PHONY: run test check format bench lock
+.PHONY: run test check format messages bench lock
 
 run: $(VENV)/.runs
 	$(BIN)/agentia demo $(ARGS)
@@ -28,6 +28,9 @@ format: $(VENV)/.tests
 	$(BIN)/ruff format .
 	-$(BIN)/djlint --reformat --quiet $(TEMPLATES)
 	$(PRETTIER) --write
+
+messages: $(VENV)/.runs
+	DJANGO_SETTINGS_MODULE=agentia.settings $(BIN)/python -m scripts.messages
 
 bench: $(VENV)/.tests
 	scripts/install-test-programs $(BIN)

@@ -5,11 +5,13 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from babel import Locale
+from django.utils.translation import gettext as _
 from django_countries import countries
 
 from cart import regions
 from cart.address_data import comparable
 from cart.postcodes import clean_postcode
+from shop import formats, languages
 from shop.current import get_shop
 from shop.markets import ActiveMarket
 from webmcp.errors import Refusal
@@ -60,7 +62,8 @@ def default_for(market: ActiveMarket) -> Place:
 
 @cache
 def _countries_by_name() -> dict[str, str]:
-    names = [*(Locale(language).territories for language in LANGUAGES), dict(countries)]
+    with languages.for_staff():
+        names = [*(Locale(language).territories for language in LANGUAGES), dict(countries)]
     known = {comparable(by[code]): code for by in names for code in by if code in names[-1]}
     return known | ALSO_KNOWN_AS
 
@@ -73,7 +76,9 @@ def country_code(text: str) -> str:
     code = countries.alpha2(text) if text.isalpha() else ""
     if code := code or _countries_by_name().get(comparable(text)) or countries.by_name(text):
         return str(code)
-    raise Refusal("INVALID_INPUT", "Give the country's name or two-letter code.", field="country")
+    raise Refusal(
+        "INVALID_INPUT", _("Give the country's name or two-letter code."), field="country"
+    )
 
 
 def region_code(country: str, text: str, *, postcode: str = "", field: str = "state") -> str:
@@ -96,15 +101,22 @@ def region_code(country: str, text: str, *, postcode: str = "", field: str = "st
         if len(meant := regions.resembling(text, possible)) == 1:
             return meant[0].code
         like = _either(possible or regions.resembling(text, known) or known[:1])
-        raise Refusal("INVALID_INPUT", f"Give a region of that country, like {like}.", field=field)
+        raise Refusal(
+            "INVALID_INPUT",
+            _("Give a region of that country, like %(example)s.") % {"example": like},
+            field=field,
+        )
     if possible and region.postcodes and region not in possible:
-        message = f"That postcode is in {_either(possible)}, not {region.name}. Check both."
+        message = _("That postcode is in %(right)s, not %(given)s. Check both.") % {
+            "right": _either(possible),
+            "given": region.name,
+        }
         raise Refusal("INVALID_INPUT", message, field=field)
     return region.code
 
 
 def _either(some: list[regions.Region]) -> str:
-    return " or ".join(region.name for region in some[:3])
+    return formats.listed((region.name for region in some[:3]), "or")
 
 
 def locate(country: str, region: str, postcode: str) -> Place:

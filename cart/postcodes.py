@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from django.utils.translation import gettext as _
+
 from cart.address_data import address_rules, plain_characters
 from webmcp.errors import Refusal
 
@@ -36,8 +38,11 @@ def clean_postcode(country: str, text: str) -> str:
         for spelling in _spellings(compact, examples):
             if rules.postal_code_matchers[0].fullmatch(spelling):
                 return spelling
-    like = f", like {examples[0]}" if examples else ""
-    raise Refusal("INVALID_INPUT", f"Give a postcode of that country{like}.", field="zip_code")
+    if examples:
+        message = _("Give a postcode of that country, like %(example)s.") % {"example": examples[0]}
+    else:
+        message = _("Give a postcode of that country.")
+    raise Refusal("INVALID_INPUT", message, field="zip_code")
 
 
 def _readings(country: str, compact: str, examples: list[str]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 import phonenumbers
+from django.utils.translation import gettext as _
 from phonenumbers import CountryCodeSource, PhoneNumberFormat
 
 from cart.address_data import plain_characters
@@ -27,5 +28,5 @@ def clean_phone(country: str, text: str) -> str:
             extension = f" ext. {number.extension}" if number.extension else ""
             return phonenumbers.format_number(number, PhoneNumberFormat.E164) + extension
     if typed and not DIGITS.fullmatch(typed):
-        raise Refusal("INVALID_INPUT", "Give a phone number in digits.", field="phone")
+        raise Refusal("INVALID_INPUT", _("Give a phone number in digits."), field="phone")
     return typed

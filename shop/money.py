@@ -10,6 +10,7 @@ from typing import Any
 
 from babel.numbers import format_currency, get_currency_precision
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from shop import formats, languages, markets, numbers
 
@@ -83,12 +84,15 @@ class AmountField(numbers.DecimalField):
         if amount is None:
             return None
         if abs(amount) > MAX_AMOUNT:
-            raise ValidationError("That amount is too large.", code="max_value")
+            raise ValidationError(_("That amount is too large."), code="max_value")
         currency = self.currency or markets.current().currency
         minor = to_minor(amount, currency)
         if self.exact and to_major(minor, currency) != amount:
             places = decimals(currency)
-            raise ValidationError(f"Use at most {places} decimal places.", code="decimal_places")
+            raise ValidationError(
+                _("Use at most %(places)s decimal places.") % {"places": places},
+                code="decimal_places",
+            )
         return minor
 
     def prepare_value(self, value: Any) -> Any:

@@ -10,9 +10,12 @@ from functools import lru_cache
 from typing import Any
 
 from babel import Locale, UnknownLocaleError
-from babel.numbers import get_currency_precision, get_currency_symbol
+from babel.numbers import get_currency_precision, get_currency_symbol, get_decimal_symbol
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from shop import formats, languages
 
 PLAIN = re.compile(r"-?(\d{1,15}([.,]\d{1,20})?|[.,]\d{1,20})([Ee][-+]?\d\d?)?")
 AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
@@ -23,8 +26,8 @@ NO_FRACTION = re.compile(r"(?<=\d)[.,][-–—]{0,2}$")  # 480,- and 480.–
 class NotANumber(ValidationError):
     """Text that has no reading as a number."""
 
-    def __init__(self, message: str = "Enter a number.") -> None:
-        super().__init__(message, code="invalid")
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or _("Enter a number."), code="invalid")
 
 
 class AmbiguousNumber(ValidationError):
@@ -33,7 +36,9 @@ class AmbiguousNumber(ValidationError):
     def __init__(self, text: str, mark: str) -> None:
         whole = text.replace(mark, "")
         fraction = text[:-1] if text.endswith("0") else f"{text}0"
-        message = f"{text} can be read two ways. Write {whole}, or {fraction} for a fraction."
+        message = _(
+            "%(text)s can be read two ways. Write %(whole)s, or %(fraction)s for a fraction."
+        ) % {"text": text, "whole": whole, "fraction": fraction}
         super().__init__(message, code="ambiguous")
 
 
@@ -42,10 +47,13 @@ def parse_number(text: str, *, decimal_marks: str | None = None) -> Decimal:
 
     `decimal_marks` settles texts such as 1,250, and no others. It holds the marks that are known
     to start a fraction: "." or "," by a file's habit, both where thousands are impossible, and
-    neither where fractions are.
+    neither where fractions are. Without it the language in use settles them, unless that is
+    English, which people with either habit read the shop and its admin in.
     """
     text = NO_FRACTION.sub("", " ".join(text.replace("−", "-").strip().lstrip("'+").split()))
     if doubt := AMBIGUOUS.fullmatch(text):
+        if decimal_marks is None and languages.active() != "en":
+            decimal_marks = get_decimal_symbol(formats.locale())
         if decimal_marks is None:
             raise AmbiguousNumber(text, doubt[1])
         text = text if doubt[1] in decimal_marks else text.replace(doubt[1], "")
@@ -66,7 +74,7 @@ def parse_amount(text: str, currency: str, *, decimal_marks: str | None = None) 
     try:
         return parse_number(_signs(currency).sub("", text.strip()), decimal_marks=decimal_marks)
     except NotANumber:
-        raise NotANumber(f"Enter an amount in {currency}.") from None
+        raise NotANumber(_("Enter an amount in %(currency)s.") % {"currency": currency}) from None
 
 
 @lru_cache
@@ -74,6 +82,7 @@ def _signs(currency: str) -> re.Pattern[str]:
     """Match a currency's code or sign before or after the digits: CA$, $ and CAD; kr and SEK."""
     abroad = get_currency_symbol(currency, "en_US")
     signs = {currency, abroad, re.sub("^[A-Z]+(?=.*[^A-Z])", "", abroad)}
+    signs |= {get_currency_symbol(currency, formats.locale_of(code)) for code in languages.NAMES}
     with suppress(UnknownLocaleError):  # a currency's code mostly starts with its country's
         signs.add(get_currency_symbol(currency, Locale.parse(f"und_{currency[:2]}")))
     sign = "|".join(map(re.escape, sorted(signs, key=len, reverse=True)))

@@ -6,8 +6,7 @@ from django.utils.translation import gettext_lazy
 
 from agentia.accounts.models import User
 from catalog.forms import MeasurementsForm
-from catalog.models.sizes import MEASUREMENTS
-from shop import languages
+from shop import languages, numbers
 from webmcp.forms import Form
 
 if TYPE_CHECKING:
@@ -18,6 +17,12 @@ GARMENTS = {
     "trousers": gettext_lazy("Trousers"),
     "dresses": gettext_lazy("Dresses"),
     "shoes": gettext_lazy("Shoes"),
+}
+BODY = {
+    "bust": gettext_lazy("Bust"),
+    "chest": gettext_lazy("Chest"),
+    "waist": gettext_lazy("Waist"),
+    "hips": gettext_lazy("Hips"),
 }
 PASSWORD_RULE = gettext_lazy("Eight characters or more, and not a common one.")
 
@@ -112,8 +117,10 @@ class ProfileForm(MeasurementsForm):
             name: forms.CharField(label=label, required=False, max_length=20)
             for name, label in GARMENTS.items()
         }
-        for name in MEASUREMENTS:
-            self.fields[name].help_text = ""
+        for name, label in BODY.items():
+            # The size guide's number box would drop the comma of 92,5.
+            limits = {key: getattr(self.fields[name], key) for key in ("min_value", "max_value")}
+            self.fields[name] = numbers.DecimalField(label=label, required=False, **limits)
         if len(codes := languages.offered()) > 1:
             self.fields["language"] = forms.ChoiceField(
                 label=gettext_lazy("Language of our e-mails"),
@@ -125,7 +132,7 @@ class ProfileForm(MeasurementsForm):
         return [self[name] for name in GARMENTS]
 
     def measurements(self) -> list[forms.BoundField]:
-        return [self[name] for name in (*MEASUREMENTS, "unit")]
+        return [self[name] for name in (*BODY, "unit")]
 
 
 class SignInPrefillForm(Form):

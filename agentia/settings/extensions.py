@@ -5,7 +5,8 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-from agentia.settings.environment import ASSETS, env
+from agentia.settings.environment import ASSETS, DATA_DIR, env
+from agentia.settings.messages import compile_theme
 
 
 def _exists(app: str) -> bool:
@@ -29,22 +30,26 @@ def _apps() -> list[str]:
 
 
 def _theme_folders() -> dict[str, Path]:
-    """Return whichever of `templates` and `static` the theme has, by name."""
+    """Return whichever of `templates`, `static` and `locale` the theme has, by name."""
     if not (given := env.str("AGENTIA_THEME_DIR", "")):
         return {}
     theme = Path(given).expanduser().resolve()
-    found = {name: theme / name for name in ("templates", "static") if (theme / name).is_dir()}
+    names = ("templates", "static", "locale")
+    found = {name: theme / name for name in names if (theme / name).is_dir()}
     if not found:
         raise ImproperlyConfigured(
-            f"AGENTIA_THEME_DIR must be a folder that holds templates/ or static/. {theme} is not."
+            "AGENTIA_THEME_DIR must be a folder that holds templates/ or static/ or locale/. "
+            f"{theme} is not."
         )
     return found
 
 
 EXTRA_APPS = _apps()
 THEME_FOLDERS = _theme_folders()
+if "locale" in THEME_FOLDERS:
+    THEME_FOLDERS["locale"] = compile_theme(THEME_FOLDERS["locale"], DATA_DIR / "locale")
 
 
 def asset_folders(name: str) -> list[Path]:
-    """Return where to look for `templates` or `static`: in the theme first, then in the shop."""
+    """Return where to look for `templates`, `static` or `locale`: in the theme, then the shop."""
     return [folder for folder in (THEME_FOLDERS.get(name), ASSETS / name) if folder]

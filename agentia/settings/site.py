@@ -111,6 +111,7 @@ LANGUAGES = [
     ("fr", "Français"),
     ("es", "Español"),
 ]
+LOCALE_PATHS = asset_folders("locale")
 FORMAT_MODULE_PATH = "shop.formats"
 TIME_ZONE = "UTC"  # pages, tools and the admin use the shop's own zone
 

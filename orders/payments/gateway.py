@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from orders.models import Order, Refund
-from shop import mail, money
+from shop import languages, mail, money
 from shop.current import get_shop
 from webmcp.redact import redact_text
 
@@ -78,15 +79,20 @@ def _calling(*, retries: int = RETRIES) -> Iterator["StripeClient"]:
 def open_session(order: Order, *, until: datetime) -> Object:
     """Open a payment page with the total as its one item, so that Stripe rounds nothing."""
     pieces = "; ".join(f"{line.quantity} × {line.title}" for line in order.lines.all())
+    with languages.using(order.language):
+        name = _("%(shop)s, order %(number)s") % {"shop": get_shop().name, "number": order}
+        paid, back = (reverse(view, args=[order.number]) for view in ("order_paid", "order_back"))
+    locale: Any = order.language
     price: Any = {
         "currency": order.currency.lower(),
         "unit_amount": to_stripe(order.total, order.currency),
-        "product_data": {"name": f"{get_shop().name}, order {order}", "description": pieces[:500]},
+        "product_data": {"name": name, "description": pieces[:500]},
     }
     with _calling() as client:
         return client.v1.checkout.sessions.create(
             {
                 "mode": "payment",
+                "locale": locale,
                 "line_items": [{"price_data": price, "quantity": 1}],
                 "adaptive_pricing": {"enabled": False},
                 # With it Stripe is the seller, adds its own tax, and wants a product tax code.
@@ -95,8 +101,8 @@ def open_session(order: Order, *, until: datetime) -> Object:
                 "customer_email": order.email,
                 "payment_intent_data": {"description": f"Order {order}"},
                 "expires_at": int(until.timestamp()),
-                "success_url": mail.absolute(reverse("order_paid", args=[order.number])),
-                "cancel_url": mail.absolute(reverse("order_back", args=[order.number])),
+                "success_url": mail.absolute(paid),
+                "cancel_url": mail.absolute(back),
             }
         ).to_dict()
 

@@ -8,6 +8,8 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from cart import places
 from cart.address_data import address_rules
@@ -59,7 +61,7 @@ def _tidy(address: dict[str, str], name: str, clean: Callable[[str, str], str]) 
 
 def _refuse_faults(address: dict[str, str], errors: dict[str, Any], needed: Iterable[str]) -> None:
     errors |= {
-        name: ValidationError("This field is required.") for name in needed if not address[name]
+        name: ValidationError(_("This field is required.")) for name in needed if not address[name]
     }
     if errors:
         raise ValidationError(errors)
@@ -73,10 +75,14 @@ def clean_saved(saved: Address, **changed: str) -> dict[str, str]:
         name, problems = next(iter(getattr(error, "message_dict", {"": error.messages}).items()))
         if name in changed:
             raise
-        fault = (
-            "is incomplete." if name and not getattr(saved, name) else f"is wrong. {problems[0]}"
-        )
-        message = f"The address {saved.label} {fault} Correct it, or give another."
+        if name and not getattr(saved, name):
+            message = _("The address %(label)s is incomplete. Correct it, or give another.") % {
+                "label": saved.label
+            }
+        else:
+            message = _(
+                "The address %(label)s is wrong. %(fault)s Correct it, or give another."
+            ) % {"label": saved.label, "fault": problems[0]}
         raise Refusal("INVALID_INPUT", message, field="address_id") from None
 
 
@@ -91,7 +97,7 @@ def saved_address(user: Any, address_id: str) -> Address:
     if address := next((a for a in known if str(a.pk) == address_id), None):
         return address
     advice = "Call get_saved_addresses." if user.is_authenticated else "Give the address itself."
-    message = "There is no such saved address."
+    message = _("There is no such saved address.")
     raise Refusal("INVALID_INPUT", message, field="address_id", advice=advice)
 
 
@@ -124,10 +130,18 @@ def draft_address(
     if not address.pk:  # saving the same address twice keeps one
         address = next((other for other in others if _is_same(other, fields)), address)
     if not address.pk and len(others) >= MAX_SAVED:
-        raise Refusal("INVALID_INPUT", f"You can keep {MAX_SAVED} addresses. Remove one first.")
+        raise Refusal(
+            "INVALID_INPUT",
+            _("You can keep %(most)s addresses. Remove one first.") % {"most": MAX_SAVED},
+        )
     for name, value in fields.items():
         setattr(address, name, value)
-    address.label = label or address.label or (f"Address {len(others) + 1}" if others else "Home")
+    usual = (
+        _("Address %(number)s") % {"number": len(others) + 1}
+        if others
+        else pgettext("name of an address", "Home")
+    )
+    address.label = label or address.label or usual
     address.is_default = bool(is_default) or address.is_default or not others
     return address
 

@@ -6,6 +6,7 @@ from django.contrib.auth import get_user_model
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from catalog import changes
 from catalog.models import Review
@@ -38,7 +39,9 @@ def may_review(user: Any, piece: Piece) -> bool:
 def check_buyer(user: Any, piece: Piece) -> None:
     """Refuse anyone who has not bought the piece."""
     if not may_review(user, piece):
-        raise Refusal("UNAUTHORIZED_ACCESS", "Only someone who has bought a piece can review it.")
+        raise Refusal(
+            "UNAUTHORIZED_ACCESS", _("Only someone who has bought a piece can review it.")
+        )
 
 
 def own_review(user: Any, piece: Piece) -> Review | None:
@@ -76,10 +79,10 @@ def write_review(
         if earlier and replaces != version_of(earlier):
             raise Refusal(
                 "STALE_REVISION",
-                "You have already reviewed this piece, and that review has not been replaced.",
+                _("You have already reviewed this piece, and that review has not been replaced."),
                 advice="Open the piece's page again, then call write_review to replace it.",
             )
-        signature = next(iter(user.name.split()), "A buyer")[:60]
+        signature = next(iter(user.name.split()), "")[:60]
         fields = text | {"signature": signature, "written_at": timezone.now()}
         Review.objects.update_or_create(product_id=piece.id, author=user, defaults=fields)
         reviews.recount(piece.id)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from orders.forms.checkout import AddressForm
 from orders.models import Address
@@ -27,8 +28,10 @@ def get_saved_addresses(request: HttpRequest, *, offset: int, limit: int | None)
 def _saving(request: HttpRequest, **given: Any) -> Summary:
     draft = addresses.draft_address(request.user, **given)
     facts = [(draft.label, ", ".join(filter(None, [*draft.address_lines, draft.phone])))]
-    title = "Change this saved address?" if draft.pk else "Save this address?"
-    return Summary(title, facts=facts, note="It will be your default." if draft.is_default else "")
+    title = _("Change this saved address?") if draft.pk else _("Save this address?")
+    return Summary(
+        title, facts=facts, note=_("It will be your default.") if draft.is_default else ""
+    )
 
 
 def _address_book(request: HttpRequest) -> str:

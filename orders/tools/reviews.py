@@ -3,6 +3,8 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from catalog import shelf
 from catalog.services.choosing import get_piece
@@ -26,7 +28,7 @@ def _open_piece(request: HttpRequest) -> Piece | None:
 def _piece(request: HttpRequest, product_id: str) -> Piece:
     if piece := get_piece(product_id) if product_id else _open_piece(request):
         return piece
-    raise Refusal("INVALID_INPUT", "Name the piece, or open its page.", field="product_id")
+    raise Refusal("INVALID_INPUT", _("Name the piece, or open its page."), field="product_id")
 
 
 def _bought_open_piece(request: HttpRequest) -> bool:
@@ -39,11 +41,20 @@ def _publishing(
 ) -> Summary:
     piece = _piece(request, product_id)
     reviews.check_buyer(request.user, piece)
-    facts = [("Piece", piece.name), ("Rating", f"{rating} of 5"), (title or "Review", body)]
+    facts = [
+        (_("Piece"), piece.name),
+        (_("Rating"), _("%(rating)s of 5") % {"rating": rating}),
+        (title or pgettext("noun", "Review"), body),
+    ]
     if earlier := reviews.own_review(request.user, piece):
-        words = " · ".join(filter(None, [f"{earlier.rating} of 5", earlier.title, earlier.body]))
-        return Summary("Replace your earlier review?", facts=[*facts, ("It replaces", words)])
-    return Summary("Publish this review?", facts=facts)
+        words = " · ".join(
+            filter(
+                None,
+                [_("%(rating)s of 5") % {"rating": earlier.rating}, earlier.title, earlier.body],
+            )
+        )
+        return Summary(_("Replace your earlier review?"), facts=[*facts, (_("It replaces"), words)])
+    return Summary(_("Publish this review?"), facts=facts)
 
 
 @tool(

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.forms.models import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from orders.forms.checkout import AddressPageForm
@@ -27,7 +28,7 @@ def book(request: HttpRequest) -> HttpResponse:
         except ValidationError as refusal:
             show_in(form, refusal)
         else:
-            messages.success(request, "Your address is saved.")
+            messages.success(request, _("Your address is saved."))
             return redirect("addresses")
     return render(
         request, "orders/addresses.html", {"saved": saved, "edited": edited, "form": form}
@@ -41,7 +42,7 @@ def delete(request: HttpRequest, address_id: int) -> HttpResponse:
         addresses.delete_address(request.user, str(address_id))
     except Refusal:
         raise Http404 from None
-    messages.success(request, "The address is removed.")
+    messages.success(request, _("The address is removed."))
     return redirect("addresses")
 
 

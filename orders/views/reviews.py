@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from catalog import shelf
@@ -22,7 +23,7 @@ def write(request: HttpRequest, slug: str) -> HttpResponse:
         raise Http404
     form = ReviewForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and _publish(request, piece, form):
-        messages.success(request, "Thank you for your review.")
+        messages.success(request, _("Thank you for your review."))
         return redirect(f"{piece.url}#reviews")
     earlier = reviews.own_review(request.user, piece)
     form.initial = model_to_dict(earlier, ["rating", "title", "body"]) if earlier else {}
