@@ -4,6 +4,7 @@ import tempfile
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop in the test's thread
 _data = tempfile.TemporaryDirectory(prefix="agentia-tests-")
 os.environ["AGENTIA_DATA_DIR"] = _data.name
+os.environ["AGENTIA_SEARCH_MODEL"] = ""  # nothing is downloaded, by subprocesses either
 
 from agentia.settings import *  # noqa: E402, F403
 from agentia.settings import DATABASES, STATIC_ROOT, STORAGES, WEBMCP  # noqa: E402

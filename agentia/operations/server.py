@@ -24,7 +24,7 @@ from granian.server.embed.asyncio import Server
 from agentia.operations import supervisor
 from agentia.operations.background import Background
 from agentia.operations.bridge import Bridge
-from catalog import shelf
+from catalog import meaning, shelf
 from shop.current import visit
 
 PAGE_THREADS = 12  # in each process, besides those that may be waiting for the stylist's model
@@ -84,7 +84,7 @@ def run(reserved: socket.socket, *, workers: int, ready: Callable[[], None]) -> 
     application = _load()
 
     def web(stopping: threading.Event) -> None:
-        shelf.follow_in_background(stopping)
+        shelf.follow_in_background(stopping, also=meaning.refresh)
         serve_pages(application, address, stopping)
 
     # Another shop may have begun to listen meanwhile, and granian would share the port with it.

@@ -9,6 +9,7 @@ from catalog.models.sizes import SizeChart, SizeRow
 from catalog.models.slugs import FormerSlug
 from catalog.models.tax import TaxClass
 from catalog.models.translations import Phrase, PolicyTranslation, ProductTranslation
+from catalog.models.vectors import ProductVector, VectorSpace, WordVector
 
 #: The models that a bulk job can add rows to. Each refers only to those before it.
 STAGEABLE: list[type[Stageable]] = [
@@ -38,6 +39,7 @@ __all__ = [
     "Product",
     "ProductImport",
     "ProductTranslation",
+    "ProductVector",
     "Review",
     "SizeChart",
     "SizeRow",
@@ -47,4 +49,6 @@ __all__ = [
     "Synonym",
     "TaxClass",
     "Variant",
+    "VectorSpace",
+    "WordVector",
 ]

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 
 from django.db import connection
 
@@ -13,19 +14,27 @@ POLL_SECONDS = 1
 PAUSE_SECONDS = 0.005  # between batches, so that waiting requests get the lock
 
 
-def follow_in_background(stopping: threading.Event) -> threading.Thread:
-    """Keep this process's shelf up with the log until the event is set. Call it after any fork."""
+def follow_in_background(
+    stopping: threading.Event, also: Callable[[], None] = lambda: None
+) -> threading.Thread:
+    """Keep this process's shelf up with the log until the event is set. Call it after any fork.
+
+    `also` is called after each look at the log.
+    """
     wake = live.on_backlog = threading.Event()
-    thread = threading.Thread(target=_follow, args=(wake, stopping), name="shelf", daemon=True)
+    thread = threading.Thread(
+        target=_follow, args=(wake, stopping, also), name="shelf", daemon=True
+    )
     thread.start()
     return thread
 
 
-def _follow(wake: threading.Event, stopping: threading.Event) -> None:
+def _follow(wake: threading.Event, stopping: threading.Event, also: Callable[[], None]) -> None:
     while not stopping.is_set():
         wake.clear()
         try:
             _catch_up(stopping)
+            also()
         except Exception:
             logger.exception("The shelf could not catch up with the change log, and will try again")
             stopping.wait(POLL_SECONDS)

@@ -93,7 +93,7 @@ class Index:
 
     def __init__(self) -> None:
         self.postings = _Postings()
-        #: Counts the calls of `replace`.
+        #: Counts the changes.
         self.version = 0
         self._changed_at: dict[Any, int] = {}
         self._records: dict[int, Record] = {}
@@ -113,6 +113,11 @@ class Index:
     def has_changed(self, fields: Iterable[Any], since: int) -> bool:
         """Return whether any of the fields has changed since that version."""
         return any(self._changed_at.get(field, 0) > since for field in fields)
+
+    def note_change(self, field: Any) -> None:
+        """Count a field as changed whose data is kept elsewhere."""
+        self.version += 1
+        self._changed_at[field] = self.version
 
     def price_range(self, low: int | None, high: int | None) -> PriceRange:
         """Return the limits in the form that `with_variant` takes."""

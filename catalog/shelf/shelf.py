@@ -116,6 +116,13 @@ class Shelf:
                 self._outdate(_thread.doubted)
             _thread.doubted.clear()
 
+    def note_change(self, field: str) -> None:
+        """End the look-ups that read a field whose data is kept outside the index."""
+        with self.lock:
+            self.clock += 1
+            if self._index:
+                self._index.note_change(field)
+
     def _outdate(self, ids: Collection[int]) -> None:
         self.clock += 1
         if len(self.memo.changed_at) + len(ids) > MAX_NOTED_CHANGES:

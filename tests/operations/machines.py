@@ -51,7 +51,8 @@ class Node:
     def __init__(self, directory, **variables):
         self.directory = Path(directory)
         self.directory.mkdir(exist_ok=True)
-        self.env = {"PATH": os.environ["PATH"], "AGENTIA_DATA_DIR": str(directory), **variables}
+        self.env = {"PATH": os.environ["PATH"], "AGENTIA_DATA_DIR": str(directory)}
+        self.env |= {"AGENTIA_SEARCH_MODEL": "", **variables}
 
     def run(self, *arguments, text=""):
         command = [sys.executable, "-m", "agentia", *map(str, arguments)]

@@ -52,6 +52,7 @@ def execute(run: Run) -> tuple[list[scoring.Scored], list[rows.Row]]:
         raise CommandError(f"No case in {run.cases} matches.")
     if run.catalogue:
         call_command("import_products", run.catalogue, no_images=True, stdout=StringIO())
+    call_command("index", stdout=StringIO())
     catalogue = (run.catalogue and rows.from_file(run.catalogue)) or rows.from_shop()
     with override_settings(WEBMCP=settings.WEBMCP | {"RATE": 0}):
         return scoring.score(cases, catalogue, search), catalogue

@@ -36,7 +36,7 @@ class Command(BaseCommand):
         add(
             "--catalogue",
             default="demo",
-            help="for search: demo, shop (this one, which is only read) or a product file",
+            help="for search: demo, shop (this one, whose log keeps no trace) or a product file",
         )
         add("--misses", action="store_true", help="for search: list what each case got wrong")
 
