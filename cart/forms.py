@@ -1,4 +1,5 @@
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from cart.services import MAX_QUANTITY
 from catalog.forms import ProductForm, VariantForm, size_field
@@ -16,7 +17,11 @@ def quantity_field() -> forms.IntegerField:
 class AddForm(VariantForm):
     variant_id = forms.CharField(required=False, max_length=20, help_text="From earlier results")
     quantity = forms.IntegerField(
-        required=False, min_value=1, max_value=MAX_QUANTITY, help_text="Default 1"
+        required=False,
+        min_value=1,
+        max_value=MAX_QUANTITY,
+        label=_("Quantity"),
+        help_text="Default 1",
     )
 
 
@@ -39,8 +44,8 @@ class QuantityForm(RemoveForm):
 
 class LineQuantityForm(Form):
     line_id = line_field(required=True)
-    quantity = forms.IntegerField(min_value=0)  # the bag words its own upper limits
+    quantity = forms.IntegerField(min_value=0, label=_("Quantity"))  # the bag has its own maximum
 
 
 class CouponForm(Form):
-    code = forms.CharField(max_length=40, help_text="Coupon code")
+    code = forms.CharField(max_length=40, label=_("Code"), help_text="Coupon code")

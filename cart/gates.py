@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from cart.bags import bag_of
 from shop.actors import actor_of
@@ -14,7 +15,7 @@ def may_shop(request: HttpRequest) -> Refusal | None:
 
 
 def empty_bag() -> Refusal:
-    return Refusal("CART_EMPTY", "The bag is empty.", advice="Call add_to_cart first.")
+    return Refusal("CART_EMPTY", _("The bag is empty."), advice="Call add_to_cart first.")
 
 
 def has_filled_bag(request: HttpRequest) -> Refusal | None:

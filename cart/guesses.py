@@ -1,5 +1,7 @@
 """The limit on wrong coupon codes, which keeps private ones from being guessed."""
 
+from django.utils.translation import gettext as _
+
 from cart import coupons
 from shop.actors import Actor
 from webmcp.errors import Refusal
@@ -14,4 +16,4 @@ def screen(actor: Actor, code: str) -> None:
     if coupon and coupon.public and coupon.active:
         return
     if WRONG_CODES.reached(actor) or (coupon is None and WRONG_CODES.exceeded(actor)):
-        raise Refusal("RATE_LIMITED", "Too many wrong codes. Wait ten minutes, then try again.")
+        raise Refusal("RATE_LIMITED", _("Too many wrong codes. Wait ten minutes, then try again."))

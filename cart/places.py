@@ -11,7 +11,7 @@ from django_countries import countries
 from cart import regions
 from cart.address_data import comparable
 from cart.postcodes import clean_postcode
-from shop import formats, languages
+from shop import formats, languages, markets
 from shop.current import get_shop
 from shop.markets import ActiveMarket
 from webmcp.errors import Refusal
@@ -60,6 +60,11 @@ def default_for(market: ActiveMarket) -> Place:
     return place if (place := home()).country == market.country else Place(market.country)
 
 
+def name_of(country: str) -> str:
+    """Return a country's name in the language in use."""
+    return formats.locale().territories.get(country, country)
+
+
 @cache
 def _countries_by_name() -> dict[str, str]:
     with languages.for_staff():
@@ -69,10 +74,10 @@ def _countries_by_name() -> dict[str, str]:
 
 
 def country_code(text: str) -> str:
-    """Return the two-letter code of a country's name or code. No text means the shop's own."""
+    """Return the two-letter code of a country's name or code. No text means the market's."""
     text = text.replace(".", "").strip()
     if not text:
-        return home().country
+        return markets.current().country
     code = countries.alpha2(text) if text.isalpha() else ""
     if code := code or _countries_by_name().get(comparable(text)) or countries.by_name(text):
         return str(code)
@@ -131,4 +136,4 @@ def locate_roughly(country: str, region: str, postcode: str) -> Place:
     for parts in ((region, postcode), ("", postcode), (region, ""), ("", "")):
         with suppress(Refusal):
             return locate(country, *parts)
-    return home()
+    return default_for(markets.current())

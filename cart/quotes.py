@@ -18,7 +18,7 @@ from catalog import shelf
 from catalog.services.choosing import shortage_text
 from catalog.shelf import Item, Piece, pricing
 from catalog.shelf.pricing import Basis, Prices
-from shop import formats, markets, money
+from shop import markets, money
 from shop.current import get_shop
 from shop.markets import ActiveMarket
 from webmcp.errors import Refusal
@@ -151,6 +151,7 @@ def quote(
     takes it, or else by the cheapest.
     """
     place = places.home() if collected else place or places.default_for(markets.current())
+    browsed = markets.current()
     with markets.using(markets.for_country(place.country)):
         lines = _lines(bag)
         result = Quote(lines, place, markets.current(), collected=collected)
@@ -165,7 +166,19 @@ def quote(
             _apply_shipping(result, grams, shipping_method)
         if lines:
             _apply_tax(result)
+    if lines and result.currency != browsed.currency:
+        result.notes.insert(0, _other_currency(result))
     return result
+
+
+def _other_currency(result: Quote) -> str:
+    if result.collected:
+        message = _(
+            "An order to be collected is charged in %(currency)s, at the boutique’s prices."
+        )
+    else:
+        message = _("Prices for this destination (%(country)s) are charged in %(currency)s.")
+    return message % {"country": places.name_of(result.place.country), "currency": result.currency}
 
 
 def _apply_discount(result: Quote) -> None:
@@ -274,7 +287,7 @@ def _reprice(result: Quote, prices: Callable[[Basis], Prices]) -> None:
 def no_shipping(place: Place) -> str:
     """Return the words for a parcel that no shipping rate takes."""
     message = _("We have no shipping rate for this parcel to %(country)s.")
-    return message % {"country": formats.locale().territories.get(place.country, place.country)}
+    return message % {"country": places.name_of(place.country)}
 
 
 def qualifying_price(item: Item) -> int:

@@ -33,6 +33,11 @@ def _rates_by_country() -> dict[str, list[ShippingRate]]:
     return rates
 
 
+def named_countries() -> set[str]:
+    """Return the countries that a zone with a rate lists."""
+    return {code for code, rates in _rates_by_country().items() if code != ELSEWHERE and rates}
+
+
 @setting
 def pickup() -> Pickup:
     """Return the terms on which orders are collected. Until they are saved, none is offered."""

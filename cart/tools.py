@@ -3,6 +3,7 @@ from typing import Any
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from cart import coupons, forms, services, wishlists
 from cart.bags import bag_of, owner_of
@@ -26,7 +27,7 @@ from webmcp.registry import tool
 MAX_WARNINGS = 3
 
 
-def _line(line: Line) -> Result:
+def _line(line: Line, currency: str) -> Result:
     return {
         "lineId": str(line.id),
         "productId": line.slug,
@@ -34,15 +35,16 @@ def _line(line: Line) -> Result:
         "size": line.item.size if line.item else "",
         "color": line.item.color if line.item else "",
         "quantity": line.quantity,
-        "amount": money.plain(line.amount),
+        "amount": money.plain(line.amount, currency),
     } | ({"unavailable": True} if line.problem else {})
 
 
 def describe(priced: Quote, *, offset: int = 0, limit: int | None = None) -> Result:
-    lines = Paged.of([_line(line) for line in priced.lines], offset=offset, limit=limit)
+    lines = [_line(line, priced.currency) for line in priced.lines]
     cart: Result = {
-        "lines": lines,
-        **{name: money.plain(getattr(priced, name)) for name in AMOUNTS},
+        "lines": Paged.of(lines, offset=offset, limit=limit),
+        **{name: money.plain(getattr(priced, name), priced.currency) for name in AMOUNTS},
+        **money.named_if_foreign(priced.currency),
     }
     if priced.coupon:
         cart["coupon"] = priced.coupon_code
@@ -75,8 +77,8 @@ def _tell(request: HttpRequest, text: str, *, undo: bool = False) -> None:
 
 
 def _add(request: HttpRequest, items: list[dict[str, Any]]) -> Result:
-    names = dict.fromkeys(piece.name for piece, _, _ in services.add(actor_of(request), items))
-    _tell(request, f"Added to your bag: {', '.join(names)}.")
+    names = dict.fromkeys(added[0].name for added in services.add(actor_of(request), items))
+    _tell(request, _("Added to your bag: %(names)s.") % {"names": ", ".join(names)})
     return _bag(request)
 
 
@@ -103,7 +105,7 @@ def _removal(request: HttpRequest, *, quantity: int = 0, **which: str) -> Summar
     if quantity:
         return None
     line = services.find_line(bag_of(actor_of(request)), **which)
-    return Summary("Remove this from your bag?", summary_lines([line]))
+    return Summary(_("Remove this from your bag?"), summary_lines([line]))
 
 
 @tool(
@@ -117,8 +119,8 @@ def _removal(request: HttpRequest, *, quantity: int = 0, **which: str) -> Summar
 def update_cart_quantity(request: HttpRequest, *, quantity: int, **which: str) -> Result:
     """Change the quantity of a piece that is already in the bag."""
     line = services.set_quantity(actor_of(request), quantity, **which)
-    text = f"Your bag has {quantity} × {line.name}." if quantity else f"Removed {line.name}."
-    _tell(request, text, undo=not quantity)
+    text = _("Your bag has %(quantity)s × %(name)s.") if quantity else _("Removed %(name)s.")
+    _tell(request, text % {"quantity": quantity, "name": line.name}, undo=not quantity)
     return _bag(request)
 
 
@@ -136,14 +138,14 @@ def remove_from_cart(request: HttpRequest, **which: str) -> Result:
 
 
 def _clearing(request: HttpRequest) -> Summary:
-    return Summary("Empty your bag?", summary_lines(services.quote_for(actor_of(request)).lines))
+    return Summary(_("Empty your bag?"), summary_lines(services.quote_for(actor_of(request)).lines))
 
 
 @tool(available=may_shop, consent=_clearing, refreshes="bag")
 def clear_cart(request: HttpRequest) -> Result:
     """Empty the bag, once confirmed."""
     services.clear(actor_of(request))
-    _tell(request, "Your bag is empty.")
+    _tell(request, _("Your bag is empty."))
     return _bag(request)
 
 
@@ -151,7 +153,7 @@ def clear_cart(request: HttpRequest) -> Result:
 def apply_coupon(request: HttpRequest, *, code: str) -> Result:
     """Apply a coupon code to the bag."""
     services.apply_coupon(actor_of(request), code)
-    _tell(request, f"{bag_of(actor_of(request)).coupon_code} is applied.")
+    _tell(request, _("%(code)s is applied.") % {"code": bag_of(actor_of(request)).coupon_code})
     return _bag(request)
 
 
@@ -168,6 +170,7 @@ def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | No
         "campaigns": campaigns,
         "products": Paged(map(brief, found.pieces), offset=offset, total=found.total),
         "total": found.total,
+        **money.named_if_foreign(),
     }
 
 
@@ -175,7 +178,8 @@ def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | No
 def get_wishlist(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
     """The pieces that the shopper has saved."""
     entries = [brief(piece) for piece in wishlists.pieces(owner_of(actor_of(request)))]
-    return {"products": Paged.of(entries, offset=offset, limit=limit), "total": len(entries)}
+    listed = Paged.of(entries, offset=offset, limit=limit)
+    return {"products": listed, "total": len(entries), **money.named_if_foreign()}
 
 
 @tool(form=ProductForm, available=may_shop, refreshes="page")
@@ -183,7 +187,7 @@ def add_to_wishlist(request: HttpRequest, *, product_id: str) -> Result:
     """Save a piece for later."""
     piece = get_piece(product_id)
     wishlists.add(owner_of(actor_of(request)), piece)
-    _tell(request, f"Saved {piece.name} to your wishlist.")
+    _tell(request, _("Saved %(name)s to your wishlist.") % {"name": piece.name})
     return {"productId": piece.slug, "saved": True}
 
 
@@ -192,5 +196,5 @@ def remove_from_wishlist(request: HttpRequest, *, product_id: str) -> Result:
     """Take a piece off the wishlist."""
     owner = owner_of(actor_of(request))
     if wishlists.remove(owner, product_id) or wishlists.remove(owner, get_piece(product_id).slug):
-        _tell(request, "Removed from your wishlist.")
+        _tell(request, _("Removed from your wishlist."))
     return {"productId": product_id, "saved": False}

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from cart import forms, services, wishlists
@@ -21,8 +22,6 @@ from catalog.services.choosing import get_piece
 from shop.actors import actor_of
 
 View = Callable[..., HttpResponse]
-
-OUT_OF_DATE = "That did not go through. Reload the page, then try again."
 
 
 def shoppers_only(view: View) -> View:
@@ -44,7 +43,7 @@ def cleaned(form: django_forms.Form) -> dict[str, Any]:
         return form.cleaned_data
     name, problems = next(iter(form.errors.items()))
     if name.endswith("_id"):  # the page fills these in, so she has nothing to correct
-        raise ValidationError(OUT_OF_DATE)
+        raise ValidationError(_("That did not go through. Reload the page, then try again."))
     label = f"{form[name].label}: " if name in form.fields else ""
     raise ValidationError(f"{label}{problems[0]}")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import connection
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from cart.models import WishlistItem
 from catalog import shelf
@@ -36,7 +37,8 @@ def holds(owner: Owner, piece: Piece) -> bool:
 def add(owner: Owner, piece: Piece) -> None:
     """Save a piece. Saving it again changes nothing."""
     if WishlistItem.objects.filter(**owner).exclude(product=piece.id).count() >= MAX_PIECES:
-        raise Refusal("INVALID_INPUT", f"A wishlist holds {MAX_PIECES} pieces. Remove one first.")
+        message = _("A wishlist holds %(most)s pieces. Remove one first.") % {"most": MAX_PIECES}
+        raise Refusal("INVALID_INPUT", message)
     WishlistItem.objects.get_or_create(product_id=piece.id, **owner)
 
 

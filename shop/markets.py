@@ -63,11 +63,21 @@ def home() -> ActiveMarket:
 
 
 @setting
+def defined() -> list[Market]:
+    """Return every market, those that are off too. Requests share these objects."""
+    return list(Market.objects.all())
+
+
+def exchange_of(market: Market) -> Exchange:
+    return Exchange(home().currency, market.currency, market.rate, market.rounding)
+
+
+@setting
 def abroad() -> dict[str, ActiveMarket]:
     """Return the countries that an active market lists."""
     own, found = home(), {}
-    for market in Market.objects.filter(active=True):
-        exchange = Exchange(own.currency, market.currency, market.rate, market.rounding)
+    for market in (market for market in defined() if market.active):
+        exchange = exchange_of(market)
         for country in {str(code) for code in market.countries} - {own.country}:
             found[country] = ActiveMarket(country, exchange, market.pk)
     return found

@@ -47,6 +47,13 @@ def _display(minor: int, currency: str, language: str) -> str:
     return format_currency(to_major(minor, currency), currency, locale=formats.locale_of(language))
 
 
+def named_if_foreign(currency: str = "") -> dict[str, str]:
+    """Return a result's `currency` key, which it needs unless all is in the shop's own."""
+    shown = markets.current().currency
+    currencies = {currency or shown, shown, markets.home().currency}
+    return {"currency": currency or shown} if len(currencies) > 1 else {}
+
+
 def percent_of(minor: int, percent: Decimal) -> int:
     return rounded(minor * percent / 100)
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 
+from cart import destinations
 from cart.bags import bag_of
 from catalog import shelf
 from catalog.models import Campaign, Policy
@@ -33,6 +34,12 @@ class Frame:
 
     def other_languages(self) -> tuple[str, ...]:
         return languages.offered()[1:]
+
+    def countries(self) -> tuple[str, ...]:
+        return destinations.to_choose_from()
+
+    def prices_include_tax(self) -> bool:
+        return destinations.prices_include_tax()
 
     def departments(self) -> list[str]:
         """Return the departments, or none unless there is a choice between them."""

@@ -5,13 +5,14 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from agentia.storefront.page_context import name_of, sight_of
+from cart import places
 from cart.bags import bag_of
 from cart.gates import has_filled_bag, may_shop
 from catalog import links
 from catalog.forms import choices, facet_field, product_field, products_field, view_field
 from catalog.search.query import Query
 from catalog.services.choosing import get_piece, get_pieces
-from shop import languages
+from shop import languages, market_choice, markets
 from shop.actors import actor_of
 from webmcp import page as pages
 from webmcp.consent import late_outcome
@@ -41,6 +42,7 @@ class NavigationForm(Form):
     category = facet_field("category", "Category")
     search_query = forms.CharField(required=False, max_length=200, help_text="Words to find")
     view = view_field()
+    country = forms.CharField(required=False, max_length=60, help_text="Shop in its currency")
 
 
 @tool(form=NavigationForm, untrusted=True, optional=("firstShown", "productIds"))
@@ -53,6 +55,7 @@ def navigate_to_page(
     category: str,
     search_query: str,
     view: str,
+    country: str,
 ) -> Result:
     """Open a page for the shopper."""
     path, gate = PAGES[page]
@@ -72,8 +75,19 @@ def navigate_to_page(
         url = links.listing_url(Query(text=search_query, category=category))
     elif page == "compare" and product_ids:
         url = links.comparison_url(get_pieces(product_ids), view)
+    if country:
+        market_choice.choose(request, country := places.country_code(country))
+        url += f"{'&' if '?' in url else '?'}{market_choice.PARAMETER}={country}"
     pages.navigate(request, url)
-    return {"url": url, **sight_of(Page(request, url))}
+    return {"url": url, **_market(), **sight_of(Page(request, url))}
+
+
+def _market() -> Result:
+    """Name the shopper's country and currency, once she has chosen one abroad."""
+    market = markets.current()
+    return (
+        {"country": market.country, "currency": market.currency} if market != markets.home() else {}
+    )
 
 
 @tool(read_only=True, untrusted=True, optional=("firstShown", "signInAdds"))
@@ -81,6 +95,7 @@ def get_page_context(request: HttpRequest) -> Result:
     """What the shopper is looking at, and how the last confirmation ended."""
     page = pages.page_of(request)
     result = {"page": name_of(page), "signedIn": request.user.is_authenticated, **sight_of(page)}
+    result |= _market()
     result["bagCount"] = bag_of(actor_of(request)).count
     locked = [
         item.name for item, why in page.states() if why and why.code == "AUTHENTICATION_REQUIRED"

@@ -9,7 +9,7 @@ from cart.quotes import qualifying_price
 from catalog import shelf
 from catalog.templatetags.parts import render_part
 from catalog.views.product import Showing
-from shop import formats, markets
+from shop import markets
 
 register = template.Library()
 
@@ -29,7 +29,7 @@ def _note(showing: Showing) -> SafeString:
     place = places.default_for(markets.current())
     return render_part(
         "cart/arrival.html",
-        country=formats.locale().territories.get(place.country, place.country),
+        country=places.name_of(place.country),
         options=rates.options(place, goods=qualifying_price(item), grams=item.grams),
         ready=rates.ready() if rates.pickup().active else None,
     )

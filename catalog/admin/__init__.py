@@ -1,3 +1,23 @@
-from catalog.admin import campaigns, content, groupings, imports, products, reviews, sizes, stock
+from catalog.admin import (
+    campaigns,
+    content,
+    groupings,
+    imports,
+    markets,
+    products,
+    reviews,
+    sizes,
+    stock,
+)
 
-__all__ = ["campaigns", "content", "groupings", "imports", "products", "reviews", "sizes", "stock"]
+__all__ = [
+    "campaigns",
+    "content",
+    "groupings",
+    "imports",
+    "markets",
+    "products",
+    "reviews",
+    "sizes",
+    "stock",
+]

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from catalog.admin.deleting import WarnsBeforeDeleting
+from catalog.admin.fixed_prices import EditsFixedPrices, FixedPricesForm
 from catalog.models import StockMove, Variant
 from catalog.models.products import SCARCEST_FIRST
 from catalog.services import stock
@@ -35,7 +36,7 @@ def stock_link(variant: Variant) -> str:
     return format_html('{}&nbsp;·&nbsp;<a href="{}">Adjust</a>', held, url)
 
 
-class VariantForm(forms.ModelForm):
+class VariantForm(FixedPricesForm):
     # Not a box to tick, which a post that leaves it out would untick.
     taxable = forms.TypedChoiceField(
         label="Charge tax",
@@ -64,14 +65,14 @@ class LevelFilter(admin.SimpleListFilter):
 
 
 @admin.register(Variant)
-class VariantAdmin(WarnsBeforeDeleting, ShopAdmin):
+class VariantAdmin(WarnsBeforeDeleting, EditsFixedPrices):
     form = VariantForm
     list_display = ["product", "__str__", "sku", amount("price"), "in_stock", "sold", "ledger"]
     list_display_links = ["product", "__str__"]
     list_filter = [LevelFilter, "product__published", "tracked", "product__category"]
     ordering = ["-product", "position", "pk"]
     search_fields = ["product__name", "sku", "=barcode"]
-    readonly_fields = ["product", *DERIVED, "in_stock", "ledger"]
+    readonly_fields = ["product", *DERIVED, "in_stock", "ledger", "fixed_prices"]
     fieldsets = [
         (None, {"fields": ["product", *OPTIONS, "sku", "barcode", "grams", "position"]}),
         ("Price", {"fields": ["price", "compare_at", "cost", "taxable"]}),

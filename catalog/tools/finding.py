@@ -12,6 +12,7 @@ from catalog.search.query import Query
 from catalog.services import advice
 from catalog.services.choosing import get_piece, named
 from catalog.tools.describing import brief
+from shop import money
 from webmcp import page
 from webmcp.budget import Paged
 from webmcp.errors import Refusal, Result
@@ -30,6 +31,7 @@ def _list(
     rated = query.sort_by == "rating" or query.min_rating is not None
     entries = (brief(piece, rating=rated) for piece in found.pieces)
     result = {"products": Paged(entries, offset=offset, total=found.total), "total": found.total}
+    result |= money.named_if_foreign()
     return result if found.total else result | _nearest(found.query)
 
 
@@ -108,4 +110,5 @@ def get_product_recommendations(
     """Suggest pieces to go with a piece, or in general."""
     chosen = advice.recommend(get_piece(product_id) if product_id else None, category=category)
     entries = [brief(piece) | {"reason": reason} for piece, reason in chosen.items()]
-    return {"products": Paged.of(entries, offset=offset, limit=limit), "total": len(entries)}
+    listed = Paged.of(entries, offset=offset, limit=limit)
+    return {"products": listed, "total": len(entries), **money.named_if_foreign()}

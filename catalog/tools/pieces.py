@@ -56,7 +56,7 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
 
 def _variants(items: list[Item], offset: int, limit: int | None) -> Result:
     listed = Paged.of([variant(item) for item in items], offset=offset, limit=limit)
-    return {"variants": listed, "total": len(items)}
+    return {"variants": listed, "total": len(items), **money.named_if_foreign()}
 
 
 @tool(form=PagedProductForm, read_only=True, untrusted=True)
@@ -94,7 +94,11 @@ def compare_products(
     ids = [piece.slug for piece in pieces]
     # Long ids would crowd out the comparison, and the caller knows their order.
     named = {"productIds": ids} if budget.size(ids) < budget.RESULT // 3 else {}
-    return {**named, "attributes": Paged.of(rows, offset=offset, limit=limit)}
+    return {
+        **named,
+        **money.named_if_foreign(),
+        "attributes": Paged.of(rows, offset=offset, limit=limit),
+    }
 
 
 def _require_two(count: int) -> None:

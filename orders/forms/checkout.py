@@ -11,6 +11,7 @@ from orders import payments
 from orders.models import Address, Method
 from orders.services import delivery
 from orders.widgets import CountrySelect
+from shop import markets
 from webmcp.forms import Form, FormsetField, LiveChoiceField
 
 AUTOCOMPLETE = {
@@ -56,7 +57,7 @@ class OnPage(forms.BaseForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["country"].widget = CountrySelect()
-        self.fields["country"].initial = places.home().country
+        self.fields["country"].initial = markets.current().country
         self.fields["state"].widget.attrs["list"] = "regions"
         self.fields["phone"].widget = forms.TelInput({"maxlength": 30})
         self.fields["phone"].label = _("Phone (optional)")

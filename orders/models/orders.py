@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 from django_countries.fields import CountryField
 
 from cart.models import Coupon
@@ -21,10 +22,10 @@ ADDRESS_FIELDS = ("full_name", "street", "city", "state", "zip_code", "country",
 
 
 class Method(models.TextChoices):
-    STRIPE = "STRIPE", "Card or wallet, through Stripe"
-    BANK_TRANSFER = "BANK_TRANSFER", "Bank transfer"
-    ON_COLLECTION = "ON_COLLECTION", "Pay on collection"
-    DEMO_CARD = "DEMO_CARD", "Demo card"
+    STRIPE = "STRIPE", _("Card or wallet, through Stripe")
+    BANK_TRANSFER = "BANK_TRANSFER", _("Bank transfer")
+    ON_COLLECTION = "ON_COLLECTION", _("Pay on collection")
+    DEMO_CARD = "DEMO_CARD", _("Demo card")
 
 
 class Addressed(models.Model):

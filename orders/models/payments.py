@@ -34,7 +34,7 @@ class PaymentMethod(models.Model):
         ordering = ["code"]
 
     def __str__(self) -> str:
-        return Method(self.code).label
+        return str(Method(self.code).label)
 
 
 class Payment(models.Model):

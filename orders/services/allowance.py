@@ -8,6 +8,7 @@ from zlib import crc32
 
 from django.db import connection
 from django.db.models import Count, Q, Sum
+from django.utils.translation import gettext as _
 
 from orders.models import Method, Order
 from webmcp.errors import Refusal
@@ -58,11 +59,12 @@ def check(order: Order) -> None:
     if alike.filter(own).count() >= SHOPPER.orders:
         raise Refusal(
             "TOO_MANY_UNPAID_ORDERS",
-            f"You have {SHOPPER.orders} orders waiting for payment. Pay or cancel one first.",
+            _("You have %(count)s orders waiting for payment. Pay or cancel one first.")
+            % {"count": SHOPPER.orders},
             advice="The shopper does that on the order's page.",
         )
     if not by_card and alike.filter(network=order.network).count() >= MAX_WAITING_IN_NETWORK:
-        message = "Too many orders from your network are waiting for payment. Try again later."
+        message = _("Too many orders from your network are waiting for payment. Try again later.")
         raise Refusal("RATE_LIMITED", message)
 
 

@@ -1,12 +1,17 @@
 """Swapping a line for another size or colour of the same piece, at the same price."""
 
+from dataclasses import replace
+from decimal import Decimal
+
 from django.utils.translation import gettext as _
 
 from catalog import shelf
 from catalog.services import choosing, stock
 from catalog.shelf import Item, Piece
+from catalog.shelf.pricing import Pricing
 from orders.models import Order, OrderLine
 from orders.services import emails, holding, status, summaries
+from shop import markets
 from webmcp.errors import Refusal
 
 
@@ -19,9 +24,19 @@ def piece_of(line: OrderLine) -> Piece:
 
 def alike(line: OrderLine, piece: Piece) -> list[Item]:
     """Return the variants that cost what was paid, or what the line's own costs today."""
-    own = piece.item(line.variant_id or 0)
-    prices = (line.listed_price or line.unit_price, own.price if own else None)
-    return [i for i in piece.items if i.price in prices and (not own or i.style == own.style)]
+    own, listed = piece.item(line.variant_id or 0), _pricing_of(line.order).listed
+    prices = (line.listed_price or line.unit_price, listed(own.basis)[0] if own else None)
+    styled = [item for item in piece.items if not own or item.style == own.style]
+    return [item for item in styled if listed(item.basis)[0] in prices]
+
+
+def _pricing_of(order: Order) -> Pricing:
+    """Return today's prices in an order's own currency and at its own rate, whoever is asking."""
+    market = markets.for_country(str(order.country))
+    if market.currency != order.currency:  # the market has changed since
+        market = markets.home()
+    exchange = replace(market.exchange, currency=order.currency, rate=Decimal(order.exchange_rate))
+    return Pricing(exchange, market.id)
 
 
 def substitute(line: OrderLine, units: int, *, size: str = "", color: str = "") -> Item:

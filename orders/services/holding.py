@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from cart import coupons
 from cart.models import Bag
 from cart.quotes import quote
@@ -57,7 +59,7 @@ def retake(order: Order) -> None:
     """Take the stock and the coupon's use for an order that has expired or reserved nothing."""
     lines = list(order.lines.all())
     if not all(line.variant_id for line in lines):
-        raise Refusal("INSUFFICIENT_STOCK", "A piece is no longer on sale.")
+        raise Refusal("INSUFFICIENT_STOCK", _("A piece is no longer on sale."))
     _move(order, ((line.variant_id, -line.quantity) for line in lines), stock.Reason.SOLD)
     if order.coupon:
         coupons.take(order.coupon, order_number=order.number, email=order.email)

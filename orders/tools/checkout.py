@@ -21,7 +21,7 @@ from orders.forms.checkout import EstimateForm, OrderForm
 from orders.models import Address
 from orders.services import access, addresses, checkout, delivery
 from orders.tools.describing import brief, how_to_pay
-from shop import formats, money
+from shop import formats, markets, money
 from shop.actors import actor_of
 from webmcp import page
 from webmcp.consent import Summary
@@ -47,7 +47,7 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
     note = " ".join(priced.notes)
     # The order must cost what this summary says, even if a race is lost after the click.
     terms = checkout.fingerprint(priced)
-    lines = summary_lines(priced.lines)
+    lines = summary_lines(priced.lines, priced.currency)
     return Summary(_("Place this order?"), lines, priced.totals, facts, note, terms)
 
 
@@ -73,7 +73,7 @@ def _destination(
     elif default := addresses.default_address(request.user):
         saved = default
     else:
-        return places.home()
+        return places.default_for(markets.current())
     return places.locate(str(saved.country), saved.state, saved.zip_code)
 
 
@@ -91,16 +91,20 @@ def _estimate(priced: Quote) -> Result:
     """Return the price and dates of one way to deliver. An empty bag gets the rate's own price."""
     assert priced.rate is not None
     earliest, latest = rates.arrival(priced.rate.min_days, priced.rate.max_days)
+    plain = partial(money.plain, currency=priced.currency)
     result = {
-        "shipping": money.plain(priced.shipping if priced.lines else priced.rate.price),
+        "shipping": plain(
+            priced.shipping if priced.lines else priced.market.price(priced.rate.price)
+        ),
+        **money.named_if_foreign(priced.currency),
         "method": delivery.COLLECTION if priced.collected else priced.rate.name,
         "arrivesFrom": earliest,
         "arrivesBy": latest,
     }
     if priced.rate.free_above is not None:
-        result["freeAbove"] = money.plain(priced.rate.free_above)
+        result["freeAbove"] = plain(priced.market.convert(priced.rate.free_above))
     if priced.lines:
-        result |= {"tax": money.plain(priced.tax), "total": money.plain(priced.total)}
+        result |= {"tax": plain(priced.tax), "total": plain(priced.total)}
     return result
 
 
@@ -120,6 +124,8 @@ def get_shipping_estimate(
     result = _estimate(cheapest) | {"country": place.country}
     if others:
         result["otherMethods"] = list(map(_estimate, others))
+        if others[-1].currency != cheapest.currency:  # collection is in the shop's own
+            result["otherMethods"][-1]["currency"] = others[-1].currency
     if cheapest.notes:
         result["warnings"] = cheapest.notes
     return result

@@ -15,6 +15,7 @@ def brief(order: Order) -> Result:
         "orderId": order.number,
         "status": "REFUNDED" if summaries.is_refunded(order) else order.status,
         "total": money.plain(order.total, order.currency),
+        **money.named_if_foreign(order.currency),
         "date": timezone.localdate(order.placed_at),
     } | ({"sample": True} if order.is_sample else {})
 

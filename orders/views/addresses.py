@@ -30,9 +30,8 @@ def book(request: HttpRequest) -> HttpResponse:
         else:
             messages.success(request, _("Your address is saved."))
             return redirect("addresses")
-    return render(
-        request, "orders/addresses.html", {"saved": saved, "edited": edited, "form": form}
-    )
+    context = {"saved": saved, "edited": edited, "form": form, "asks_for_address": True}
+    return render(request, "orders/addresses.html", context)
 
 
 @require_POST

@@ -20,6 +20,7 @@ from orders.forms.checkout import CheckoutForm
 from orders.models import Address, Order
 from orders.services import abandoned, access, addresses, checkout, delivery
 from orders.views import drafts
+from shop import markets
 from shop.actors import actor_of
 from webmcp import consent
 from webmcp.errors import show_in
@@ -123,6 +124,7 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
     offered = consent.digest([(each.rate.pk, each.price) for each in sent.options], place.country)
     return {
         "form": form,
+        "asks_for_address": True,  # whose country stands in for the frame's switch
         "untouched": not (form.is_bound or any(form.initial.values())),
         "bag": bag,
         "quote": priced,
@@ -141,6 +143,6 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
 def _destination(form: CheckoutForm, chosen: Address | None) -> Place:
     if chosen:
         return places.locate_roughly(str(chosen.country), chosen.state, chosen.zip_code)
-    place, home = form.place(), places.home()
-    untouched = place == Place(home.country) and not form["street"].value()
-    return home if untouched else place
+    place, usual = form.place(), places.default_for(markets.current())
+    untouched = place == Place(usual.country) and not form["street"].value()
+    return usual if untouched else place

@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
 from cart import bags
@@ -23,11 +24,11 @@ from shop.actors import actor_of
 
 SESSION_KEY = "paying"
 BAG_PAGES = ("cart", "checkout")
-RESTORED = (
+RESTORED = _(
     "Your payment was not completed, and nothing was charged. Your pieces are back in your bag."
 )
-STILL_OPEN = (
-    "We could not close your payment just now, so your pieces stay in order {order}. "
+STILL_OPEN = _(
+    "We could not close your payment just now, so your pieces stay in order %(order)s. "
     "Please try again in a moment."
 )
 
@@ -62,7 +63,7 @@ def _take_back(request: HttpRequest, order: Order) -> bool:
     try:
         sessions.take_back(order)
     except gateway.GatewayError:
-        messages.error(request, STILL_OPEN.format(order=order))
+        messages.error(request, STILL_OPEN % {"order": order})
         return False
     forget(request, order)
     walked_away = order.expired or order.cancel_reason == cancelling.WITHDRAWN

@@ -5,6 +5,7 @@ from contextlib import suppress
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
 
@@ -16,8 +17,8 @@ from orders.stripe import events, sessions
 from orders.views import leaving
 from orders.views.history import with_own_order
 
-UNREACHABLE = "The payment page could not be opened. Your order is kept: please try again."
-REFUSED = (
+UNREACHABLE = _("The payment page could not be opened. Your order is kept: please try again.")
+REFUSED = _(
     "We are sorry: we cannot take this payment by card just now, and nothing was charged. "
     "We have been told why. Your order is kept, so you can try later or change it."
 )

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import get_language_info
 
 from catalog import shelf
-from shop import languages
+from shop import languages, markets
 from shop.current import get_shop
 from webmcp.page import page_of
 
@@ -29,7 +29,7 @@ def instructions(request: HttpRequest) -> str:
     shop = get_shop()
     return RULES.format(
         shop=shop.name,
-        currency=shop.currency,
+        currency=markets.current().currency,
         today=f"{timezone.localdate():%A %Y-%m-%d}",
         who="signed in" if request.user.is_authenticated else "a guest",
         where=_where(request),

@@ -12,7 +12,7 @@ from agentia.storefront.discovery.addresses import LISTING
 from catalog import links
 from catalog.models import Review
 from catalog.shelf import Item, Piece
-from shop import languages, money
+from shop import languages, markets, money
 from shop.current import get_shop
 
 Node = dict[str, Any]
@@ -94,7 +94,9 @@ def piece_graph(origin: str, piece: Piece) -> Node:
 
 
 def _item(origin: str, piece: Piece, item: Item) -> Node:
-    currency = get_shop().currency
+    market = markets.current()
+    currency = market.currency
+    country = "" if market == markets.home() else market.country  # the address opens at this price
     was = item.was and node(
         "UnitPriceSpecification",
         priceType=f"{SCHEMA}/StrikethroughPrice",
@@ -103,7 +105,7 @@ def _item(origin: str, piece: Piece, item: Item) -> Node:
     )
     offer = node(
         "Offer",
-        url=origin + links.with_query(piece.url, size=item.size, color=item.color),
+        url=origin + links.with_query(piece.url, size=item.size, color=item.color, country=country),
         price=money.plain(item.price),
         priceCurrency=currency,
         priceSpecification=was,

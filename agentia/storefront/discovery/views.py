@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from agentia.storefront.discovery import sitemap
 from agentia.storefront.discovery.addresses import origin_of, sections
 from catalog.services.shop import policies
-from shop import languages
+from shop import languages, markets
 from shop.current import get_shop
 from webmcp.definitions import public_document
 from webmcp.registry import SITE, tools
@@ -29,6 +29,7 @@ def llms(request: HttpRequest) -> HttpResponse:
         "origin": origin_of(request),
         "shop": get_shop(),
         "languages": [(languages.NAMES[c], languages.prefix(c)) for c in languages.offered()],
+        "currencies": _countries_by_currency(),
         "sections": islice(sections().items(), MAX_SECTIONS),
         "policies": policies().values(),
         "everywhere": [item for item in public if item.group == SITE],
@@ -36,6 +37,13 @@ def llms(request: HttpRequest) -> HttpResponse:
         "definitions": public_document(request).url,
     }
     return HttpResponse(render_to_string("discovery/llms.txt", context), TEXT)
+
+
+def _countries_by_currency() -> list[tuple[str, list[str]]]:
+    found: dict[str, list[str]] = {}
+    for country, market in sorted(markets.abroad().items()):
+        found.setdefault(market.currency, []).append(country)
+    return sorted(found.items())
 
 
 @require_safe

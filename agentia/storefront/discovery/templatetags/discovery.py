@@ -13,7 +13,7 @@ from agentia.storefront.discovery.addresses import alternates, canonical_path, o
 from catalog import shelf
 from catalog.shelf import Piece
 from catalog.templatetags.shop import linked_data
-from shop import languages, money
+from shop import languages, markets, money
 from shop.current import get_shop
 from webmcp.registry import Tool
 
@@ -56,7 +56,7 @@ def _piece_tags(origin: str, piece: Piece) -> str:
         "og:title": piece.name,
         "og:description": Truncator(structured.plain_text(piece.description)).chars(200),
         "product:price:amount": money.plain(piece.cheapest.price),
-        "product:price:currency": shop.currency,
+        "product:price:currency": markets.current().currency,
         "product:availability": "in stock" if piece.in_stock else "out of stock",
     }
     for picture in piece.pictures[:1]:
