@@ -11,7 +11,7 @@ from catalog.services.choosing import get_piece, get_pieces, matching_items
 from catalog.services.reviews import reviews_of
 from catalog.shelf import Item
 from catalog.tools.describing import brief, variant
-from shop.current import get_shop
+from shop import markets, money
 from webmcp import budget, page
 from webmcp.budget import Paged
 from webmcp.errors import Refusal, Result
@@ -41,7 +41,7 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
         for review in reviews_of(piece)[:2]
     ]
     about = {
-        "currency": get_shop().currency,
+        "currency": markets.current().currency,
         "brand": piece.brand,
         "category": piece.category,
         "gender": piece.gender,
