@@ -1,8 +1,20 @@
-"""A person's addresses and orders. An order stays on the books, without the person."""
+"""A person's addresses and orders. An order stays on the books, without the person.
+
+Invoices and receipts stay as they were issued, since the law has a seller keep them.
+"""
 
 from typing import Any
 
-from orders.models import ADDRESS_FIELDS, Address, Order, ReturnRequest, Withdrawal
+from orders.documents import issuing
+from orders.models import (
+    ADDRESS_FIELDS,
+    Address,
+    BillingAddress,
+    Document,
+    Order,
+    ReturnRequest,
+    Withdrawal,
+)
 from orders.services.guests import TO_ERASE, claim_orders
 from shop import money
 
@@ -41,6 +53,12 @@ def _describe(order: Order) -> dict[str, Any]:
             {"at": w.made_at, "name": w.name, "lines": list(map(str, w.lines.all()))}
             for w in order.withdrawals.all()
         ],
+        "billed_to": order.billing.lines if hasattr(order, "billing") else [],
+        "documents": [
+            {"kind": document.kind, "number": document.number, "issued_at": document.issued_at}
+            | {"buyer": document.content.get("buyer")}
+            for document in order.documents.all()
+        ],
         "refunds": [{"at": r.made_at} | amounts(r, "amount") for r in order.refunds.all()],
     }
 
@@ -49,7 +67,7 @@ def export(user: Any) -> dict[str, Any]:
     claim_orders(user)
     addresses = Address.objects.filter(user=user).values("label", *ADDRESS_FIELDS, "is_default")
     orders = Order.objects.filter(user=user).prefetch_related(
-        "lines__returns", "refunds", "withdrawals__lines"
+        "lines__returns", "refunds", "documents", "billing", "withdrawals__lines"
     )
     return {"addresses": list(addresses), "orders": [_describe(order) for order in orders]}
 
@@ -67,6 +85,9 @@ def finish_erasures() -> None:
     busy = ReturnRequest.objects.filter(status__in=ReturnRequest.OPEN).values("line__order")
     done = Order.objects.filter(visitor=TO_ERASE, status__in=closed).exclude(pk__in=busy)
     if ids := list(done.values_list("pk", flat=True)):
+        for waiting in Document.objects.filter(order__in=ids, number=""):
+            issuing.issue(waiting)  # while the order still names its buyer
         ReturnRequest.objects.filter(line__order__in=ids).update(reason="", tracking_number="")
         Withdrawal.objects.filter(order__in=ids).update(name="")
+        BillingAddress.objects.filter(order__in=ids).delete()
         Order.objects.filter(pk__in=ids).update(**dict.fromkeys(PERSONAL, ""))

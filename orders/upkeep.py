@@ -1,4 +1,4 @@
-"""Each minute: expire unpaid orders, and catch up with what Stripe's webhooks did not say."""
+"""Each minute: expire unpaid orders, and catch up with Stripe and with unsent documents."""
 
 import logging
 import time
@@ -9,7 +9,8 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from orders.models import Dispute, Method, Order, Payment, Refund
+from orders.documents import issuing
+from orders.models import Dispute, Document, Method, Order, Payment, Refund
 from orders.payments import gateway
 from orders.services import allowance, cancelling, holding, payouts
 from orders.stripe import disputes, sessions
@@ -18,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 MAX_ROWS = 200  # of each kind, in a round
 MAX_SECONDS = 10  # on each kind, so that an outage at Stripe holds up nothing else
-FIRST_TRY = timedelta(minutes=2)  # left to a refund's own task
+FIRST_TRY = timedelta(minutes=2)  # left to a refund's or a document's own task
 REFUND_CHECK = timedelta(hours=1)
 DISPUTE_CHECK = timedelta(days=1)
 
@@ -40,6 +41,8 @@ def run() -> None:
         stated_at__lte=now - DISPUTE_CHECK
     )
     _each(Payment.objects.filter(pk__in=quiet.values("payment")), disputes.ask)
+    unsent = Document.objects.filter(sent=False, recorded_at__lte=now - FIRST_TRY)
+    _each(unsent, lambda document: issuing.send_all.call(document.order_id))
 
 
 def _close_if_sold_out(order: Order) -> None:

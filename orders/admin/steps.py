@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from cart.views import cleaned
+from orders.documents import recording
 from orders.forms.aftercare import ReasonForm, ReturnPageForm, SwapForm
 from orders.forms.checkout import AddressFields
 from orders.forms.withdrawal import UnitsForm
@@ -81,6 +82,12 @@ def mark_paid(order: Order, data: QueryDict) -> str:
     if paying.mark_paid(order).accepted:
         return "Marked paid."
     return "The payment is recorded, but the order cannot be restored. Pay the money back."
+
+
+@step(FULFIL)
+def issue_documents(order: Order, data: QueryDict) -> str:
+    recording.catch_up(order)
+    return "Issued its documents."
 
 
 @step(FULFIL)

@@ -8,8 +8,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from orders.admin import steps
+from orders.documents import recording
 from orders.models import Order
 from orders.services import (
+    billing,
     fulfilment,
     overview,
     paying,
@@ -78,6 +80,8 @@ def show(modeladmin: admin.ModelAdmin, request: HttpRequest, order: Order) -> Ht
         "refundable": order.total - summaries.refunded(order),
         "shipping_left": refunds.shipping_left(order),
         "taxes": taxes.by_rate(order),
+        "documents": order.documents.all(),
+        "billing": billing.of_order(order),
         "may": may,
         **_forms(request, order),
         **_withdrawals(order),
@@ -96,6 +100,7 @@ def _fitting_steps(order: Order, rows: list[overview.Row]) -> dict[str, bool]:
     surcharge_kept = not any(row.line.left for row in rows)
     return {
         "mark_paid": paying.may_mark_paid(order),
+        "issue_documents": recording.may_catch_up(order),
         "ship": order.status == Status.SHIPPED
         or (may_send and status.may_become(order, Status.SHIPPED)),
         "ready": may_send and fulfilment.may_become_ready(order),

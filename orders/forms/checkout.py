@@ -8,6 +8,7 @@ from cart import places
 from cart.forms import AddForm
 from cart.regions import Region, regions_of, with_postcode
 from orders import payments
+from orders.forms.billing import BillingPageFields, BillingToolFields
 from orders.models import Address, Method
 from orders.services import delivery
 from orders.widgets import CountrySelect
@@ -114,7 +115,7 @@ class OrderFields(AddressFields):
     field_order = ["address_id"]
 
 
-class OrderForm(OrderFields):
+class OrderForm(BillingToolFields, OrderFields):
     coupon_code = forms.CharField(required=False, max_length=40, help_text="Coupon code")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -125,7 +126,7 @@ class OrderForm(OrderFields):
             )
 
 
-class CheckoutForm(OnPage, OrderFields):
+class CheckoutForm(OnPage, BillingPageFields, OrderFields):
     bag = forms.UUIDField(widget=forms.HiddenInput)
     shown = forms.CharField(max_length=64, widget=forms.HiddenInput)
     collect = forms.CharField(required=False, max_length=3)

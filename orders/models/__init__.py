@@ -1,4 +1,6 @@
+from orders.models.billing import BillingAddress
 from orders.models.disputes import Dispute
+from orders.models.documents import Document, DocumentFile, DocumentSeries
 from orders.models.lines import OrderLine
 from orders.models.orders import ADDRESS_FIELDS, Address, Method, Order, new_number
 from orders.models.payments import GatewayRefusal, Payment, PaymentMethod, Refund, RefundLine
@@ -9,7 +11,11 @@ from orders.models.withdrawals import Withdrawal, WithdrawnLine
 __all__ = [
     "ADDRESS_FIELDS",
     "Address",
+    "BillingAddress",
     "Dispute",
+    "Document",
+    "DocumentFile",
+    "DocumentSeries",
     "GatewayRefusal",
     "Method",
     "Order",

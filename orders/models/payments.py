@@ -90,6 +90,9 @@ class Refund(models.Model):
         help_text="Stripe refused the shop's key, so this attempt may have been made.",
     )
     made_at = models.DateTimeField(default=timezone.now)
+    credit_note = models.ForeignKey(
+        "Document", models.PROTECT, null=True, blank=True, related_name="refunds"
+    )
     asked_at = models.DateTimeField(null=True, blank=True, help_text="When Stripe was last asked.")
 
     class Meta:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from cart import bags
 from orders.models import ADDRESS_FIELDS, Address, Method, Order
-from orders.services import access, holding
+from orders.services import access, billing, holding
 from orders.services.guests import TO_ERASE
 from shop.actors import Actor
 
@@ -38,7 +38,8 @@ def details_to_restore(actor: Actor) -> dict[str, Any]:
     saved = actor.user.pk and Address.objects.filter(user=actor.user.pk, **address).first()
     where = {"address_id": str(saved.pk)} if saved else address | {"address_id": ""}
     how = {"collect": "yes"} if order.collected else {"shipping_method": order.shipping_name}
-    return where | how | {"email": order.email, "payment_method": order.payment_method}
+    who = {"email": order.email, "payment_method": order.payment_method}
+    return where | how | who | billing.as_typed(order)
 
 
 def is_abandoned(order: Order) -> bool:

@@ -15,8 +15,8 @@ from cart.quotes import Quote, quote
 from catalog import changes
 from catalog.services import stock
 from orders import payments
-from orders.models import Address, Order, OrderLine
-from orders.services import addresses, allowance, confirming, delivery, paying, taxes
+from orders.models import Address, BillingAddress, Order, OrderLine
+from orders.services import addresses, allowance, billing, confirming, delivery, paying, taxes
 from shop import mail, money
 from shop.actors import Actor
 from webmcp import consent
@@ -30,6 +30,7 @@ class Checkout:
     address_label: str
     email: str
     payment_method: str
+    billing: BillingAddress | None
 
 
 def fingerprint(priced: Quote) -> str:
@@ -68,7 +69,7 @@ def prepare(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> Checkout:
             "INSUFFICIENT_STOCK", f"{priced.problems[0]} " + _("Change the bag, then order.")
         )
     delivery.check_rate(priced, details.get("shipping_method", ""))
-    return Checkout(priced, address, label, email, method)
+    return Checkout(priced, address, label, email, method, billing.clean_billing(details, address))
 
 
 def _payment_method(chosen: str) -> str:
@@ -200,6 +201,9 @@ def _write(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         if priced.coupon:
             coupons.take(priced.coupon, order_number=order.number, email=order.email)
     order.save()
+    if checkout.billing:
+        checkout.billing.order = order
+        checkout.billing.save()
     taxes.record_order(order, priced)
     OrderLine.objects.bulk_create(
         OrderLine(

@@ -38,4 +38,5 @@ def _send(
 ) -> None:
     context |= {"order": order, "shop": get_shop(), "link": mail.absolute(path)}
     subject, _, body = render_to_string(f"orders/mail/{name}.txt", context).partition("\n")
-    mail.send(to=to, subject=subject, body=body.strip() + "\n", limited=limited)
+    files = context.get("attachments", ())
+    mail.send(to=to, subject=subject, body=body.strip() + "\n", attachments=files, limited=limited)

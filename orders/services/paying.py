@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from orders import payments
+from orders.documents import recording
 from orders.models import Method, Order, Payment
 from orders.models.payments import MANUAL
 from orders.payments import gateway
@@ -17,7 +18,10 @@ def begin(order: Order) -> None:
     """Start a new order's payment. This runs in its transaction, so it makes no network call."""
     if order.payment_method == Method.DEMO_CARD or not order.total:
         reference = f"checkout-{order}"
-        order.payments.create(method=order.payment_method, amount=order.total, reference=reference)
+        method = order.payment_method
+        recording.sale(
+            order.payments.create(method=method, amount=order.total, reference=reference)
+        )
         status.advance(order, Status.PROCESSING)
     else:
         status.write(order, pay_by=timezone.now() + payments.hold(order.payment_method))
@@ -42,7 +46,9 @@ def record(order: Order, *, amount: int, reference: str) -> Payment:
         )
         if not accepted:
             refunds.send_back(payment)
-        elif order.payment_method in MANUAL:
+            return payment
+        recording.sale(payment)
+        if order.payment_method in MANUAL:
             emails.to_shopper("paid", order)
         else:
             _announce(order)

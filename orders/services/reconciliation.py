@@ -64,11 +64,11 @@ def _totals() -> Iterator[str]:
 def _taxes() -> Iterator[str]:
     rows, shipping = OrderTax.objects.all(), OrderTax.objects.filter(on_shipping=True)
     orders = Order.objects.annotate(
-        all_base=_sum(rows, "order", "base"),
-        all_tax=_sum(rows, "order", "tax"),
-        shipping_base=_sum(shipping, "order", "base"),
-        shipping_tax=_sum(shipping, "order", "tax"),
-        line_tax=_sum(OrderLine.objects.all(), "order", "tax"),
+        all_base=sum_of(rows, "order", "base"),
+        all_tax=sum_of(rows, "order", "tax"),
+        shipping_base=sum_of(shipping, "order", "base"),
+        shipping_tax=sum_of(shipping, "order", "tax"),
+        line_tax=sum_of(OrderLine.objects.all(), "order", "tax"),
     )
     right = Q(tax_included=False, shipping=F("shipping_base"))
     right |= Q(tax_included=True, shipping=F("shipping_base") + F("shipping_tax"))
@@ -84,7 +84,9 @@ def _rates() -> Iterator[str]:
     gap = Abs(Sum(F("base") * F("percent") - F("tax") * 100, output_field=FloatField()))
     miscalculated = known.values("order", "percent").annotate(gap=gap).filter(gap__gt=100)
     lines = OrderLine.objects.filter(tax_percent=OuterRef("percent"))
-    goods = known.filter(on_shipping=False).annotate(on_lines=_sum(lines, "order", "tax", "order"))
+    goods = known.filter(on_shipping=False).annotate(
+        on_lines=sum_of(lines, "order", "tax", "order")
+    )
     for wrong in (miscalculated, goods.exclude(tax=F("on_lines"))):
         for number, percent in wrong.values_list("order__number", "percent"):
             yield f"Order {number}: its tax at {rate_name(percent)} is wrong."
@@ -105,7 +107,7 @@ def _reservations() -> Iterator[str]:
         yield f"Order {number}: it is paid, but has not taken its stock."
 
 
-def _sum(rows: QuerySet[Any], parent: str, field: str = "amount", key: str = "pk") -> Coalesce:
+def sum_of(rows: QuerySet[Any], parent: str, field: str = "amount", key: str = "pk") -> Coalesce:
     """A subquery, because sums over two joins would multiply each other."""
     own = rows.filter(**{parent: OuterRef(key)}).order_by().values(parent)
     total = Subquery(own.annotate(sum=Sum(field)).values("sum"))
@@ -113,7 +115,7 @@ def _sum(rows: QuerySet[Any], parent: str, field: str = "amount", key: str = "pk
 
 
 def _payments() -> Iterator[str]:
-    orders = Order.objects.annotate(paid=_sum(Payment.objects.filter(accepted=True), "order"))
+    orders = Order.objects.annotate(paid=sum_of(Payment.objects.filter(accepted=True), "order"))
     right = Q(paid=F("total")) & ~Q(status=Status.PENDING)
     right |= Q(paid=0, status__in=[Status.PENDING, Status.CANCELLED])
     for number, paid, total in orders.exclude(right).values_list("number", "paid", "total"):
@@ -124,12 +126,12 @@ def _refunds() -> Iterator[str]:
     kept = OrderLine.objects.filter(order=OuterRef("order"), refunded__lt=F("quantity"))
     owed = Q(accepted=False) | Q(order__status=Status.CANCELLED) | ~Exists(kept)
     wrong = Payment.objects.annotate(
-        back=_sum(Refund.objects.all(), "payment"),
-        surcharge=_sum(Refund.objects.all(), "payment", "shipping_kept"),
+        back=sum_of(Refund.objects.all(), "payment"),
+        surcharge=sum_of(Refund.objects.all(), "payment", "shipping_kept"),
     ).filter(Q(back__gt=F("amount")) | (owed & Q(back__lt=F("amount") - F("surcharge"))))
     for number, back, paid in wrong.values_list("order__number", "back", "amount"):
         yield f"Order {number}: {back} was refunded of a payment of {paid}, in minor units."
-    itemised = Refund.objects.annotate(goods=_sum(RefundLine.objects.all(), "refund"))
+    itemised = Refund.objects.annotate(goods=sum_of(RefundLine.objects.all(), "refund"))
     excess = itemised.filter(goods__gt=0, amount__gt=F("goods") + F("shipping"))
     for number in excess.values_list("order__number", flat=True):
         yield f"Order {number}: a refund is larger than its lines."
@@ -141,7 +143,7 @@ def _refunds() -> Iterator[str]:
 def _refunded_taxes() -> Iterator[str]:
     rows = RefundTax.objects.all()
     refunds = Refund.objects.filter(payment__accepted=True).annotate(
-        by_rate=_sum(rows, "refund", "base") + _sum(rows, "refund", "tax")
+        by_rate=sum_of(rows, "refund", "base") + sum_of(rows, "refund", "tax")
     )
     for number in refunds.exclude(amount=F("by_rate")).values_list("order__number", flat=True):
         yield f"Order {number}: a refund does not match its tax by rate."
@@ -153,10 +155,10 @@ def _refunded_taxes() -> Iterator[str]:
 def _lines() -> Iterator[str]:
     returns = ReturnRequest.objects
     lines = OrderLine.objects.annotate(
-        units=_sum(RefundLine.objects.all(), "line", "quantity"),
-        worth=_sum(RefundLine.objects.all(), "line"),
-        coming=_sum(returns.filter(status__in=ReturnRequest.OPEN), "line", "quantity"),
-        settled=_sum(returns.filter(status=ReturnRequest.Status.REFUNDED), "line", "quantity"),
+        units=sum_of(RefundLine.objects.all(), "line", "quantity"),
+        worth=sum_of(RefundLine.objects.all(), "line"),
+        coming=sum_of(returns.filter(status__in=ReturnRequest.OPEN), "line", "quantity"),
+        settled=sum_of(returns.filter(status=ReturnRequest.Status.REFUNDED), "line", "quantity"),
     )
     right = Q(refunded=F("units"), refunded_amount=F("worth"), settled__lte=F("refunded"))
     right &= Q(quantity__gte=F("refunded") + F("coming"))
@@ -168,7 +170,7 @@ def _withdrawals() -> Iterator[str]:
     """What is withdrawn from a shipped order is in returns, and no standard delivery is kept."""
     counted = Withdrawal.objects.annotate(
         units=Sum("lines__quantity"),
-        returned=_sum(ReturnRequest.objects.all(), "withdrawal", "quantity"),
+        returned=sum_of(ReturnRequest.objects.all(), "withdrawal", "quantity"),
     )
     wrong = counted.filter(made_at__gt=F("order__shipped_at")).exclude(units=F("returned"))
     for number in wrong.values_list("order__number", flat=True):

@@ -6,6 +6,7 @@ from decimal import Decimal
 from django.db.models import Sum
 
 from catalog.services import stock
+from orders.documents import recording
 from orders.models import Order, OrderLine, Payment, Refund, RefundLine, ReturnRequest, Withdrawal
 from orders.services import emails, holding, payouts, reviews, status, taxes
 from orders.services.summaries import PAID
@@ -89,6 +90,7 @@ def by_line(
         RefundLine.objects.bulk_create(parts)
         OrderLine.objects.bulk_update(lines, ["refunded", "refunded_amount"])
         taxes.record_refund(refund, parts)
+        recording.credit(refund)
         unshipped = order.status == Status.PROCESSING
         if unshipped:
             reviews.withdraw_unbought(order)
@@ -156,5 +158,6 @@ def note_outside(payment: Payment, *, amount: int, reference: str) -> Refund | N
                 order=order, amount=amount, reference=reference, status=Refund.Status.PENDING
             )
             taxes.record_refund(refund)
+            recording.credit(refund)
             cancel_if_repaid(order, payment)
         return refund

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from django.utils import timezone
 
+from orders.documents import recording
 from orders.models import Dispute, Order, Payment, Refund
 from orders.payments import gateway
 from orders.services import emails, payouts, refunds, status, taxes
@@ -98,7 +99,9 @@ def _book_loss(order: Order, dispute: Dispute) -> None:
             status.write(_split_off(refund, part), **paid)
         left -= part
     if part := min(left, payment.unrefunded()):
-        taxes.record_refund(payment.refunds.create(order=order, amount=part, reason=LOSS, **paid))
+        loss = payment.refunds.create(order=order, amount=part, reason=LOSS, **paid)
+        taxes.record_refund(loss)
+        recording.credit(loss)
     status.write(dispute, booked=dispute.amount - left + part)
     refunds.cancel_if_repaid(order, payment)
 
@@ -106,7 +109,8 @@ def _book_loss(order: Order, dispute: Dispute) -> None:
 def _split_off(refund: Refund, amount: int) -> Refund:
     """Move some of a refund, with its share of each tax rate, into a refund of its own."""
     status.write(refund, amount=refund.amount - amount)
-    part = refund.payment.refunds.create(order=refund.order, amount=amount, reason=refund.reason)
+    shared = {name: getattr(refund, name) for name in ("order", "reason", "made_at", "credit_note")}
+    part = refund.payment.refunds.create(amount=amount, **shared)
     if rows := list(refund.taxes.all()):
         shares = iter(money.spread(amount, [cell for row in rows for cell in (row.base, row.tax)]))
         for row, base, tax in zip(rows, shares, shares, strict=True):
@@ -120,6 +124,7 @@ def _undo_loss(order: Order, dispute: Dispute) -> None:
     booked = dispute.payment.refunds.filter(reference=dispute.reference)
     kept = order.status != Order.Status.CANCELLED and any(line.left for line in order.lines.all())
     if kept and dispute.payment.accepted:
+        recording.reverse(booked.filter(reason=LOSS))
         booked.filter(reason=LOSS).delete()
     booked.filter(reason=LOSS).update(reason="")
     booked.update(status=Refund.Status.HELD)

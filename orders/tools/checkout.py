@@ -40,6 +40,7 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
             ", ".join(Address(**ready.address).address_lines),
         ),
         (_("Ready"), when) if priced.collected else (_("Delivery"), f"{priced.rate.name}, {when}"),
+        *([(_("Billed to"), ", ".join(ready.billing.lines))] if ready.billing else []),
         (_("E-mail"), ready.email),
         *([(_("Phone"), ready.address["phone"])] if ready.address["phone"] else []),
         (_("Payment"), payments.methods()[ready.payment_method]),

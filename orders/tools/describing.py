@@ -5,9 +5,11 @@ from django.utils import timezone
 
 from orders.models import Address, Order, OrderLine, Withdrawal
 from orders.services import delivery, status, summaries, withdrawal_rights
-from shop import money
+from shop import mail, money
 from webmcp.budget import Paged
 from webmcp.errors import Result
+
+MAX_CORRECTIONS = 2  # in a result, which must leave room for the lines
 
 
 def brief(order: Order) -> Result:
@@ -91,6 +93,18 @@ def _withdrawing(order: Order) -> Result:
     return told | ({"lastWithdrawal": withdrawal(latest)} if latest else {})
 
 
+def _documents(order: Order) -> Result:
+    """Return the addresses of the invoice and of the latest documents that correct it."""
+    found = [
+        {"kind": document.kind, "url": mail.absolute(document.get_absolute_url())}
+        | ({"number": document.number} if document.number else {})
+        for document in order.documents.defer("content")
+    ]
+    shown = found[:1] + found[1:][-MAX_CORRECTIONS:]
+    more = {"moreDocuments": "On the order's page."} if len(shown) < len(found) else {}
+    return {"documents": shown} | more if found else {}
+
+
 def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Result:
     lines = [_line(line, order.currency) for line in order.lines.prefetch_related("returns")]
     refunded = order.refunds.aggregate(sum=Sum("amount"))["sum"]
@@ -104,6 +118,7 @@ def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Resul
         "cancellable": status.cancellable(order) and not summaries.refunds_stopped(order),
         **({"disputed": True} if summaries.open_disputes(order) else {}),
         **how_to_pay(order),
+        **_documents(order),
         **_withdrawing(order),
         **({"tracking": tracking} if tracking else {}),
         **({"refunded": money.plain(refunded, order.currency)} if refunded else {}),

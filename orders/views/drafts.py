@@ -15,11 +15,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from orders.models import ADDRESS_FIELDS
+from orders.services import billing
 
 COOKIE = "checkout"
 LIFETIME = timedelta(hours=2)
 FIELDS = (
     *ADDRESS_FIELDS,
+    *billing.FIELDS,
     "email",
     "payment_method",
     "collect",

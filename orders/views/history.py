@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -21,6 +22,7 @@ from orders.models import Order
 from orders.services import (
     abandoned,
     access,
+    billing,
     cancelling,
     exchanges,
     guests,
@@ -42,20 +44,18 @@ def own_order(request: HttpRequest, number: str) -> Order:
         raise Http404 from None
 
 
-def with_own_order(
-    view: Callable[[HttpRequest, Order], HttpResponse],
-) -> Callable[..., HttpResponse]:
+def with_own_order(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
     """Give a view the shopper's order. A guest who does not hold it is asked to sign in."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, number: str) -> HttpResponse:
+    def guarded(request: HttpRequest, number: str, **more: Any) -> HttpResponse:
         try:
             order = own_order(request, number)
         except Http404:
             if request.user.is_authenticated:
                 raise
             return redirect_to_login(request.path)
-        return view(request, order)
+        return view(request, order, **more)
 
     return guarded
 
@@ -88,6 +88,8 @@ def _detail(request: HttpRequest, order: Order) -> HttpResponse:
         "order": order,
         "rows": rows,
         "refunds": order.refunds.all(),
+        "documents": order.documents.defer("content"),
+        "billing": billing.of_order(order),
         "instructions": payments.instructions(order),
         "return_by": returns.deadline(order) if any(row.free for row in rows) else None,
         "withdrawals": order.withdrawals.prefetch_related("lines", "returns"),

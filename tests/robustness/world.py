@@ -10,6 +10,7 @@ from django.db import transaction
 from django.urls import get_resolver
 
 from agentia.fittings.models import Fitting
+from orders.models import Document
 from tests.helpers import ADDRESS, BLOUSE, Agent
 
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
@@ -81,6 +82,7 @@ class World:
             "slug": BLOUSE,
             "number": order,
             "address_id": address,
+            "document_id": Document.objects.get(order__number=order).pk,
             "token": Fitting.objects.latest("pk").link.split("/")[2],
             "consent_id": member.reply("clear_cart")["confirm"]["url"].split("/")[3],
             "name": "get_cart",

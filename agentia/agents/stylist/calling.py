@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from agentia.agents.stylist.injection import attempt_in
 from agentia.agents.stylist.safety import SIGNING_IN, Screen, has_mask, may_call, typed
 from agentia.fittings.services import held_by
-from orders.models import Address
+from orders.models import Address, BillingAddress
 from orders.services.access import own_orders
 from shop.actors import actor_of
 from shop.current import visit
@@ -79,9 +79,11 @@ def screen_for(request: HttpRequest, messages: Iterable[str] = ()) -> Screen:
     """Return the screen for this shopper's stored details, and for the messages they typed."""
     # Orders and fittings keep their own copies, a guest's too.
     details = ("street", "zip_code", "phone")
+    billed = BillingAddress.objects.filter(order__in=own_orders(actor_of(request)))
     rows = [
         *Address.objects.filter(user=request.user.pk).values_list(*details),
         *own_orders(actor_of(request)).order_by().values_list(*details).distinct(),
+        *billed.values_list("street", "zip_code", "tax_number", "fiscal_code"),
         *held_by(actor_of(request)).order_by().values_list("phone").distinct(),
     ]
     own_words = " ".join([getattr(request.user, "email", ""), *messages])

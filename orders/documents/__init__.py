@@ -1,0 +1,1 @@
+"""Invoices, credit notes, receipts and customs invoices. docs/invoices.md has the rules."""

@@ -1,0 +1,82 @@
+"""The seller and the buyer, as a document keeps them."""
+
+from typing import TypedDict
+
+from cart.places import home
+from cart.tax.territories import EU, UK, territory_of
+from orders.models import BillingAddress, Order
+from shop.current import get_shop
+
+ITALY = "IT"
+
+
+class Seller(TypedDict):
+    brand: str
+    name: str
+    address: list[str]
+    country: str
+    vat_area: str
+    email: str
+    vat_number: str
+    other_tax_numbers: str
+    company_register: str
+    exemption_reason: str
+
+
+class Buyer(TypedDict):
+    lines: list[str]
+    company: str
+    full_name: str
+    street: str
+    zip_code: str
+    city: str
+    state: str
+    country: str
+    email: str
+    tax_number: str
+    fiscal_code: str
+    sdi_code: str
+    pec: str
+    asked: bool  # whether she gave billing details
+
+
+def issues_receipts() -> bool:
+    """Tell whether the shop's invoices must go through the state's exchange, as in Italy."""
+    return get_shop().country == ITALY
+
+
+def seller() -> Seller:
+    shop, areas = get_shop(), territory_of(home()).areas
+    return Seller(
+        brand=shop.name,
+        name=shop.seller_name,
+        address=[line.strip() for line in shop.seller_address.splitlines() if line.strip()],
+        country=str(shop.country),
+        vat_area=next((area for area in (UK, EU) if area in areas), ""),
+        email=shop.email,
+        vat_number=shop.vat_number,
+        other_tax_numbers=shop.other_tax_numbers,
+        company_register=shop.company_register,
+        exemption_reason=shop.exemption_reason,
+    )
+
+
+def buyer(order: Order) -> Buyer:
+    billing = BillingAddress.objects.filter(order=order).first()
+    at, named = billing or order, billing or BillingAddress()
+    return Buyer(
+        lines=[line for line in (named.company, *at.address_lines) if line],
+        company=named.company,
+        full_name=at.full_name,
+        street=at.street,
+        zip_code=at.zip_code,
+        city=at.city,
+        state=at.state,
+        country=str(at.country),
+        email=order.email,
+        tax_number=named.tax_number,
+        fiscal_code=named.fiscal_code,
+        sdi_code=named.sdi_code,
+        pec=named.pec,
+        asked=billing is not None,
+    )

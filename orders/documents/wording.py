@@ -1,0 +1,224 @@
+"""What an invoice, a credit note or a receipt says, from its content alone."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from cart.tax.territories import EU, UK
+from orders.documents import figures
+from orders.documents.parties import ITALY, Buyer, Seller
+from orders.documents.sheets import Item, Pair, Party, Sheet
+from orders.models import Document, Method
+from orders.models.documents import Kind
+from shop import formats, money
+
+LETTER_PAPER_COUNTRIES = {"US", "CA", "MX"}
+Content = dict[str, Any]
+
+
+def sheet_of(document: Document) -> Sheet:
+    """Return an issued document in the language in use."""
+    content = document.content
+    seller, tax = content["seller"], _tax_name(content)
+    return Sheet(
+        brand=seller["brand"],
+        title=document.get_kind_display(),
+        number=document.number,
+        language=content["language"],
+        facts=list(_facts(document)),
+        parties=list(_parties(content)),
+        headings=[
+            _("Description"),
+            pgettext("short for quantity", "Qty"),
+            _("Net unit price"),
+            _("Net amount"),
+            tax,
+            _("Total"),
+        ],
+        items=[_item(line, content) for line in content["lines"]],
+        totals=_totals(document),
+        tables=list(_tables(content)),
+        notes=[note for note in _notes(document) if note],
+        footer=footer(seller),
+        page_label=_("Page %(page)s of %(pages)s"),
+        letter_paper=seller["country"] in LETTER_PAPER_COUNTRIES,
+    )
+
+
+def _tax_name(content: Content) -> str:
+    return _("VAT") if content["seller"]["vat_area"] else _("Tax")
+
+
+def _date(day: str) -> str:
+    return formats.date(date.fromisoformat(day))
+
+
+def _percent(percent: str | None) -> str:
+    return "–" if percent is None else formats.percent(Decimal(percent))
+
+
+def _facts(document: Document) -> Iterator[Pair]:
+    content = document.content
+    yield _("Date of issue"), _date(content["issued_on"])
+    if document.is_credit:
+        yield _("Date of refund"), _date(content["paid_on"])
+    elif not document.corrects_id:
+        yield _("Date of payment and supply"), _date(content["paid_on"])
+    yield pgettext("a purchase", "Order"), content["order"]["number"]
+    if cited := content.get("corrects"):
+        yield _("Corrects"), cited["number"]
+    elif document.total:
+        yield _("Paid by"), _method(content["order"]["payment_method"])
+
+
+def _method(code: str) -> str:
+    plainly = {Method.STRIPE: _("Card or wallet"), Method.ON_COLLECTION: _("Payment in person")}
+    return str(plainly.get(Method(code), Method(code).label))
+
+
+def _parties(content: Content) -> Iterator[Party]:
+    seller, buyer = content["seller"], content["buyer"]
+    yield Party(_("Seller"), seller_lines(seller))
+    yield Party(_("Billed to"), buyer_lines(buyer))
+    if content["ship_to"] and content["ship_to"] != buyer["lines"]:
+        yield Party(_("Delivered to"), content["ship_to"])
+
+
+def seller_lines(seller: Seller) -> list[str]:
+    label = _("VAT number %(number)s") if seller["vat_area"] else _("Tax number %(number)s")
+    number = seller["vat_number"] and label % {"number": seller["vat_number"]}
+    lines = (seller["name"], *seller["address"], number, seller["other_tax_numbers"])
+    return [line for line in lines if line]
+
+
+def buyer_lines(buyer: Buyer) -> list[str]:
+    numbers = (
+        (_("VAT or tax number %(number)s"), buyer["tax_number"]),
+        ("Codice fiscale %(number)s", buyer["fiscal_code"]),
+        ("SDI %(number)s", buyer["sdi_code"]),
+        ("PEC %(number)s", buyer["pec"]),
+    )
+    return [*buyer["lines"], *(label % {"number": number} for label, number in numbers if number)]
+
+
+def footer(seller: Seller) -> str:
+    return " · ".join(filter(None, [seller["name"], seller["company_register"], seller["email"]]))
+
+
+def _item(line: figures.Line, content: Content) -> Item:
+    currency = content["currency"]
+    names = {figures.SHIPPING: _("Shipping"), figures.ADJUSTMENT: _("Refund on the goods")}
+    details = [" · ".join(filter(None, [line.get("label"), line.get("sku")]))]
+    if line.get("discount"):
+        details.append(
+            _("%(price)s each, less a discount of %(discount)s in all")
+            % {
+                "price": money.display(line["unit_price"], currency),
+                "discount": money.display(line["discount"], currency),
+            }
+        )
+    cells = [
+        str(line["quantity"]),
+        unit_price(line["net"], line["quantity"], currency),
+        money.display(line["net"], currency),
+        _percent(line["percent"]),
+        money.display(line["net"] + line["tax"], currency),
+    ]
+    return Item(line.get("name") or names[line["kind"]], [*filter(None, details)], cells)
+
+
+def unit_price(amount: int, quantity: int, currency: str) -> str:
+    """Write one unit's share of an amount, with two more decimals if it does not divide."""
+    if amount % quantity == 0:
+        return money.display(amount // quantity, currency)
+    places, whole = money.decimals(currency), money.display(amount // quantity, currency)
+    exact = formats.number(money.to_major(amount, currency) / quantity, places + 2)
+    return whole.replace(
+        formats.number(money.to_major(amount // quantity, currency), places), exact
+    )
+
+
+def _totals(document: Document) -> list[Pair]:
+    content = document.content
+    rows = [
+        (_("Net total"), document.total - document.tax),
+        (_tax_name(content), document.tax),
+        (_("Total credited") if document.is_credit else _("Total paid"), document.total),
+    ]
+    return [(label, money.display(amount, content["currency"])) for label, amount in rows]
+
+
+def _tables(content: Content) -> Iterator[list[list[str]]]:
+    """Yield base and tax by rate, and again in the shop's currency if the order is in another."""
+    amounts = {content["currency"]: content["rates"]}
+    if any(rate["tax"] for rate in content["rates"]):
+        amounts.setdefault(content["shop_currency"], content["shop_rates"])
+    for currency, sums in amounts.items():
+        first = _("Rate") if len(amounts) == 1 else _("In %(currency)s") % {"currency": currency}
+        rows = [
+            [_percent(rate["percent"]), *(money.display(own[n], currency) for n in ("base", "tax"))]
+            for rate, own in zip(content["rates"], sums, strict=True)
+        ]
+        if rows:
+            yield [[first, _("Taxable amount"), _tax_name(content)], *rows]
+
+
+def _notes(document: Document) -> Iterator[str]:
+    content, order = document.content, document.content["order"]
+    if order["is_sample"]:
+        yield _("This is a sample. Nothing was sold.")
+    if cited := content.get("corrects"):
+        words = {"number": cited["number"], "date": _date(cited["issued_on"])}
+        if document.is_credit:
+            yield _("This credits %(number)s of %(date)s with the amounts above.") % words
+        else:
+            yield _("This cancels %(number)s of %(date)s: the bank reversed that refund.") % words
+    elif order["discount"]:
+        yield _("The prices above are after a discount of %(amount)s, with the code %(code)s.") % {
+            "amount": money.display(order["discount"], content["currency"]),
+            "code": order["coupon_code"],
+        }
+    yield _exemption(content)
+    if content["currency"] != content["shop_currency"]:
+        yield _("Exchange rate of the order: 1 %(own)s = %(rate)s %(currency)s.") % {
+            "own": content["shop_currency"],
+            "rate": _exact(Decimal(content["exchange_rate"])),
+            "currency": content["currency"],
+        }
+    if document.kind in (Kind.RECEIPT, Kind.REFUND_RECEIPT):
+        yield _("This receipt is not a tax invoice.")
+    if document.kind == Kind.RECEIPT and content["buyer"]["asked"] and not cited:
+        yield _("The invoice that you asked for is issued separately, through Italy’s SDI.")
+
+
+def _exact(number: Decimal) -> str:
+    return formats.number(number, len(f"{number:f}".partition(".")[2]))
+
+
+def _exemption(content: Content) -> str:
+    """Return why some of the amount bears no tax, as a seller who charges VAT has to say."""
+    seller = content["seller"]
+    untaxed = [rate for rate in content["rates"] if rate["percent"] == "0"]
+    if any(rate["exported"] for rate in untaxed):
+        return export_exemption(seller)
+    if not untaxed:
+        return ""
+    general = _("Amounts at 0% are zero-rated or exempt from VAT.") if seller["vat_area"] else ""
+    return seller["exemption_reason"] or general
+
+
+def export_exemption(seller: Seller) -> str:
+    if seller["vat_area"] == UK:
+        return _("Export of goods, zero-rated under section 30(6) of the Value Added Tax Act 1994.")
+    if seller["vat_area"] != EU:
+        return _("Export of goods. No tax is charged.")
+    if seller["country"] == ITALY:
+        return _(
+            "Export of goods, not taxable under Article 8(1)(a) of DPR 633/1972 "
+            "(Article 146(1)(a) of Directive 2006/112/EC)."
+        )
+    return _("Export of goods, exempt from VAT under Article 146(1)(a) of Directive 2006/112/EC.")
