@@ -1,9 +1,11 @@
-"""Finishes or undoes the bulk job of a process that died, and has changed products embedded."""
+"""Finishes or undoes the bulk job of a process that died, and queues the catalogue's work."""
 
 from catalog import bulk
 from catalog.meaning.tasks import queue_embedding
+from catalog.services import details
 
 
 def run() -> None:
     bulk.recover()
+    details.queue_unread()
     queue_embedding()

@@ -9,12 +9,13 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from catalog import bulk, handles
 from catalog.admin import photos
+from catalog.admin.colorways import ColorwayActions
 from catalog.admin.deleting import WarnsBeforeDeleting
 from catalog.admin.tax import TaxActions
 from catalog.admin.variant_rows import VariantInline, VariantRows
 from catalog.bulk import batches
 from catalog.models import Photo, Product, Variant
-from catalog.services import slugs
+from catalog.services import details, slugs
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, respell
 from catalog.shelf.pieces import DETAILS
 from catalog.tasks import queue_pictures
@@ -44,7 +45,7 @@ class ProductForm(forms.ModelForm):
 
 
 @admin.register(Product)
-class ProductAdmin(TaxActions, WarnsBeforeDeleting, ShopAdmin):
+class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
     form = ProductForm
     inlines = [VariantInline, photos.PhotoInline]
     list_display = ["picture", "name", "brand", "category", "gender", "price", "units", "published"]
@@ -55,16 +56,39 @@ class ProductAdmin(TaxActions, WarnsBeforeDeleting, ShopAdmin):
     ordering = ["-pk"]
     search_fields = ["name", "slug", "brand__name", "tags", "variants__sku"]
     prepopulated_fields = {"slug": ["name"]}
-    actions = ["publish", "unpublish", "for_women", "for_men", "for_all", "export", "export_xlsx"]
+    actions = [
+        "publish",
+        "unpublish",
+        "for_women",
+        "for_men",
+        "for_all",
+        "link_colors",
+        "unlink_colors",
+        "export",
+        "export_xlsx",
+    ]
     own_transactions = [*actions, "delete_selected"]
     save_on_top = True
+    readonly_fields = ["other_colors"]
     fieldsets = [
         (
             None,
             {"fields": ["name", "slug", ("published", "featured"), "description", "new_photos"]},
         ),
         ("Filing", {"fields": ["brand", "category", "gender", "keep_filing", "tags", "tax_class"]}),
-        ("Details", {"fields": DETAILS, "classes": ["collapse"]}),
+        (
+            "Details",
+            {
+                "fields": [*DETAILS, "size_system"],
+                "classes": ["collapse"],
+                "description": "These are read from the description. One that you change "
+                "stays as you leave it, whatever is imported later.",
+            },
+        ),
+        (
+            "Colours sold as separate products",
+            {"fields": ["other_colors", "colorway_group"], "classes": ["collapse"]},
+        ),
         (
             "Options",
             {
@@ -109,9 +133,21 @@ class ProductAdmin(TaxActions, WarnsBeforeDeleting, ShopAdmin):
         if change and FILING.intersection(form.changed_data):
             obj.keep_filing = True
             form.changed_data.append("keep_filing")
+        self._follow_description(obj, form)
         save_edits(obj, form)
         if change:
             slugs.record_change(obj, former=form.initial["slug"])
+
+    def _follow_description(self, product: Product, form: Any) -> None:
+        """Note which details were corrected, and read the others from a changed description."""
+        stored = Product.objects.filter(pk=product.pk).first() or Product()
+        details.note_corrections(stored, {*DETAILS, "size_system"}.intersection(form.changed_data))
+        edited = {"description": product.description} if "description" in form.changed_data else {}
+        values = details.following(stored, edited) | {"corrected_details": stored.corrected_details}
+        for name, value in values.items():
+            if value != getattr(product, name):
+                setattr(product, name, value)
+                form.changed_data.append(name)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         if isinstance(formset, VariantRows):

@@ -47,7 +47,9 @@ def read(said: list[Sentence]) -> str:
     for sentence in said:
         if "%" in sentence.text:
             _add_parts(sentence.text, parts)
-    distinct = {str(part).casefold(): str(part) for part in parts}
+    distinct: dict[str, str] = {}
+    for part in map(str, parts):
+        distinct.setdefault(part.casefold(), part)
     stated = (v for v in under_heading(HEADINGS, said) if any(map(_is_fibre, _words(v))))
     return "; ".join(distinct.values()) or next(stated, "")
 

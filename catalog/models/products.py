@@ -19,6 +19,17 @@ class Gender(models.TextChoices):
     MEN = "Men"
 
 
+class SizeSystem(models.TextChoices):
+    EU = "EU", "European"
+    IT = "IT", "Italian"
+    FR = "FR", "French"
+    DE = "DE", "German"
+    UK = "UK", "British"
+    US = "US", "American"
+    JP = "JP", "Japanese"
+    AU = "AU", "Australian"
+
+
 class Grouping(Stageable):
     name = models.CharField(max_length=255, unique=True)
 
@@ -74,15 +85,39 @@ class Product(Stageable):
     option1_name = models.CharField(max_length=255, blank=True, default="Size")
     option2_name = models.CharField(max_length=255, blank=True)
     option3_name = models.CharField(max_length=255, blank=True)
-    fabric = models.CharField(max_length=120, blank=True)
-    fit = models.CharField(max_length=120, blank=True)
-    collar = models.CharField(max_length=120, blank=True)
-    sleeve = models.CharField(max_length=120, blank=True)
-    care = models.CharField(max_length=120, blank=True)
-    origin = models.CharField(max_length=120, blank=True)
+    fabric = models.CharField(max_length=255, blank=True)
+    fit = models.CharField(max_length=255, blank=True)
+    collar = models.CharField(max_length=255, blank=True)
+    sleeve = models.CharField(max_length=255, blank=True)
+    care = models.CharField(max_length=255, blank=True)
+    origin = models.CharField(max_length=255, blank=True)
+    size_system = models.CharField(
+        max_length=2,
+        choices=SizeSystem,
+        blank=True,
+        help_text="Whose numbers a size such as 42 is in. If empty, the brand’s is worked out.",
+    )
+    #: The names of the details that staff have set, with spaces between them.
+    corrected_details = models.CharField(max_length=120, blank=True, editable=False)
+    #: Whether the description has yet to be read for details, which an import does at once.
+    details_unread = models.BooleanField(default=False, editable=False)
+    colorway_group = models.CharField(
+        "colour group",
+        max_length=60,
+        blank=True,
+        help_text="Products with the same word here are shown as colours of one piece, and a word "
+        "that no other has keeps this one apart. If empty, colours are found by name.",
+    )
     review_count = models.PositiveIntegerField(default=0, editable=False)
     review_stars = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["id"], condition=models.Q(details_unread=True), name="details_unread"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -11,7 +11,7 @@ from pyroaring import BitMap
 
 from catalog.search.postings import FIELDS, word_postings, wording
 from catalog.shelf import pricing
-from catalog.shelf.pieces import Piece
+from catalog.shelf.pieces import DETAILS, Piece
 from catalog.shelf.price_postings import OF_THE_CARD, PricePostings, source_of
 from catalog.shelf.pricing import Basis
 
@@ -38,6 +38,9 @@ class Record(NamedTuple):
     gender: str
     category: str
     brand: str
+    origin: str
+    size_system: str
+    colorway_group: str
     featured: bool
     in_stock: bool
     rating: float
@@ -224,6 +227,9 @@ def _record(piece: Piece) -> Record:
         gender=piece.gender,
         category=piece.category,
         brand=piece.brand,
+        origin=piece.details[DETAILS.index("origin")],
+        size_system=piece.size_system,
+        colorway_group=piece.colorway_group,
         featured=piece.featured,
         in_stock=piece.in_stock,
         rating=piece.rating or 0,

@@ -17,6 +17,7 @@ from catalog.bulk import edits
 from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
 from catalog.shelf.pricing import AS_STORED, Basis, Pricing, percent_off
 from catalog.vocabulary import kinds
+from catalog.vocabulary.entries import tokens
 
 DETAILS = ("fabric", "fit", "collar", "sleeve", "care", "origin")
 
@@ -99,6 +100,8 @@ class Piece:
     pictures: tuple[Picture, ...]
     sold: int
     tax_class_id: int | None = None
+    size_system: str = ""
+    colorway_group: str = ""
     pricing: Pricing = AS_STORED
     #: What `remembered_for` keeps with this piece.
     memo: dict[Hashable, Any] = field(default_factory=dict)
@@ -184,13 +187,14 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
     rows = edits.live_values(
         Product.objects.filter(pk__in=ids),
         *("pk", "tax_class_id", "slug", "name", "brand__name", "category__name", "gender"),
-        *("description", "tags", "featured", "review_count", "review_stars", "published", *DETAILS),
+        *("description", "tags", "featured", "review_count", "review_stars", "published"),
+        *("size_system", "colorway_group", *DETAILS),
     )
     products = list(rows)
     items, sold = _items({row[0]: row[1] for row in products}, prices, overlay)
     for pk, tax_class_id, *row in products:
         slug, name, brand, category, gender, text, tags, featured, count, stars, *rest = row
-        published, *details = rest
+        published, size_system, colorway_group, *details = rest
         if published and items[pk]:
             yield Piece(
                 id=pk,
@@ -205,11 +209,20 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
                 review_count=count,
                 rating=round(stars / count, 1) if count else None,
                 details=tuple(map(intern, details)),
-                items=tuple(items[pk]),
+                items=_without_name(items[pk], name),
                 pictures=tuple(pictures[pk]),
                 sold=sold[pk],
                 tax_class_id=tax_class_id,
+                size_system=intern(size_system),
+                colorway_group=colorway_group,
             )
+
+
+def _without_name(items: list[Item], name: str) -> tuple[Item, ...]:
+    """Drop an only variant's style if it just repeats the name, as Shopify's "Title" often does."""
+    if len(items) == 1 and (style := items[0].style) and set(tokens(style)) <= set(tokens(name)):
+        return (items[0]._replace(style=""),)
+    return tuple(items)
 
 
 def _campaign_terms(

@@ -12,6 +12,7 @@ from catalog import normalize
 from catalog.bulk.edits import Edit
 from catalog.models import Brand, Category, Photo, Product, Variant
 from catalog.photos import LAST_POSITION
+from catalog.services import details
 from catalog.services.groupings import Finder
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, Speller, options_of
 from catalog.transfer import wording
@@ -115,6 +116,11 @@ class Planner:
             old = getattr(product, name)
             if old and values.get(name, old) != old and clean(old) == values[name]:
                 del values[name]
+        for name in sorted(details.corrected(product) & values.keys()):
+            if values.pop(name) not in ("", getattr(product, name)):
+                message = f"{entry.slug} keeps the {name} that staff gave it."
+                self.cells.adjusted(entry.row, name if self.cells.has(name) else "", message)
+        values |= details.following(product, values)
         if product.keep_filing:
             return values
         for name, column in (("brand", "vendor"), ("category", "type")):

@@ -121,7 +121,7 @@ def _describe(entry: ProductEntry, cells: Cells, row: Row) -> None:
         fields["description"] = clean_description(row["description"])
     if cells.has("tags"):
         fields["tags"] = clean_tags(row["tags"])
-    fields |= {name: cells.text(row, name, 120) for name in DETAILS if cells.has(name)}
+    fields |= {name: cells.text(row, name) for name in DETAILS if cells.has(name)}
     if (featured := cells.flag(row, "featured")) is not None:
         fields["featured"] = featured
     shown = {cells.flag(row, "published"), cells.flag(row, "status", **STATUSES)} - {None}

@@ -168,7 +168,7 @@ def _product(cells: Cells, row: Row, slug: str) -> ProductEntry:
             cells.adjusted(row.number, field, f"It is {value}, so it is a draft.")
     facts = {name.lower(): ", ".join(values) for name, values in _attributes(cells, row).items()}
     facts.setdefault("fabric", facts.get("material", ""))
-    said |= {name: facts[name][:120] for name in DETAILS if facts.get(name)}
+    said |= {name: facts[name][:255] for name in DETAILS if facts.get(name)}
     entry.fields = {field: value for field, value in said.items() if value is not None}
     if cells.has("brands") or "brand" in facts:
         entry.brand = [*_listed(row["brands"]), facts.get("brand", "")][0][:255]
