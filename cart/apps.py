@@ -4,6 +4,7 @@ from django.apps import AppConfig
 class CartConfig(AppConfig):
     name = "cart"
     verbose_name = "Coupons, shipping and tax"
+    translated_texts = {"Shop": ["ShippingRate.name", "Pickup.instructions"]}
 
     def ready(self) -> None:
         from cart import models

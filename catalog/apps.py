@@ -5,6 +5,14 @@ from django.db.models.signals import post_delete, post_migrate
 class CatalogConfig(AppConfig):
     name = "catalog"
     verbose_name = "Catalogue"
+    translated_texts = {
+        "Shop": ["Campaign.name", "SizeChart.name", "SizeChart.note"],
+        "Categories": ["Category.name"],
+        "Options": ["Variant.color", "Variant.color_family", "Variant.style", "Variant.size"],
+        "Details": [
+            f"Product.{name}" for name in ("fabric", "fit", "collar", "sleeve", "care", "origin")
+        ],
+    }
 
     def ready(self) -> None:
         from catalog import changes, models

@@ -3,6 +3,7 @@ from django.apps import AppConfig
 
 class OrdersConfig(AppConfig):
     name = "orders"
+    translated_texts = {"Shop": ["PaymentMethod.instructions"]}
 
     def ready(self) -> None:
         from catalog import changes

@@ -5,6 +5,7 @@ from django.db.models import Field
 
 class ShopConfig(AppConfig):
     name = "shop"
+    translated_texts = {"Shop": ["Shop.headline", "Shop.introduction", "Shop.opening_hours"]}
 
     def ready(self) -> None:
         from shop import changelog, folding, models

@@ -39,6 +39,9 @@ class Shop(models.Model):
     introduction = models.CharField(max_length=240, blank=True, help_text="Under the headline.")
     email = models.EmailField(blank=True, help_text="Where shoppers and order alerts reach you.")
     address = models.TextField(blank=True, help_text="The boutique's address.")
+    opening_hours = models.TextField(
+        blank=True, default="", help_text="Such as: Monday to Saturday, 10:00–19:00."
+    )
     currency = models.CharField(max_length=3, default="USD", validators=[validate_currency])
     country = CountryField(default="US")
     region = models.CharField(

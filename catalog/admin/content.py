@@ -5,13 +5,15 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
+from catalog.admin.translations import PolicyTranslationInline, WithTranslations
 from catalog.models import Policy, Synonym
 from catalog.services import slugs
 from shop.admin.base import ShopAdmin
 
 
 @admin.register(Policy)
-class PolicyAdmin(ShopAdmin):
+class PolicyAdmin(WithTranslations, ShopAdmin):
+    translation_inline = PolicyTranslationInline
     list_display = ["title", "slug", "position"]
     fields = ["title", "slug", "body", "position"]
     prepopulated_fields = {"slug": ["title"]}

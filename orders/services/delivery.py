@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from cart import rates
 from cart.quotes import Quote, no_shipping, who_pays_duty
+from catalog.translations import translated
 from orders import payments
 from orders.models import Method, Order
 from shop import formats
@@ -91,10 +92,12 @@ def describe(order: Order) -> list[str]:
     if order.collected:
         when = days and _("Ready on %(days)s") % days
         when = _("Ready to collect") if order.ready_at else when
-        lines = [when, get_shop().address, rates.pickup().instructions] if is_open else []
+        lines = (
+            [when, get_shop().address, translated(rates.pickup().instructions)] if is_open else []
+        )
     else:
         when = days and _("Arrives %(days)s") % days
-        lines = [" · ".join(filter(None, [order.shipping_name, when]))]
+        lines = [" · ".join(filter(None, [translated(order.shipping_name), when]))]
         if order.exported:
             lines.append(who_pays_duty(paid=order.duty_paid, taxed=bool(order.tax)))
     return [line for line in lines if line]

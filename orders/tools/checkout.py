@@ -16,6 +16,7 @@ from cart.places import Place
 from cart.quotes import Quote, quote
 from cart.tools import summary_lines
 from catalog.services import choosing
+from catalog.translations import translated
 from orders import gates, payments
 from orders.forms.checkout import EstimateForm, OrderForm
 from orders.models import Address
@@ -39,7 +40,9 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
             _("Collected by") if priced.collected else _("Ship to"),
             ", ".join(Address(**ready.address).address_lines),
         ),
-        (_("Ready"), when) if priced.collected else (_("Delivery"), f"{priced.rate.name}, {when}"),
+        (_("Ready"), when)
+        if priced.collected
+        else (_("Delivery"), f"{translated(priced.rate.name)}, {when}"),
         *([(_("Billed to"), ", ".join(ready.billing.lines))] if ready.billing else []),
         (_("E-mail"), ready.email),
         *([(_("Phone"), ready.address["phone"])] if ready.address["phone"] else []),

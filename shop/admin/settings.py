@@ -27,7 +27,10 @@ def holds_amounts() -> bool:
 @admin.register(Shop)
 class SettingsAdmin(ShopAdmin):
     fieldsets = [
-        (None, {"fields": ["name", "headline", "introduction", "email", "address"]}),
+        (
+            None,
+            {"fields": ["name", "headline", "introduction", "email", "address", "opening_hours"]},
+        ),
         (
             "Seller",
             {

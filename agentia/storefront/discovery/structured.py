@@ -12,6 +12,7 @@ from agentia.storefront.discovery.addresses import LISTING
 from catalog import links
 from catalog.models import Review
 from catalog.shelf import Item, Piece
+from catalog.translations import translated
 from shop import languages, markets, money
 from shop.current import get_shop
 
@@ -40,7 +41,7 @@ def shop_graph(origin: str) -> Node:
         "OnlineStore",
         name=shop.name,
         url=f"{origin}/",
-        description=shop.introduction,
+        description=translated(shop.introduction),
         address=", ".join(shop.address.splitlines()),
     )
     return node(
@@ -70,7 +71,7 @@ def piece_graph(origin: str, piece: Piece) -> Node:
         "description": plain_text(piece.description)[:MAX_TEXT_LENGTH],
         "image": images,
         "brand": piece.brand and node("Brand", name=piece.brand),
-        "category": piece.category,
+        "category": translated(piece.category),
         "material": piece.facts.get("fabric"),
         "audience": gender and node("PeopleAudience", suggestedGender=gender),
         "aggregateRating": _rating(piece),

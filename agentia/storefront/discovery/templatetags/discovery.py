@@ -13,6 +13,7 @@ from agentia.storefront.discovery.addresses import alternates, canonical_path, o
 from catalog import shelf
 from catalog.shelf import Piece
 from catalog.templatetags.shop import linked_data
+from catalog.translations import translated
 from shop import languages, markets, money
 from shop.current import get_shop
 from webmcp.registry import Tool
@@ -42,7 +43,7 @@ def _og_locale() -> str:
 
 def _shop_tags() -> str:
     shop = get_shop()
-    text = shop.introduction or shop.headline
+    text = translated(shop.introduction or shop.headline)
     names = {"og:site_name": shop.name, "og:title": shop.name, "og:locale": _og_locale()}
     return _meta({**names, "og:type": "website", "og:description": text})
 
