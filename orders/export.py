@@ -1,4 +1,8 @@
-"""Orders as a spreadsheet: a row a line, with the order's own amounts on its first row only."""
+"""Orders as a spreadsheet: a row a line, with the order's own amounts on its first row only.
+
+Amounts are in the shop's currency at each order's rate, so a column can be added up. Only the two
+"Charged" amounts are in the currency that the order was paid in.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -13,6 +17,8 @@ from orders.models import ADDRESS_FIELDS, Order, OrderLine, OrderTax, Refund
 from orders.models.taxes import rate_name
 from orders.services.taxes import with_refunds
 from shop import money
+from shop.current import get_shop
+from shop.exchange import Exchange
 from webmcp.spreadsheets import Code
 
 FACTS = (
@@ -27,9 +33,9 @@ FACTS = (
     "coupon_code",
     "carrier",
     "tracking_number",
-    "currency",
     "tax_included",
 )
+CHARGED = ("charged in", "exchange rate", "charged total", "charged refunded")
 AMOUNTS = (*Order.AMOUNTS, "refunded")
 CODES = ("order__zip_code", "order__phone", "order__tracking_number", "order__coupon_code", "sku")
 LINE_FACTS = ("name", "label", "sku", "quantity", "refunded")
@@ -41,21 +47,28 @@ BATCH = 500
 
 def rows(orders: QuerySet[Order], zone: tzinfo) -> Iterator[list[Any]]:
     """Yield the headings, then the lines. Each rate among the orders adds four columns."""
+    shop_currency = get_shop().currency
     ids = orders.order_by().values("pk")
     percents = OrderTax.objects.filter(order__in=ids).values_list("percent", flat=True)
     rates = percents.order_by(F("percent").desc(nulls_last=True)).distinct()
     taxes = [*TAX_AMOUNTS, *(_heading(name, rate) for rate in rates for name in RATE_AMOUNTS)]
     line_names = (*LINE_FACTS, *LINE_AMOUNTS, "tax_percent")
-    headings = [*FACTS, *AMOUNTS, *(f"line_{name}" for name in line_names), *taxes]
+    headings = [
+        *FACTS,
+        "currency",
+        *AMOUNTS,
+        *CHARGED,
+        *(f"line_{name}" for name in line_names),
+        *taxes,
+    ]
     yield [heading.replace("_", " ").capitalize() for heading in headings]
     remaining = _lines_by_order(ids)
     while batch := dict(islice(remaining, BATCH)):
         tax_amounts = _tax_amounts(batch)
         for pk, lines in batch.items():
-            currency = lines[0]["order__currency"]
-            own = [money.to_major(tax_amounts[pk][name], currency) for name in taxes]
+            own = [_converted(tax_amounts[pk][name], lines[0], shop_currency) for name in taxes]
             for position, line in enumerate(lines):
-                yield _cells(line, zone, first=not position) + (
+                yield _cells(line, zone, shop_currency, first=not position) + (
                     [""] * len(own) if position else own
                 )
 
@@ -64,22 +77,36 @@ def _lines_by_order(ids: QuerySet[Order, Any]) -> Iterator[tuple[int, list[dict[
     refunds = Refund.objects.filter(order=OuterRef("order"), payment__accepted=True).order_by()
     back = Subquery(refunds.values("order").annotate(sum=Sum("amount")).values("sum"))
     lines = OrderLine.objects.filter(order__in=ids).annotate(back=back).order_by("order_id", "pk")
-    columns = [f"order__{name}" for name in (*FACTS, *Order.AMOUNTS)]
+    columns = [f"order__{name}" for name in (*FACTS, *Order.AMOUNTS, "currency", "exchange_rate")]
     values = lines.values("order_id", *columns, "back", *LINE_FACTS, *LINE_AMOUNTS, "tax_percent")
     for pk, own in groupby(values.iterator(2000), key=lambda line: line["order_id"]):
         yield pk, list(own)
 
 
-def _cells(line: dict[str, Any], zone: tzinfo, *, first: bool) -> list[Any]:
+def _converted(amount: int, line: dict[str, Any], shop_currency: str) -> Decimal:
+    if line["order__currency"] != shop_currency:
+        exchange = Exchange(shop_currency, line["order__currency"], line["order__exchange_rate"])
+        amount = exchange.convert_back(amount)
+    return money.to_major(amount, shop_currency)
+
+
+def _cells(line: dict[str, Any], zone: tzinfo, shop_currency: str, *, first: bool) -> list[Any]:
     currency, percent = line["order__currency"], line["tax_percent"]
     line["order__placed_at"] = f"{line['order__placed_at'].astimezone(zone):%Y-%m-%d %H:%M}"
     line["order__refunded"] = line["back"] or 0
     line.update({name: Code(line[name]) for name in CODES})
     return [
         *(line[f"order__{name}"] for name in FACTS),
-        *(money.to_major(line[f"order__{name}"], currency) if first else "" for name in AMOUNTS),
+        shop_currency,
+        *(_converted(line[f"order__{n}"], line, shop_currency) if first else "" for n in AMOUNTS),
+        currency,
+        Decimal(f"{line['order__exchange_rate'].normalize():f}"),
+        *(
+            money.to_major(line[f"order__{n}"], currency) if first else ""
+            for n in ("total", "refunded")
+        ),
         *(line[name] for name in LINE_FACTS),
-        *(money.to_major(line[name], currency) for name in LINE_AMOUNTS),
+        *(_converted(line[name], line, shop_currency) for name in LINE_AMOUNTS),
         "" if percent is None else Decimal(f"{percent.normalize():f}"),
     ]
 

@@ -13,10 +13,10 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from orders.admin import actions, steps, work
+from orders.admin import actions, amounts, steps, work
 from orders.models import Method, Order
 from orders.services import fulfilment, summaries
-from shop.admin.base import ReadOnlyAdmin, amount
+from shop.admin.base import ReadOnlyAdmin
 
 Status = Order.Status
 
@@ -78,7 +78,7 @@ class OrderAdmin(ReadOnlyAdmin):
         "full_name",
         "standing",
         "delivery",
-        amount("total"),
+        amounts.total(),
         "payment",
         "channel",
     ]

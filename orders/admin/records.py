@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from orders import payments
+from orders.admin.amounts import charged
 from orders.admin.orders import whole_number
 from orders.models import (
     Address,
@@ -24,7 +25,7 @@ from orders.models import (
 )
 from orders.payments import refusals
 from shop import mail
-from shop.admin.base import ReadOnly, ReadOnlyAdmin, ShopAdmin, amount
+from shop.admin.base import ReadOnly, ReadOnlyAdmin, ShopAdmin
 
 
 @admin.register(PaymentMethod)
@@ -76,23 +77,30 @@ class OrderLineAdmin(RecordAdmin):
         "label",
         "sku",
         "quantity",
-        amount("unit_price"),
+        charged("unit_price"),
         "refunded",
     ]
-    readonly_fields: ClassVar[Any] = [*list_display, amount("discount"), amount("tax")]
+    readonly_fields: ClassVar[Any] = [*list_display, charged("discount"), charged("tax")]
     search_fields = ["order__number", "name", "sku"]
     search_help_text = "An order number, a piece's name or a SKU."
 
 
 @admin.register(OrderTax)
 class OrderTaxAdmin(RecordAdmin):
-    list_display = ["__str__", "its_order", amount("base"), amount("tax")]
+    list_display = ["__str__", "its_order", charged("base"), charged("tax")]
     readonly_fields: ClassVar[Any] = [*list_display[1:], "percent", "on_shipping", "exported"]
 
 
 @admin.register(Payment)
 class PaymentAdmin(RecordAdmin):
-    list_display = ["reference", "its_order", "method", amount("amount"), "accepted", "received_at"]
+    list_display = [
+        "reference",
+        "its_order",
+        "method",
+        charged("amount"),
+        "accepted",
+        "received_at",
+    ]
     readonly_fields: ClassVar[Any] = list_display
     list_filter = ["method", "accepted"]
     search_fields = [*RecordAdmin.search_fields, "reference"]
@@ -102,25 +110,25 @@ class PaymentAdmin(RecordAdmin):
 class RefundLineInline(ReadOnly, admin.TabularInline):
     model = RefundLine
     exclude = ["amount"]
-    readonly_fields: ClassVar[Any] = ["line", "quantity", amount("amount"), "restocked"]
+    readonly_fields: ClassVar[Any] = ["line", "quantity", charged("amount"), "restocked"]
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        return super().get_queryset(request).select_related("line")
+        return super().get_queryset(request).select_related("line__order")
 
 
 class RefundTaxInline(ReadOnly, admin.TabularInline):
     model = RefundTax
     exclude = ["order_tax", "base", "tax"]
-    readonly_fields: ClassVar[Any] = [amount("base"), amount("tax")]
+    readonly_fields: ClassVar[Any] = [charged("base"), charged("tax")]
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        return super().get_queryset(request).select_related("order_tax")
+        return super().get_queryset(request).select_related("order_tax__order")
 
 
 @admin.register(Refund)
 class RefundAdmin(RecordAdmin):
-    list_display = ["made_at", "its_order", amount("amount"), "status", "problem"]
-    readonly_fields: ClassVar[Any] = [*list_display, amount("shipping"), "reason", "reference"]
+    list_display = ["made_at", "its_order", charged("amount"), "status", "problem"]
+    readonly_fields: ClassVar[Any] = [*list_display, charged("shipping"), "reason", "reference"]
     list_filter = ["status"]
     inlines = [RefundLineInline, RefundTaxInline]
 
@@ -146,8 +154,8 @@ class ReturnAdmin(RecordAdmin):
 
 @admin.register(Dispute)
 class DisputeAdmin(RecordAdmin):
-    list_display = ["opened_at", "its_order", amount("amount"), "status", "reason", "respond_by"]
-    readonly_fields: ClassVar[Any] = [*list_display, amount("booked"), "reference"]
+    list_display = ["opened_at", "its_order", charged("amount"), "status", "reason", "respond_by"]
+    readonly_fields: ClassVar[Any] = [*list_display, charged("booked"), "reference"]
     list_filter = ["status"]
 
 

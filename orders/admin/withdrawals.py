@@ -6,11 +6,12 @@ from django.contrib import admin
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 
+from orders.admin.amounts import charged
 from orders.admin.records import RecordAdmin
 from orders.models import Withdrawal, WithdrawnLine
 from orders.services import withdrawals
 from shop import formats
-from shop.admin.base import ReadOnly, amount
+from shop.admin.base import ReadOnly
 
 
 class UnsettledFilter(admin.SimpleListFilter):
@@ -30,8 +31,8 @@ class WithdrawnLineInline(ReadOnly, admin.TabularInline):
 
 @admin.register(Withdrawal)
 class WithdrawalAdmin(RecordAdmin):
-    list_display = ["made_at", "its_order", "name", "whole", amount("amount"), "refund_by"]
-    readonly_fields: ClassVar[Any] = [*list_display, amount("shipping")]
+    list_display = ["made_at", "its_order", "name", "whole", charged("amount"), "refund_by"]
+    readonly_fields: ClassVar[Any] = [*list_display, charged("shipping")]
     list_filter = [UnsettledFilter]
     inlines = [WithdrawnLineInline]
 

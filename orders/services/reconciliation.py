@@ -32,12 +32,15 @@ from orders.models import (
 )
 from orders.models.taxes import rate_name
 from orders.services.taxes import with_refunds
+from shop import money
+from shop.current import get_shop
 
 Status = Order.Status
 
 
 def discrepancies() -> Iterator[str]:
     yield from _totals()
+    yield from _exchange_rates()
     yield from _taxes()
     yield from _rates()
     yield from _coupon_uses()
@@ -59,6 +62,14 @@ def _totals() -> Iterator[str]:
     right = Q(subtotal=F("goods"), discount=F("off"), total=total)
     for number in orders.exclude(right).values_list("number", flat=True):
         yield f"Order {number}: its lines do not add up to its totals."
+
+
+def _exchange_rates() -> Iterator[str]:
+    """Reports convert each order by its own rate, which is 1 in the shop's own currency."""
+    wrong = Q(exchange_rate__lte=0) | Q(currency=get_shop().currency) & ~Q(exchange_rate=1)
+    for order in Order.objects.filter(wrong):
+        rate = f"{order.exchange_rate.normalize():f}"
+        yield f"Order {order}: {rate} cannot be the exchange rate of {order.currency}."
 
 
 def _taxes() -> Iterator[str]:
@@ -114,12 +125,21 @@ def sum_of(rows: QuerySet[Any], parent: str, field: str = "amount", key: str = "
     return Coalesce(total, 0, output_field=BigIntegerField())
 
 
+def _shown(amount: int, order: Order) -> str:
+    """Return an order's amount as it was charged, and in the shop's currency if that differs."""
+    charged = money.display(amount, order.currency)
+    if order.currency == (own := get_shop().currency) or order.exchange_rate <= 0:
+        return charged
+    return f"{charged} ({money.display(order.in_shop_currency(amount), own)})"
+
+
 def _payments() -> Iterator[str]:
     orders = Order.objects.annotate(paid=sum_of(Payment.objects.filter(accepted=True), "order"))
     right = Q(paid=F("total")) & ~Q(status=Status.PENDING)
     right |= Q(paid=0, status__in=[Status.PENDING, Status.CANCELLED])
-    for number, paid, total in orders.exclude(right).values_list("number", "paid", "total"):
-        yield f"Order {number}: {paid} was paid of {total}, in minor units."
+    for order in orders.exclude(right):
+        paid, total = _shown(order.paid, order), _shown(order.total, order)
+        yield f"Order {order}: {paid} was paid of {total}."
 
 
 def _refunds() -> Iterator[str]:
@@ -129,8 +149,9 @@ def _refunds() -> Iterator[str]:
         back=sum_of(Refund.objects.all(), "payment"),
         surcharge=sum_of(Refund.objects.all(), "payment", "shipping_kept"),
     ).filter(Q(back__gt=F("amount")) | (owed & Q(back__lt=F("amount") - F("surcharge"))))
-    for number, back, paid in wrong.values_list("order__number", "back", "amount"):
-        yield f"Order {number}: {back} was refunded of a payment of {paid}, in minor units."
+    for payment in wrong.select_related("order"):
+        back, paid = (_shown(amount, payment.order) for amount in (payment.back, payment.amount))
+        yield f"Order {payment.order}: {back} was refunded of a payment of {paid}."
     itemised = Refund.objects.annotate(goods=sum_of(RefundLine.objects.all(), "refund"))
     excess = itemised.filter(goods__gt=0, amount__gt=F("goods") + F("shipping"))
     for number in excess.values_list("order__number", flat=True):

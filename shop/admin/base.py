@@ -181,13 +181,15 @@ class ReadOnlyAdmin(ReadOnly, ShopAdmin):
     pass
 
 
-def amount(field: str, heading: str = "") -> Callable[[Model], str]:
+def amount(
+    field: str, heading: str = "", *, currency_of: Callable[[Any], str] = lambda row: ""
+) -> Callable[[Model], str]:
     """A money field as a column or a read-only field: `list_display = [amount("price")]`."""
 
     @admin.display(description=heading or field.replace("_", " "), ordering=field)
     def shown(row: Model) -> str:
         minor = getattr(row, field)
-        return "–" if minor is None else money.display(minor)
+        return "–" if minor is None else money.display(minor, currency_of(row))
 
     shown.__name__ = f"{field}_shown"
     return shown

@@ -9,6 +9,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from shop import markets
 from shop.admin.base import ReadOnlyAdmin, ShopAdmin
 from shop.current import get_shop
 from shop.fields import MoneyField
@@ -73,7 +74,7 @@ class SettingsAdmin(ShopAdmin):
         return False
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["currency"] if holds_amounts() else []
+        return ["currency"] if markets.defined() or holds_amounts() else []
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "other_languages":

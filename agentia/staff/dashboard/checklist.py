@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.conf import settings
-from django.utils.text import get_text_list
+from django.utils.text import Truncator, get_text_list
 
 from agentia.agents.stylist.usage import current_failure
+from cart import places, rates
 from cart.models import ShippingRate, TaxRate
-from cart.places import home
+from cart.places import Place, home
 from cart.tax import rules, vat_rates
 from cart.tax.territories import territory_of
 from catalog.models import Policy, Product
 from orders import payments
 from orders.payments import refusals
+from shop import markets
 from shop.current import get_shop
 from shop.models import Shop
 
@@ -47,7 +49,7 @@ def steps() -> list[Step]:
             "Set up shipping",
             ShippingRate.objects.exists(),
             "Add a zone with at least one rate. Some countries ask sellers to register their "
-            "packaging first.",
+            "packaging first. Shoppers abroad pay in your currency until you add a market.",
             "admin:cart_shippingzone_changelist",
         ),
         Step(
@@ -57,6 +59,7 @@ def steps() -> list[Step]:
             "admin:cart_taxrate_changelist",
         ),
         *_open_tax_questions(),
+        *_open_market_questions(),
         Step(
             "Choose how to be paid",
             bool(payments.methods()) and not refused,
@@ -123,6 +126,14 @@ def _open_tax_questions() -> Iterator[Step]:
     if vat_rates.lacks_uk_parcel_limit():
         advice, page = vat_rates.UK_LIMIT_ADVICE, "admin:cart_taxrate_changelist"
         yield Step("Set the UK’s parcel limit", False, advice, page)
+
+
+def _open_market_questions() -> Iterator[Step]:
+    """Yield a step while a market cannot be shipped to. A shop needs no market to sell abroad."""
+    if closed := [c for c in markets.abroad() if not rates.options(Place(c), goods=0, grams=0)]:
+        names = Truncator(", ".join(sorted(map(places.name_of, closed)))).chars(120)
+        advice = f"Shoppers in {names} see prices in their market, but no zone has a rate there."
+        yield Step("Ship to your markets", False, advice, "admin:cart_shippingzone_changelist")
 
 
 def _stylist() -> list[Step]:

@@ -1,15 +1,16 @@
 """What the admin's home shows."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from agentia.staff.merchandising.models import Rules
 from agentia.staff.merchandising.services import summary
 from catalog.models.products import SCARCEST_FIRST
 from orders.models import Order, Refund
+from orders.models.orders import in_shop_currency
 from orders.services import fulfilment, withdrawals
 from shop.current import get_shop
 
@@ -23,19 +24,19 @@ class Queue(NamedTuple):
 
 
 def trade() -> dict[str, Any]:
-    """Return the home's figures. Sales are today's paid orders, less what they have refunded."""
+    """Return the home's figures. Sales are today's paid orders less their refunds, converted."""
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    standing, unpaid = ~Q(status=Order.Status.CANCELLED), Q(status=Order.Status.PENDING)
-    today = Order.objects.filter(standing, placed_at__gte=midnight).aggregate(
-        sales=Sum("total", filter=~unpaid, default=0),
-        paid=Count("pk", filter=~unpaid),
-        unpaid=Count("pk", filter=unpaid),
-    )
-    is_new = Q(order__placed_at__gte=midnight)
-    refunds = Refund.objects.filter(made_at__gte=midnight, payment__accepted=True).aggregate(
-        refunded=Sum("amount", filter=is_new & ~Q(order__status=Order.Status.CANCELLED), default=0),
-        refunded_earlier=Sum("amount", filter=~is_new, default=0),
-    )
+    standing = ~Q(status=Order.Status.CANCELLED)
+    today = dict.fromkeys(("sales", "paid", "unpaid"), 0)
+    placed = Order.objects.filter(standing, placed_at__gte=midnight).order_by()
+    alike = placed.values_list("status", "total", "currency", "exchange_rate").annotate(Count("pk"))
+    for status, total, currency, rate, count in alike:
+        if status == Order.Status.PENDING:
+            today["unpaid"] += count
+        else:
+            today["paid"] += count
+            today["sales"] += count * in_shop_currency(total, currency, rate)
+    refunds = _refunds_since(midnight)
     today["sales"] -= refunds["refunded"]
     start = midnight - timedelta(days=DAYS - 1)
     recent = Order.objects.filter(standing, placed_at__gte=start).aggregate(
@@ -44,6 +45,20 @@ def trade() -> dict[str, Any]:
         samples=Count("is_sample", filter=Q(is_sample=True)),
     )
     return {**today, **refunds, **recent, "days": DAYS}
+
+
+def _refunds_since(start: datetime) -> dict[str, int]:
+    """Return what has been refunded of the standing orders placed since then, and of older ones."""
+    found = {"refunded": 0, "refunded_earlier": 0}
+    rows = Refund.objects.filter(made_at__gte=start, payment__accepted=True).values_list(
+        "order__placed_at", "order__status", "amount", "order__currency", "order__exchange_rate"
+    )
+    for placed_at, status, *amount in rows:
+        if placed_at < start:
+            found["refunded_earlier"] += in_shop_currency(*amount)
+        elif status != Order.Status.CANCELLED:
+            found["refunded"] += in_shop_currency(*amount)
+    return found
 
 
 def to_ship() -> Queue:

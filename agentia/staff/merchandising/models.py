@@ -185,6 +185,7 @@ class Commit(Plan, AppendOnly):
 
     changeset = models.OneToOneField(ChangeSet, models.PROTECT)
     records = models.JSONField(help_text="Each change, with its before and after.")
+    fixed_prices = models.JSONField(default=dict, help_text="By variant: before and after.")
     size = models.PositiveIntegerField("changes")
     launched = models.BigIntegerField(null=True, blank=True, help_text="Its campaign's id.")
     staged_by = models.TextField()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from agentia.staff.merchandising.models import MAY_APPROVE, Change, ChangeSet, Commit, Rules
-from agentia.staff.merchandising.services import changesets, staging
+from agentia.staff.merchandising.services import changesets, fixed_prices, staging
 from agentia.staff.merchandising.services.review import Review
 from catalog import bulk
 from catalog.models import Campaign, Product, Variant
@@ -95,7 +95,8 @@ def _commit(actor: Actor, changeset: ChangeSet) -> Commit:
     _check(review := Review(changeset, Rules.current()))
     staged = [line.change for line in review.lines]
     with bulk.Job(f"Committing “{changeset}”", by=actor.user) as job:
-        campaign = _stage(job, changeset, staged)
+        fixed = fixed_prices.moves(changeset, terms(staged)[0])
+        campaign = _stage(job, changeset, staged, fixed)
         with changesets.turn():
             changeset = _approved(actor, changeset.pk, changeset.revision)
             job.go_live()
@@ -106,7 +107,7 @@ def _commit(actor: Actor, changeset: ChangeSet) -> Commit:
                 campaigns.launch(campaign, featured=featured)
             changeset.status = ChangeSet.Status.COMMITTED
             changeset.save()
-            return _record(changeset, staged, campaign.pk if campaign else None, actor)
+            return _record(changeset, staged, campaign.pk if campaign else None, fixed, actor)
 
 
 def _approved(actor: Actor, changeset_id: int | None, revision: int | None) -> ChangeSet:
@@ -135,7 +136,9 @@ def terms(staged: list[Change]) -> tuple[dict[int, int], dict[int, bool]]:
     return prices, {c.product_id: c.after for c in staged if c.kind == Change.Kind.FEATURED}
 
 
-def _stage(job: bulk.Job, changeset: ChangeSet, staged: list[Change]) -> Campaign | None:
+def _stage(
+    job: bulk.Job, changeset: ChangeSet, staged: list[Change], fixed: fixed_prices.Moves
+) -> Campaign | None:
     """Give the job the set's changes, and return the campaign if the set makes one."""
     if plan := changeset.campaign:
         prices = terms(staged)[0]
@@ -148,12 +151,17 @@ def _stage(job: bulk.Job, changeset: ChangeSet, staged: list[Change]) -> Campaig
             continue
         for pk, price in change.after.items():
             variant = Variant(pk=int(pk), product_id=change.product_id)
-            job.edit(variant, {"price": (change.before[pk], price)})
+            abroad = {"market_prices": fixed[pk]} if pk in fixed else {}
+            job.edit(variant, {"price": (change.before[pk], price), **abroad})
     return None
 
 
 def _record(
-    changeset: ChangeSet, staged: list[Change], launched: int | None, actor: Actor
+    changeset: ChangeSet,
+    staged: list[Change],
+    launched: int | None,
+    fixed: fixed_prices.Moves,
+    actor: Actor,
 ) -> Commit:
     assert changeset.approved_by and changeset.approved_at
     people = {change.staged_by for change in staged} | {changeset.campaign_by}
@@ -163,6 +171,7 @@ def _record(
         records=[{name: getattr(change, name) for name in Commit.RECORDED} for change in staged],
         size=len(staged) + bool(launched or changeset.withdraws),
         launched=launched,
+        fixed_prices=fixed,
         staged_by=", ".join(sorted(people - {""})) or changeset.begun_by,
         approved_by=changeset.approved_by.email,
         approved_at=changeset.approved_at,

@@ -9,6 +9,7 @@ from agentia.staff.merchandising.services import figures
 from agentia.staff.merchandising.services.lines import BLOCK, CONFLICT, Line, Move
 from agentia.staff.merchandising.services.margins import Margins, demand, percent
 from agentia.staff.merchandising.services.policies import Policies
+from shop import markets
 
 
 @dataclass
@@ -69,6 +70,10 @@ class Review:
         self.warnings = [violation for violation in found if violation.severity != BLOCK]
         self.conflicts = [violation for violation in self.blocks if violation.rule == CONFLICT]
         self.size = len(staged) + bool(changeset.campaign or changeset.withdraws)
+
+    @property
+    def reprices_abroad(self) -> bool:
+        return bool(markets.defined()) and any(line.moves for line in self.lines)
 
     def forecast(self, sensitivity: Decimal | None = None) -> Forecast | None:
         """Forecast sales over the campaign's dates, or as many weeks as the bands look back."""

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from agentia.staff.merchandising.models import Rules
 from orders.models import OrderLine, Refund
+from orders.models.orders import in_shop_currency
 from orders.services.refunds import PAID
 
 BANDS = SLOW, STEADY, STRONG = ("slow", "steady", "strong")
@@ -17,6 +18,7 @@ DELETED = 0  # stands for every product that is gone. Their sales still count in
 
 # Grouping by the bare column would lead SQLite through every line ever sold.
 _PRODUCT = Coalesce("product", DELETED, output_field=IntegerField())
+_EXCHANGE = ("order__currency", "order__exchange_rate")
 _CHARGED = F("unit_price") * F("quantity") - F("discount")
 _KEPT_UNITS = F("quantity") - F("refunded")
 _KEPT_REVENUE = _CHARGED - _CHARGED * F("refunded") / F("quantity")
@@ -47,15 +49,21 @@ def products_ordered_between(one: datetime, other: datetime) -> QuerySet[Any, in
 
 
 def by_product(ids: Collection[int] | None, start: datetime) -> dict[int, tuple[int, int]]:
-    """Return the units and revenue of those products, or of all, in paid orders less refunds."""
+    """Return the units and revenue of those products, or of all, in paid orders less refunds.
+
+    Revenue is in the shop's currency, at each order's rate.
+    """
     paid = OrderLine.objects.filter(order__placed_at__gte=start, order__status__in=PAID).order_by()
     parts = [paid if ids is None else paid.filter(product__in=ids)]
     if ids and DELETED in ids:
         parts.append(paid.filter(product=None))
     found: dict[int, tuple[int, int]] = {}
     for lines in parts:
-        sums = lines.values_list(_PRODUCT).annotate(units=Sum(_KEPT_UNITS), net=Sum(_KEPT_REVENUE))
-        found |= {pk: (units, int(revenue)) for pk, units, revenue in sums.iterator()}
+        alike = lines.values_list(_PRODUCT, *_EXCHANGE)
+        sums = alike.annotate(units=Sum(_KEPT_UNITS), net=Sum(_KEPT_REVENUE))
+        for pk, currency, rate, units, revenue in sums.iterator():
+            sold, taken = found.get(pk, (0, 0))
+            found[pk] = sold + units, taken + in_shop_currency(int(revenue), currency, rate)
         for pk, units, revenue in _refunded_by_amount(lines):
             if pk in found:  # unless its order was paid between the two queries
                 found[pk] = found[pk][0] - units, found[pk][1] - revenue
@@ -71,7 +79,8 @@ def _refunded_by_amount(lines: QuerySet[OrderLine]) -> Iterator[tuple[int, int, 
     refunds = Refund.objects.filter(payment__accepted=True).order_by()
     by_amount = Q(lines=None, shipping=0)
     affected = lines.filter(Exists(refunds.filter(by_amount, order=OuterRef("order"))))
-    rows = list(affected.values_list(_PRODUCT, _KEPT_UNITS, _KEPT_REVENUE, "order", "order__total"))
+    columns = (_PRODUCT, _KEPT_UNITS, _KEPT_REVENUE, "order", "order__total", *_EXCHANGE)
+    rows = list(affected.values_list(*columns))
     if not rows:
         return
     theirs = refunds.filter(order__in={row[3] for row in rows})
@@ -79,7 +88,8 @@ def _refunded_by_amount(lines: QuerySet[OrderLine]) -> Iterator[tuple[int, int, 
         dict(found.values_list("order").annotate(Sum("amount")))
         for found in (theirs, theirs.filter(by_amount))
     )
-    for pk, units, revenue, order, total in rows:
+    for pk, units, charged, order, total, *exchange in rows:
+        revenue = in_shop_currency(int(charged), *exchange)
         if whole[order] >= total:
             yield pk, units, revenue
         else:
