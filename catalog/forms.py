@@ -12,7 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from catalog import normalize
-from catalog.search.filters import askable_sizes, values
+from catalog.recommending.service import KINDS
+from catalog.search import sizes
+from catalog.search.filters import values
 from catalog.search.finding import find
 from catalog.search.query import LIST_FILTERS, SORTS, Query
 from catalog.services import sizing
@@ -79,11 +81,11 @@ def facet_field(facet: str, help_text: str = "") -> LiveChoiceField:
     respell: dict[str, Callable[[str], str]]
     respell = {
         "category": _category_spelling,
-        "size": normalize.size_label,
+        "size": sizes.spelled,
         "color": normalize.color_family,
     }
     return LiveChoiceField(
-        askable_sizes if facet == "size" else partial(values, facet),
+        sizes.askable if facet == "size" else partial(values, facet),
         respell=respell.get(facet, str),
         required=False,
         label=FACET_LABELS[facet],
@@ -192,7 +194,10 @@ class ComparisonPageForm(ComparisonForm):
 
 class RecommendationForm(PagedForm):
     product_id = product_field(required=False)
+    kind = forms.ChoiceField(choices=choices(*KINDS), required=False, help_text="Else both")
     category = facet_field("category", "Category")
+    size = facet_field("size", "Size in stock")
+    max_price = _price_bound(_("Highest price"), "Highest price")
 
 
 def _measurement(name: str, help_text: Any) -> forms.DecimalField:

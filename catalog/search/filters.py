@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product as combinations
 
 from pyroaring import BitMap
 
 from catalog import normalize, shelf
-from catalog.search import categories
+from catalog.search import categories, size_groups, sizes
 from catalog.search.query import Query
-from catalog.search.sizes import stand_ins
 from catalog.search.words import terms
 from catalog.shelf.index import Index
 
 FACETS = ("gender", "category", "color", "size", "material", "brand")
+SIZE_CHOICES = "size choices"  # counted like a facet: the sizes within each scale
 OF_PRODUCTS = ("category", "brand", "material")  # a colour and a size are a variant's
 SORT_FIELDS = {
     "price_asc": "shown_price",
@@ -37,10 +36,7 @@ def values(facet: str) -> list[str]:
 
 
 def askable_sizes() -> list[str]:
-    """Return the sizes on sale, and the other names that charts give them."""
-    return shelf.look_up(
-        "askable sizes", lambda _: sorted({*values("size"), *stand_ins()}, key=normalize.size_order)
-    )
+    return sizes.askable()
 
 
 def holders(index: Index, facet: str, names: Iterable[str]) -> BitMap:
@@ -65,7 +61,6 @@ class Filters:
     def __init__(self, index: Index, query: Query) -> None:
         self.index, self.query = index, query
         self._prices = index.price_range(query.min_price, query.max_price)
-        self._stand_ins = stand_ins()
         self._unwanted, self._unwanted_colors = BitMap(), set[str]()
         for word in filter(terms, query.exclude):
             self._exclude(word)
@@ -89,12 +84,16 @@ class Filters:
 
     def counts(self, facet: str, among: BitMap) -> dict[str, int]:
         """Return how many products each value of a facet gives alone, with the other filters."""
+        if facet == SIZE_CHOICES:
+            ids = self._products(self.query, among)
+            return size_groups.counts(self._with_label(ids, self.query.color))
         query, names = replace(self.query, **{facet: ""}), values(facet)  # type: ignore[arg-type]
         ids = self._products(query, among)
         if facet == "color":
             numbers = [len(self._variants(ids, [name], query.size)) for name in names]
         elif facet == "size":
-            numbers = [len(self._variants(ids, query.color, [name])) for name in names]
+            with_label = self._with_label(ids, query.color)
+            numbers = [len(sizes.holders(name, with_label)) for name in names]
         else:
             ids = self._variants(ids, query.color, query.size)
             numbers = list(map(ids.intersection_cardinality, self._holders_of_each(facet, names)))
@@ -119,14 +118,33 @@ class Filters:
             ids -= index.get("percent_off", 0)
         return ids
 
-    def _variants(self, ids: BitMap, colors: Sequence[str], sizes: Sequence[str]) -> BitMap:
+    def exactly_sized(self, among: BitMap) -> BitMap:
+        """Return those of the products whose size in stock needs no conversion."""
+        with_label = self._with_label(among, self.query.color)
+        found = (sizes.holders(size, with_label, exact=True) for size in self.query.size)
+        return BitMap.union(BitMap(), BitMap(), *found) if self.query.size else among
+
+    def _variants(self, ids: BitMap, colors: Sequence[str], wanted: Sequence[str]) -> BitMap:
         """Return the products with one variant that has a colour, a size, the price and stock."""
-        index, stocked, found = self.index, bool(sizes) or self.query.in_stock_only, BitMap()
-        for color, size in combinations(self._colors(colors), sizes or [""]):
-            found |= index.with_variant(ids, color, size, stocked, self._prices)
-            for label, scope in self._stand_ins.get(size, ()):
-                among = ids if scope is None else ids & scope
-                found |= index.with_variant(among, color, label, stocked, self._prices)
+        if not wanted:
+            return self._labelled(ids, colors, "", stocked=self.query.in_stock_only)
+        with_label = self._with_label(ids, colors)
+        return BitMap.union(BitMap(), BitMap(), *(sizes.holders(s, with_label) for s in wanted))
+
+    def _with_label(self, ids: BitMap, colors: Sequence[str]) -> sizes.WithLabel:
+        found: dict[str, BitMap] = {}
+
+        def with_label(label: str) -> BitMap:
+            if label not in found:
+                found[label] = self._labelled(ids, colors, label, stocked=True)
+            return found[label]
+
+        return with_label
+
+    def _labelled(self, ids: BitMap, colors: Sequence[str], label: str, *, stocked: bool) -> BitMap:
+        found = BitMap()
+        for color in self._colors(colors):
+            found |= self.index.with_variant(ids, color, label, stocked, self._prices)
         return found
 
     def _colors(self, wanted: Sequence[str]) -> Sequence[str | None]:

@@ -1,43 +1,149 @@
-"""Which size labels answer to a size: its own, a split size that spans it, a chart's equivalent."""
+"""Which pieces answer to a size.
+
+"M" and "42" are taken as written, since they name no scale. "IT 42" and "W32" are converted too,
+and so is a size within one scale, which is written "women:M" or "men-shoes:EU 42".
+"""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pyroaring import BitMap
 
 from catalog import normalize, shelf
-from catalog.services import sizing
-from catalog.shelf.index import Index
+from catalog.search.size_runs import Run, runs, scale_of
+from catalog.shelf import Piece
+from catalog.translations import translated
+from catalog.vocabulary import conversions
+from catalog.vocabulary.conversions import LETTER, WAIST
 
-#: A label, and the products on which it means the size. None is all of them.
-StandIn = tuple[str, BitMap | None]
+SCALE_TITLES = {
+    "women": gettext_lazy("Women’s clothing"),
+    "women-trousers": gettext_lazy("Women’s trousers and jeans"),
+    "women-shoes": gettext_lazy("Women’s shoes"),
+    "men": gettext_lazy("Men’s clothing"),
+    "men-shirts": gettext_lazy("Men’s shirts"),
+    "men-trousers": gettext_lazy("Men’s trousers and jeans"),
+    "men-shoes": gettext_lazy("Men’s shoes"),
+    "clothing": gettext_lazy("Clothing"),
+    "shoes": gettext_lazy("Shoes"),
+    "socks": gettext_lazy("Socks and tights"),
+    "belts": gettext_lazy("Belts"),
+    "hats": gettext_lazy("Hats"),
+    "rings": gettext_lazy("Rings"),
+    "other": gettext_lazy("Other pieces"),
+}
+
+#: Gives the products that have a variant with that label, which also meets the other filters.
+WithLabel = Callable[[str], BitMap]
 
 
-def stand_ins() -> dict[str, list[StandIn]]:
-    """Return, by size, the other labels on sale that mean it."""
-
-    def ask(index: Index) -> dict[str, list[StandIn]]:
-        found: dict[str, list[StandIn]] = defaultdict(list)
-        on_sale = index.postings["size"]
-        for label in on_sale:
-            for size in normalize.spanned(label):
-                found[size].append((label, None))
-        for chart, ids in _scopes(index):
-            for names in chart.names:
-                for size in names:
-                    found[size] += [(name, ids) for name in names - {size} if name in on_sale]
-        return {size: others for size, others in found.items() if others}
-
-    return shelf.look_up("size stand-ins", ask)
+class Match(NamedTuple):
+    run: Run
+    is_exact: bool
 
 
-def _scopes(index: Index) -> list[tuple[sizing.Chart, BitMap]]:
-    """Return each chart with the products that it is the closest chart for."""
-    charts = sizing.closest_first()
-    if not any(len(names) > 1 for chart in charts for names in chart.names):
-        return []
-    scopes, left = [], index.everything
-    for chart in charts:
-        ids = BitMap.intersection(left, left, *(index.get(*term) for term in chart.terms.items()))
-        scopes.append((chart, ids))
-        left = left - ids
-    return scopes
+class Conversion(NamedTuple):
+    own: str = ""
+    asked: str = ""
+
+
+def matches() -> dict[str, list[Match]]:
+    """Return, by every size that can be asked for, the labels on sale that answer to it."""
+
+    def ask(index: object) -> dict[str, list[Match]]:
+        found = defaultdict(list)
+        for run in runs():
+            for name in run.exact | run.near:
+                match = Match(run, name in run.exact)
+                found[within(run.scale.key, name)].append(match)
+                if match.is_exact or name not in normalize.LETTER_SIZES:
+                    found[name].append(match)
+        return dict(found)
+
+    return shelf.look_up("size matches", ask)
+
+
+def within(scale: str, size: str) -> str:
+    return f"{scale}:{size}"
+
+
+def split(value: str) -> tuple[str, str]:
+    """Return a size's scale, or "", and its name."""
+    scale, _colon, name = value.partition(":")
+    return (scale, name) if name and scale in SCALE_TITLES else ("", value)
+
+
+def askable() -> list[str]:
+    """Return the sizes that find something, with those within one scale last."""
+
+    def ask(index: object) -> list[str]:
+        return sorted(matches(), key=lambda value: (split(value)[0], normalize.size_order(value)))
+
+    return shelf.look_up("askable sizes", ask)
+
+
+def spelled(text: str) -> str:
+    """Return a size in the shop's own spelling: "IT 42" for "42 italian", "W32" for "32 waist"."""
+    scale, name = split(text)
+    label = normalize.size_label(name)
+    if (size := conversions.parse(label)) and size.system == WAIST:
+        label = str(size) if sum(map(str.isdigit, label)) == len(size.value) else label
+    return within(scale, label) if scale else label
+
+
+def canonical(text: str) -> str:
+    """Return the size that a text is, or "". A bare number is one only if it is on sale."""
+    value = spelled(text)
+    if (size := conversions.parse(value)) and size.system in (
+        LETTER,
+        WAIST,
+        *normalize.SIZE_SYSTEMS,
+    ):
+        return value
+    known = shelf.look_up(
+        "sizes by key", lambda index: {size.casefold(): size for size in matches()}
+    )
+    return known.get(value.casefold(), "")
+
+
+def title(value: str) -> str:
+    """Return a size as a chip names it."""
+    scale, name = split(value)
+    facts = {"group": SCALE_TITLES.get(scale), "size": translated(name)}
+    return (_("%(group)s, size %(size)s") if scale else _("Size %(size)s")) % facts
+
+
+def holders(size: str, with_label: WithLabel, exact: bool = False) -> BitMap:
+    """Return the products in a size. With `exact`, leave out those that only convert to it."""
+    ids = BitMap()
+    for run, is_exact in matches().get(size, ()):
+        if is_exact or not exact:
+            ids |= with_label(run.label) & run.ids
+    return ids
+
+
+def own_labels(piece: Piece, size: str, *, exact: bool = True) -> list[str]:
+    """Return a piece's own labels that are a size or, without `exact`, only convert to it."""
+    scale, name = split(size if size in piece.sizes else spelled(size))
+    if not scale and (written := [own for own in piece.sizes if own.casefold() == name.casefold()]):
+        return written if exact else []
+    found = matches().get(within(scale or scale_of(piece).key, name), ())
+    labels = {run.label for run, is_exact in found if is_exact == exact and piece.id in run.ids}
+    return [own for own in piece.sizes if own in labels]
+
+
+def converted(piece: Piece, values: Sequence[str]) -> Conversion:
+    """Return the piece's label in stock for one of the sizes, if it has only a converted one."""
+    stocked = set(piece.sizes_in_stock) if values else set()
+    if any(stocked.intersection(own_labels(piece, value)) for value in values):
+        return Conversion()
+    near = (
+        Conversion(own, split(value)[1])
+        for value in values
+        for own in own_labels(piece, value, exact=False)
+        if own in stocked
+    )
+    return next(near, Conversion())

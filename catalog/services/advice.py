@@ -1,13 +1,10 @@
-"""Recommendations and comparisons."""
+"""Comparisons."""
 
 from collections.abc import Callable, Iterable
-from itertools import zip_longest
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from catalog.search.finding import counts, find
-from catalog.search.query import Query
 from catalog.services.labels import DETAIL_LABELS
 from catalog.shelf import Piece
 from catalog.shelf.pieces import DETAILS
@@ -16,46 +13,6 @@ from shop import formats, money
 MAX_COMPARED = 8
 MAX_IN_COLUMNS = 3
 UNKNOWN = "–"
-
-
-def recommend(piece: Piece | None, *, category: str = "", limit: int = 8) -> dict[Piece, str]:
-    """Pieces in stock, each with the reason for it."""
-    gender = piece.gender if piece else ""
-
-    def best(reason: str, sort_by: str, **filters: str) -> list[tuple[Piece, str]]:
-        query = Query(gender=gender, in_stock_only=True, sort_by=sort_by, **filters)  # type: ignore[arg-type]
-        return [(other, reason) for other in find(query, limit=limit + 1).pieces]
-
-    if piece is None:
-        ranked = best("", "popularity", category=category)
-        return {other: _merit(other) for other, _ in ranked[:limit]}
-    own, color = category or piece.category, piece.items[0].color_family
-    sources = []
-    if color:
-        sources.append(best(f"Also in {color.lower()}", "rating", category=own, color=color))
-    if piece.brand:
-        sources.append(
-            best(f"Also by {piece.brand}", "popularity", category=category, brand=piece.brand)
-        )
-    if not category:
-        others = counts(Query(gender=gender, in_stock_only=True), ["category"])["category"]
-        others.pop(piece.category, None)
-        if others:
-            other = max(others, key=others.__getitem__)
-            sources.append(best("To wear with it", "popularity", category=other))
-    sources.append(best(f"More {own.lower() or 'pieces'}", "popularity", category=own))
-    chosen: dict[Piece, str] = {}
-    for row in zip_longest(*sources):
-        for candidate, reason in filter(None, row):
-            if candidate.id != piece.id and len(chosen) < limit:
-                chosen.setdefault(candidate, reason)
-    return chosen
-
-
-def _merit(piece: Piece) -> str:
-    if piece.rating and piece.rating >= 4.5:
-        return f"Rated {piece.rating} of 5"
-    return "Chosen often" if piece.sold else "In stock now"
 
 
 class Row(NamedTuple):

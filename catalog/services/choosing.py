@@ -4,15 +4,16 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from catalog import normalize, shelf
+from catalog import shelf
+from catalog.search import sizes
 from catalog.search.finding import find
 from catalog.search.naming import exactly_named
 from catalog.search.query import Query
-from catalog.services import sizing
 from catalog.services.labels import label_of
 from catalog.shelf import Item, Piece
 from catalog.translations import translated
 from catalog.vocabulary import colors
+from shop import formats
 from webmcp.errors import Refusal
 
 MAX_NAMED = 12
@@ -34,8 +35,15 @@ def get_pieces(slugs: list[str]) -> list[Piece]:
 
 
 def is_size(piece: Piece, item: Item, size: str) -> bool:
-    spellings = {size, normalize.size_label(size), *sizing.equivalent_sizes(piece, size)}
-    return item.size.casefold() in {spelling.casefold() for spelling in spellings}
+    return item.size in sizes.own_labels(piece, size)
+
+
+def nearest_size(piece: Piece, size: str) -> str:
+    """Return a sentence on what a size that the piece is not made in converts to, if anything."""
+    near = sizes.own_labels(piece, size, exact=False)
+    facts = {"size": sizes.split(sizes.spelled(size))[1], "own": formats.listed(near, "or")}
+    wording = _("%(size)s is about %(own)s in this piece. Size conversions are approximate.")
+    return wording % facts if near else ""
 
 
 def matching_items(piece: Piece, *, size: str = "", color: str = "") -> list[Item]:
@@ -47,11 +55,12 @@ def matching_items(piece: Piece, *, size: str = "", color: str = "") -> list[Ite
             facts = {"piece": piece.name, "colors": named(color_labels(piece.colors))}
             raise _not_made("color", _("%(piece)s comes in %(colors)s.") % facts)
     if size and piece.sizes:
-        items = [item for item in items if is_size(piece, item, size)]
+        labels = sizes.own_labels(piece, size)
+        items = [item for item in items if item.size in labels]
         if not items:
             facts = {"piece": piece.name, "sizes": named(piece.sizes_in_stock) or _("none")}
             wording = _("%(piece)s is not made in that size. In stock: %(sizes)s.")
-            raise _not_made("size", wording % facts)
+            raise _not_made("size", f"{wording % facts} {nearest_size(piece, size)}".strip())
     return items
 
 
@@ -79,18 +88,21 @@ def options_within(piece: Piece, query: Query) -> dict[str, str]:
     """Return the piece's own names for a filter's size and colour family, where it has a choice."""
     unwanted = {word.casefold() for word in query.exclude}
     allowed = [item for item in piece.items if item.color_family.casefold() not in unwanted]
-    color, size = query.color or len(allowed) < len(piece.items), query.size
+    color = query.color or len(allowed) < len(piece.items)
+    near, asked = sizes.converted(piece, query.size)
+    labels = {near} if near else {o for size in query.size for o in sizes.own_labels(piece, size)}
     items = [
         item
         for item in allowed
         if (not query.color or item.color_family in query.color)
-        and (not size or any(is_size(piece, item, each) for each in size))
+        and (not query.size or item.size in labels)
     ]
     if not items:
         return {}
     item = max(items, key=lambda item: item.in_stock)
     return {
-        "size": item.size if size else "",
+        # A converted size is not chosen for her: the page says what her size converts to.
+        "size": asked or (item.size if query.size else ""),
         "color": item.color if color and len(piece.colors) > 1 else "",
     }
 
@@ -115,7 +127,9 @@ def choose_item(piece: Piece, *, size: str = "", color: str = "", variant_id: st
     stocked = [item for item in items if item.in_stock]
     if not stocked:
         raise shortage(piece, items[0])
-    sizes, colors = (dict.fromkeys(getattr(i, part) for i in stocked) for part in ("size", "color"))
+    labels, shades = (
+        dict.fromkeys(getattr(i, part) for i in stocked) for part in ("size", "color")
+    )
     varies = (len({i.size for i in items}) > 1, len({i.color for i in items}) > 1)
     wording = {
         (True, True): _("Choose a size: %(sizes)s; and a colour: %(colors)s."),
@@ -125,7 +139,7 @@ def choose_item(piece: Piece, *, size: str = "", color: str = "", variant_id: st
     }
     raise Refusal(
         "VARIANT_REQUIRED",
-        wording[varies] % {"sizes": named(list(sizes)), "colors": named(color_labels(colors))},
+        wording[varies] % {"sizes": named(list(labels)), "colors": named(color_labels(shades))},
         advice="" if any(varies) else "Give its variantId.",
         variants=[describe_choice(item) for item in stocked[:MAX_NAMED]],
     )

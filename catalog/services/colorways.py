@@ -10,11 +10,11 @@ from pyroaring import BitMap
 
 from catalog import bulk, normalize, shelf
 from catalog.models import Product
-from catalog.search.words import terms
+from catalog.search.words import terms, text_of
 from catalog.shelf import Piece
 from catalog.shelf.index import Index
 from catalog.vocabulary import colors, kinds, materials
-from catalog.vocabulary.entries import listed, tokens
+from catalog.vocabulary.entries import ancestry, listed, load, tokens
 
 #: Among more pieces that share a name's words, the name says too little.
 MAX_CANDIDATES = 30
@@ -58,7 +58,8 @@ def _suffixed(piece: Piece, stem: str, suffix: str) -> Design | None:
         return Design(stem, suffix)
     if piece.colors or materials.named(suffix) or kinds.department(piece.kind) in SCENTED:
         return None
-    return Design(stem, suffix, is_doubtful=not colors.family(suffix))
+    is_said = re.search(rf"\bcolou?r:? {re.escape(suffix)}", text_of(piece.description), re.I)
+    return Design(stem, suffix, is_doubtful=not (is_said or colors.family(suffix)))
 
 
 def _is_wearable_color(piece: Piece, text: str) -> bool:
@@ -121,8 +122,13 @@ def _is_same_design(one: Piece, other: Piece) -> bool:
     if first.is_doubtful or second.is_doubtful:
         return False
     low, high = sorted(map(_full_price, (one, other)))
-    fibres = {materials.named(each.facts.get("fabric", "")) for each in (one, other)} - {""}
+    fibres = set(map(_main_fibre, (one, other))) - {""}
     return low == high or (bool(one.brand) and high <= low * MAX_PRICE_RATIO and len(fibres) < 2)
+
+
+def _main_fibre(piece: Piece) -> str:
+    key = materials.named(piece.facts.get("fabric", ""))
+    return key and ancestry(load("materials")[key])[-1].key
 
 
 def _sku_stem(piece: Piece) -> str:

@@ -104,17 +104,6 @@ def chart_for(piece: Piece) -> Chart | None:
     return None
 
 
-def equivalent_sizes(piece: Piece, size: str) -> list[str]:
-    """The piece's own labels for a size that it lacks: M for "US 8" by its chart, M/L for M."""
-    size = normalize.size_label(size)
-    if size in piece.sizes:
-        return []
-    chart = chart_for(piece)
-    alike = next((names for names in chart.names if size in names), set()) if chart else set()
-    found = [own for own in piece.sizes if own in alike]
-    return found or [own for own in piece.sizes if size in (_number(own), *normalize.spanned(own))]
-
-
 def _number(label: str) -> str:
     """What a label such as "IT 44" says without its country."""
     system, _, number = label.partition(" ")

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from catalog import shelf
 from catalog.links import piece_url
 from catalog.search.query import Query
+from catalog.search.sizes import converted
 from catalog.shelf import Item, Picture, Piece
 from catalog.templatetags.parts import URL_GAP, render_part, shared_parts
 from catalog.templatetags.remember import TOKEN_GAP, with_token
@@ -40,9 +41,13 @@ def price(item: Item, varies: bool = False) -> SafeString:
 def card(context: Context, piece: Piece, eager: bool = False, query: Query | None = None) -> str:
     """Draw a piece as listings show it. It opens in the size and colour that `query` asks for."""
 
+    approximate = converted(piece, query.size).own if query and query.size else ""
+
     def render() -> str:
         values = {"piece": piece, "url": URL_GAP, "eager": eager, "csrf_token": TOKEN_GAP}
-        return render_part("catalog/card.html", shop=get_shop(), **values)
+        return render_part(
+            "catalog/card.html", shop=get_shop(), approximate_size=approximate, **values
+        )
 
-    html = shelf.remembered_for(piece, ("card", bool(eager)), render)
+    html = shelf.remembered_for(piece, ("card", bool(eager), approximate), render)
     return with_token(html.replace(URL_GAP, escape(piece_url(piece, query))), context)

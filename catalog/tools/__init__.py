@@ -1,3 +1,3 @@
-from catalog.tools import finding, pieces, sizing
+from catalog.tools import finding, pieces, recommending, sizing
 
-__all__ = ["finding", "pieces", "sizing"]
+__all__ = ["finding", "pieces", "recommending", "sizing"]

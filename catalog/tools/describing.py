@@ -1,5 +1,8 @@
 """Pieces and variants as results show them."""
 
+from collections.abc import Sequence
+
+from catalog.search import sizes
 from catalog.services.choosing import describe_choice, listed_colors
 from catalog.shelf import Item, Piece
 from shop import money
@@ -25,6 +28,12 @@ def brief(piece: Piece, *, rating: bool = False) -> Result:
     if rating:
         entry["rating"] = piece.rating
     return entry
+
+
+def approximate_size(piece: Piece, asked: Sequence[str]) -> Result:
+    """Name the piece's own size, where only a standard conversion makes it the one asked for."""
+    own = sizes.converted(piece, asked).own
+    return {"approximateSize": own} if own else {}
 
 
 def variant(item: Item) -> Result:

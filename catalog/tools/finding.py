@@ -1,4 +1,4 @@
-"""The tools that search, filter, sort and recommend."""
+"""The tools that search, filter and sort."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,12 +6,11 @@ from typing import Any
 from django.http import HttpRequest
 
 from catalog import links
-from catalog.forms import ListingForm, QueryForm, RecommendationForm, SearchForm, query_from
+from catalog.forms import ListingForm, QueryForm, SearchForm, query_from
 from catalog.search.finding import counts, find
 from catalog.search.query import Query
-from catalog.services import advice
-from catalog.services.choosing import get_piece, named
-from catalog.tools.describing import brief
+from catalog.services.choosing import named
+from catalog.tools.describing import approximate_size, brief
 from shop import money
 from webmcp import page
 from webmcp.budget import Paged
@@ -29,7 +28,10 @@ def _list(
     found = find(query, offset=offset, limit=limit or USUAL_LIMIT)
     page.show(request, links.listing_url(query))
     rated = query.sort_by == "rating" or query.min_rating is not None
-    entries = (brief(piece, rating=rated) for piece in found.pieces)
+    entries = (
+        brief(piece, rating=rated) | approximate_size(piece, found.query.size)
+        for piece in found.pieces
+    )
     result = {"products": Paged(entries, offset=offset, total=found.total), "total": found.total}
     result |= money.named_if_foreign()
     return result if found.total else result | _nearest(found.query)
@@ -101,14 +103,3 @@ def sort_products(request: HttpRequest, **filters: Any) -> Result:
 def filter_listing(request: HttpRequest, **filters: Any) -> Result:
     """Change this listing's filters (a|b means either). Gives all in force."""
     return {"filters": links.filters_of(query_from(filters)), **_list(request, **filters)}
-
-
-@tool(form=RecommendationForm, read_only=True, untrusted=True)
-def get_product_recommendations(
-    request: HttpRequest, *, product_id: str, category: str, offset: int, limit: int | None
-) -> Result:
-    """Suggest pieces to go with a piece, or in general."""
-    chosen = advice.recommend(get_piece(product_id) if product_id else None, category=category)
-    entries = [brief(piece) | {"reason": reason} for piece, reason in chosen.items()]
-    listed = Paged.of(entries, offset=offset, limit=limit)
-    return {"products": listed, "total": len(entries), **money.named_if_foreign()}

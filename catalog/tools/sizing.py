@@ -12,7 +12,7 @@ from catalog.forms import MeasurementsForm, SizeGuideForm
 from catalog.models.sizes import MEASUREMENTS
 from catalog.search.finding import find
 from catalog.search.query import Query
-from catalog.services import sizing
+from catalog.services import size_tables, sizing
 from catalog.services.choosing import get_piece, is_size
 from catalog.services.sizing import Chart
 from catalog.shelf import Piece
@@ -56,11 +56,19 @@ def _describe(chart: Chart, unit: str) -> Result:
     return {"category": record.code, "unit": unit or record.unit, **table, **note}
 
 
+def _conversions(piece: Piece) -> Result:
+    table = size_tables.for_piece(piece)
+    if not (table and table.is_of_piece):
+        return {}
+    return {"conversions": {"approximate": True, "columns": table.columns, "rows": table.rows}}
+
+
 def guide(piece: Piece | None, category: str, cleaned: dict[str, Any]) -> Result:
     chart = sizing.chart_for(piece) if piece else sizing.charts().get(category)
     if piece and not chart:
         message = _("This piece has no size chart, so there is no advice. These are its sizes.")
-        return {"message": message, "sizes": piece.sizes, "sizesInStock": piece.sizes_in_stock}
+        made = {"message": message, "sizes": piece.sizes, "sizesInStock": piece.sizes_in_stock}
+        return made | _conversions(piece)
     charts = [chart] if chart else list(sizing.charts().values())
     if given := set(measured(cleaned)):
         charts = [chart for chart in charts if given <= set(chart.columns)] or charts

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from catalog.links import listing_url
+from catalog.search import sizes
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.labels import label_of
 from shop import formats, money
@@ -34,7 +35,7 @@ def _label(name: str, value: Any) -> str:
         case "text":
             return quoted(value)
         case "size":
-            return _("Size %(size)s") % {"size": label_of(name, value)}
+            return sizes.title(value)
         case "exclude":
             return _("Not %(words)s") % {"words": value}
         case "min_price":

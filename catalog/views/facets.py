@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 from catalog.forms import FACET_LABELS, MAX_VALUES
 from catalog.links import filters_of, listing_url, with_query
 from catalog.search.category_tree import nested
-from catalog.search.filters import values
+from catalog.search.filters import FACETS, SIZE_CHOICES, values
 from catalog.search.finding import counts
 from catalog.search.query import SORTS, Query
+from catalog.search.size_groups import Group, groups
 from catalog.search.words import fold
 from catalog.services.labels import label_of
 from shop import languages
@@ -90,6 +91,19 @@ class Facet:
             for value, depth in depths.items()
         ]
 
+    def size_groups(self) -> list[tuple[Group, list[Option]]]:
+        """Return the size filter's options by scale. `numbers` must be those of SIZE_CHOICES."""
+        toggled = self.toggler()
+
+        def option(value: str, name: str, count: int) -> Option:
+            label = label_of(self.name, name)
+            return Option(value, label, toggled(value), value in self.chosen, count)
+
+        return [
+            (group, [option(value, *choice) for value, choice in group.choices.items()])
+            for group in groups(self.numbers, self.chosen)
+        ]
+
     def toggler(self) -> Callable[[str], str]:
         """Return the listing's address for each value: with it, or without it if it is chosen."""
         name, chosen = self.name, self.chosen
@@ -110,7 +124,9 @@ class Facet:
 
 def facets(query: Query) -> Iterator[Facet]:
     """Yield the facets that offer a choice."""
-    for name, numbers in counts(query).items():
+    counted = {SIZE_CHOICES if name == "size" else name: name for name in FACETS}
+    for key, numbers in counts(query, counted).items():
+        name = counted[key]
         if numbers and len(values(name)) > 1:
             yield Facet(name, query, numbers)
 

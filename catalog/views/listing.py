@@ -16,9 +16,9 @@ from django.views.decorators.http import require_safe
 
 from catalog.forms import MAX_VALUES, ListingForm, query_from
 from catalog.links import listing_url
+from catalog.recommending.service import recommend
 from catalog.search.finding import Found, counts, find
 from catalog.search.query import LIST_FILTERS, Query
-from catalog.services.advice import recommend
 from catalog.services.labels import label_of
 from catalog.shelf import Piece
 from catalog.views.chips import Chip, chips, quoted
@@ -200,7 +200,7 @@ class Listing:
         return [(chip, total) for chip, total in totals if total]
 
     def popular(self) -> list[Piece]:
-        return list(recommend(None, limit=4))
+        return [each.piece for each in recommend(None, "", Query(), limit=4)]
 
     def paging(self) -> dict[str, Any] | None:
         return paging(self.page, self.pages, lambda number: listing_url(self.asked, number))

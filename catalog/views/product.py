@@ -14,9 +14,11 @@ from django.views.decorators.http import require_safe
 from catalog import shelf
 from catalog.links import with_query
 from catalog.models import Review
+from catalog.recommending.service import Recommendation, for_piece
+from catalog.search.query import Query
 from catalog.search.words import text_of
-from catalog.services import advice, reviews, sizing
-from catalog.services.choosing import matching_items
+from catalog.services import colorways, reviews, size_tables, sizing
+from catalog.services.choosing import matching_items, nearest_size
 from catalog.shelf import Item, Picture, Piece
 from catalog.views.listing import MAX_VALUE_LENGTH, page_number
 from webmcp.errors import Refusal
@@ -97,7 +99,7 @@ class Showing:
         if self._color and not self._matching(color=self._color):
             return _("This piece is not made in that colour.")
         if self._size and not self._sized:
-            return _("This piece is not made in that size.")
+            return nearest_size(self.piece, self._size) or _("This piece is not made in that size.")
         if self._size and self.item not in self._sized:
             look = self.item._replace(size="").label
             return _("%(look)s is not made in that size.") % {"look": look}
@@ -137,6 +139,20 @@ class Showing:
     def colors(self) -> list[Choice]:
         return self._choices("color", list(self.piece.items))
 
+    def colorways(self) -> list[Choice]:
+        """Return the piece's own colours and those sold as other products, if there are any."""
+        if not (others := colorways.others(self.piece)):
+            return []
+        choices = []
+        for piece in sorted([self.piece, *others], key=lambda piece: piece.id):
+            is_own = piece.id == self.piece.id
+            if is_own and len(piece.colors) > 1:
+                choices += self.colors()
+            else:
+                name = colorways.color_of(piece)
+                choices.append(Choice(name, piece.cheapest, piece.url, is_own, piece.in_stock))
+        return choices
+
     def styles(self) -> list[Choice]:
         return self._choices("style", [i for i in self.piece.items if i.color == self.item.color])
 
@@ -160,16 +176,16 @@ class Showing:
         return sorted(self.piece.pictures, key=lambda picture: color not in picture.alt.casefold())
 
     def size_guide_url(self) -> str:
-        """Return the address of the size guide, which leads back here, if there is a chart."""
-        if not sizing.chart_for(self.piece):
+        """Return the address of the size guide, which leads back here, if it has a table."""
+        if not (sizing.chart_for(self.piece) or size_tables.is_convertible(self.piece)):
             return ""
         return with_query(reverse("size_guide"), productId=self.piece.slug, **self._look(self.item))
 
     def reviews(self) -> list[Review]:
         return reviews.reviews_of(self.piece, page=self.review_page)
 
-    def recommended(self) -> list[tuple[Piece, str]]:
-        return list(advice.recommend(self.piece, limit=4).items())
+    def recommended(self) -> dict[str, list[Recommendation]]:
+        return for_piece(self.piece, Query(), limit=4)
 
 
 @offers("site", "product")

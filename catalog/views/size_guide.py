@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from catalog.forms import MeasurementsForm, SizeGuideForm
 from catalog.links import listing_url, with_query
 from catalog.search.query import Query
-from catalog.services import sizing
+from catalog.services import size_tables, sizing
 from catalog.services.choosing import get_piece
 from catalog.shelf import Piece
 from catalog.tools.sizing import guide, measured
@@ -36,6 +36,10 @@ def _shown(entry: Result, piece: Piece | None, look: dict[str, str]) -> dict[str
     url = with_query(piece.url, size=size, **look) if piece else listing_url(query)
     headings = [sizing.COLUMN_LABELS[column] for column in entry["columns"]]
     return {**entry, "name": record.name, "url": url, "headings": headings}
+
+
+def _conversions(piece: Piece | None) -> list[size_tables.Table]:
+    return list(filter(None, [size_tables.for_piece(piece)])) if piece else size_tables.for_shop()
 
 
 def _next_form(request: HttpRequest, cleaned: dict[str, Any]) -> SizeGuideForm:
@@ -76,6 +80,7 @@ def size_guide(request: HttpRequest) -> HttpResponse:
         "piece_url": piece and with_query(piece.url, **look),
         "look": look,
         "charts": charts,
+        "conversions": [] if charts else _conversions(piece),
         "all_charts": [chart.record for chart in sizing.charts().values()],
         "category": category,
         "message": result.get("message"),

@@ -49,7 +49,7 @@ def test_a_size_is_found_however_it_is_asked_for(search):
     assert search("A dress in M under $300") == ["wrap-dress", "slip"]
     assert search("medium dress") == ["wrap-dress", "slip", "trouser"]
     assert search("men's shoes 44") == ["derby"]
-    assert search("dress in Italian 44") == ["column-dress"]
+    assert set(search("dress in Italian 44")) == {"column-dress", "wrap-dress", "slip"}
 
 
 def test_a_charts_equivalents_hold_for_its_own_pieces_only(search, edit, shopper, client):
@@ -57,7 +57,7 @@ def test_a_charts_equivalents_hold_for_its_own_pieces_only(search, edit, shopper
     row = {"rows__0__size": "M", "rows__0__equivalents": "US 8, IT 44", "rows__0__bust": "36-37"}
     edit("/admin/catalog/sizechart/add/", name="Dresses", code="dresses", category=dresses, **row)
     assert search("in M under $450") == ["wrap-dress", "column-dress", "slip", "shift"]
-    assert shopper.call("filter_apparel", size="us 8")["total"] == 3
+    assert shopper.call("filter_apparel", size="us 8", category="Dresses")["total"] == 4
     assert "Column Dress" in client.get("/products/?size=M").text
     added = shopper.call("add_to_cart", productId="column-dress", size="M")
     assert added["cart"]["lines"][0]["size"] == "IT 44"

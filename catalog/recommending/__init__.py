@@ -1,0 +1,1 @@
+"""Pieces like a piece, and pieces to wear with it."""
