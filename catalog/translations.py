@@ -1,8 +1,7 @@
 """The merchant's own texts in the shopper's language, falling back to the main one."""
 
-from django.urls import get_script_prefix
-
 from catalog.models.translations import Phrase, phrase_key
+from shop import languages
 from shop.current import setting
 
 
@@ -11,7 +10,7 @@ def content_language() -> str:
 
     Those are the languages with a prefix. The main language and staff's pages have none.
     """
-    return get_script_prefix().strip("/")
+    return languages.active_prefix().strip("/")
 
 
 @setting

@@ -3,10 +3,9 @@
 import re
 import unicodedata
 
-from django_countries import countries
-
 from cart.address_data import address_rules, comparable
 from cart.regions import regions_of
+from shop import formats
 
 #: Countries whose regions have codes in the address data that their post does not use.
 SPELLED_OUT = {"ES"}
@@ -21,7 +20,7 @@ def lines(
     parts = {"N": full_name, "A": street, "C": city, "Z": zip_code}
     parts["S"] = "" if comparable(region) == comparable(city) else region
     filled = (_fill(line, parts, latin) for line in _layout(country, latin).split("%n"))
-    return list(filter(None, [*filled, countries.name(country)]))
+    return list(filter(None, [*filled, formats.country(country)]))
 
 
 def _is_latin(text: str) -> bool:

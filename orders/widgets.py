@@ -7,11 +7,16 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django_countries import countries
 
+from shop import formats, languages
+from shop.folding import fold
+
 
 @cache
-def _options(chosen: str) -> SafeString:
-    rows = ((code, " selected" if code == chosen else "", name) for code, name in countries)
-    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+def _options(language: str) -> SafeString:
+    with languages.using(language):
+        names = [(code, formats.country(code)) for code in countries.countries]
+    names.sort(key=lambda row: fold(row[1]))
+    return format_html_join("", '<option value="{}">{}</option>', names)
 
 
 class CountrySelect(forms.Widget):
@@ -23,7 +28,9 @@ class CountrySelect(forms.Widget):
         self.blank = blank
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = _options(value if value in countries.countries else "")
+        options = _options(languages.active())
+        if value in countries.countries:
+            options = SafeString(options.replace(f'"{value}">', f'"{value}" selected>', 1))
         if self.blank:
             options = format_html('<option value="">{}</option>{}', self.blank, options)
         attributes = flatatt(self.build_attrs(self.attrs, attrs))

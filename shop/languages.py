@@ -4,11 +4,12 @@ A language's prefix, such as /it/, is Django's script prefix while the language 
 `reverse` and `{% url %}` keep the language, and `request.path_info` is the path without it.
 """
 
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from django.conf import settings
-from django.urls import get_script_prefix, set_script_prefix
+from django.urls import set_script_prefix
 from django.utils import translation
 
 from shop.current import get_shop, setting
@@ -16,6 +17,16 @@ from shop.current import get_shop, setting
 #: Each language by its code, named in its own words.
 NAMES: dict[str, str] = dict(settings.LANGUAGES)
 STAFF_LANGUAGE = "en"
+
+
+class _Thread(threading.local):
+    """What `_using` has told Django, whose own copy takes several times as long to read."""
+
+    code = STAFF_LANGUAGE
+    prefix = "/"
+
+
+_thread = _Thread()
 
 
 @setting
@@ -32,7 +43,12 @@ def main() -> str:
 
 def active() -> str:
     """Return the code of the language in use. Outside a request or `using`, that is English."""
-    return translation.get_language() or STAFF_LANGUAGE
+    return _thread.code
+
+
+def active_prefix() -> str:
+    """Return how the paths of the language in use start."""
+    return _thread.prefix
 
 
 def prefix(code: str) -> str:
@@ -42,7 +58,7 @@ def prefix(code: str) -> str:
 
 def local_path(path: str) -> str:
     """Return a path that has no prefix, such as "/products/", in the language in use."""
-    return get_script_prefix() + path[1:]
+    return _thread.prefix + path[1:]
 
 
 def split(path: str) -> tuple[str, str]:
@@ -72,14 +88,16 @@ def for_staff() -> AbstractContextManager[None]:
 
 @contextmanager
 def _using(code: str, start: str) -> Iterator[None]:
-    outer_code, outer_start = active(), get_script_prefix()
-    if (code, start) == (outer_code, outer_start):
-        yield
-        return
-    translation.activate(code)
-    set_script_prefix(start)
+    outer = _thread.code, _thread.prefix
+    _activate(code, start)
     try:
         yield
     finally:
-        translation.activate(outer_code)
-        set_script_prefix(outer_start)
+        _activate(*outer)
+
+
+def _activate(code: str, start: str) -> None:
+    if (code, start) != (_thread.code, _thread.prefix):
+        _thread.code, _thread.prefix = code, start
+        translation.activate(code)
+        set_script_prefix(start)

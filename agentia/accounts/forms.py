@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext_lazy
 
 from agentia.accounts.models import User
 from catalog.forms import MeasurementsForm
@@ -25,6 +25,12 @@ BODY = {
     "hips": gettext_lazy("Hips"),
 }
 PASSWORD_RULE = gettext_lazy("Eight characters or more, and not a common one.")
+
+# Django's own message, which its Italian catalogue lacks. Naming it here puts it in the shop's.
+TOO_SHORT = ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 
 class EmailField(forms.EmailField):

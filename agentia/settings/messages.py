@@ -14,7 +14,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 CATALOGS = "*/LC_MESSAGES/django.po"
 #: What a translation must repeat: %(name)s, {name} and HTML tags.
-PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|\{\w+\}|</?[a-z][^<>]*>")
+PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|%[sd]\b|\{\w+\}|</?[a-z][^<>]*>")
 
 
 def read_catalog(path: Path) -> Catalog:

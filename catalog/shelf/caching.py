@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 from django.http import HttpRequest
-from django.urls import get_script_prefix
-from django.utils.translation import get_language
 
 from catalog.shelf import reads
 from catalog.shelf.current import current_view
@@ -14,7 +12,7 @@ from catalog.shelf.memo import MAX_CHARACTERS, Fragment, weight
 from catalog.shelf.pieces import Piece
 from catalog.shelf.reads import Answer, Noting, Reads
 from catalog.shelf.shelf import View
-from shop import changelog, markets
+from shop import changelog, languages, markets
 from shop.current import setting
 
 T = TypeVar("T")
@@ -25,7 +23,7 @@ EVERYWHERE = None  # stands for the country of an answer that all markets share
 
 def audience() -> Hashable:
     """Return what sets one group of visitors' pages apart from another's. It is in every key."""
-    return get_language(), get_script_prefix(), markets.current().country
+    return languages.active(), languages.active_prefix(), markets.current().country
 
 
 def look_up(key: Hashable, ask: Callable[[Index], T]) -> T:
@@ -35,7 +33,7 @@ def look_up(key: Hashable, ask: Callable[[Index], T]) -> T:
     request. A fragment that used the result lasts for as long as the result stays equal. Markets
     share a result unless `ask` read a price or the market, so it must not be handed either.
     """
-    answer = _answer(current_view(), (get_language(), get_script_prefix(), key), ask)
+    answer = _answer(current_view(), (languages.active(), languages.active_prefix(), key), ask)
     reads.note_answer(answer)
     return answer.value
 

@@ -1,4 +1,4 @@
-"""Dates, numbers and lists as the language in use writes them. Money is in `shop.money`."""
+"""Dates, numbers, lists and countries as the language in use writes them."""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from typing import Literal
 
 from babel import Locale, dates, lists, numbers
 from django.utils import timezone
+from django_countries import countries
 
 from shop import languages
 
@@ -93,6 +94,12 @@ def percent(value: float | Decimal) -> str:
     """Write 22 as "22%" or "22 %", with up to three decimals."""
     suffix = locale().percent_formats[None].suffix[0]
     return f"{number(value)}{suffix}"
+
+
+def country(code: str) -> str:
+    """Return a country's name as an address has it. English keeps the ISO names."""
+    own = languages.active() != "en" and locale().territories.get(code)
+    return own or str(countries.name(code))
 
 
 def listed(items: Iterable[object], joint: Literal["and", "or"] = "and") -> str:
