@@ -37,7 +37,8 @@ def issue(document: Document) -> Document:
     """
     if document.number:
         return document
-    content = _content(document)
+    with languages.using(document.order.language):  # an address names its country
+        content = _content(document)
     with transaction.atomic():
         document = Document.objects.select_for_update().get(pk=document.pk)
         if not document.number:
@@ -84,15 +85,14 @@ def _content(document: Document) -> dict[str, Any]:
 
 def _sale(order: Order) -> dict[str, Any]:
     facts = ("number", "coupon_code", "tax_included", "payment_method", "is_sample")
-    with languages.using(order.language):  # an address names its country
-        return {
-            "buyer": parties.buyer(order),
-            "ship_to": [] if order.collected else order.address_lines,
-            "order": {name: getattr(order, name) for name in (*facts, *Order.AMOUNTS)},
-            "language": order.language,
-            "currency": order.currency,
-            "exchange_rate": f"{order.exchange_rate.normalize():f}",
-        }
+    return {
+        "buyer": parties.buyer(order),
+        "ship_to": [] if order.collected else order.address_lines,
+        "order": {name: getattr(order, name) for name in (*facts, *Order.AMOUNTS)},
+        "language": order.language,
+        "currency": order.currency,
+        "exchange_rate": f"{order.exchange_rate.normalize():f}",
+    }
 
 
 def pdf_of(document: Document) -> bytes:

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from orders.documents.figures import Charge, Rate, by_rate
 from orders.models import Document, OrderTax, Payment, Refund, RefundTax
@@ -61,8 +61,9 @@ def entries(period: Period) -> Iterator[Entry]:
 
 
 def _batches(rows: QuerySet[Any], *columns: str) -> Iterator[list[dict[str, Any]]]:
-    facts = [f"order__{name}" for name in (*ORDER_FACTS, "billing")]
-    found = rows.order_by("at", "pk").values("pk", "order", "at", *facts, *columns).iterator(BATCH)
+    facts = ["pk", "order", "at", *(f"order__{name}" for name in ORDER_FACTS)]
+    asked = Exists(Document.objects.filter(order=OuterRef("order"), content__buyer__asked=True))
+    found = rows.order_by("at", "pk").values(*facts, *columns, asked=asked).iterator(BATCH)
     while batch := list(islice(found, BATCH)):
         yield batch
 
@@ -85,7 +86,7 @@ def _entry(row: dict[str, Any], kind: str, rates: list[Rate] | None, status: str
         reference=row.get("reference", ""),
         status="Sample" if row["order__is_sample"] else status,
         document=(rates is not None and row["document"]) or "",
-        invoice_asked=row["order__billing"] is not None,
+        invoice_asked=row["asked"],
     )
 
 

@@ -1,11 +1,15 @@
 """The seller and the buyer, as a document keeps them."""
 
+from contextlib import suppress
 from typing import TypedDict
 
-from cart.places import home
+from django_countries import countries
+
+from cart.places import country_code, home
 from cart.tax.territories import EU, UK, territory_of
 from orders.models import BillingAddress, Order
 from shop.current import get_shop
+from webmcp.errors import Refusal
 
 ITALY = "IT"
 
@@ -50,7 +54,7 @@ def seller() -> Seller:
     return Seller(
         brand=shop.name,
         name=shop.seller_name,
-        address=[line.strip() for line in shop.seller_address.splitlines() if line.strip()],
+        address=_with_country(shop.seller_address, str(shop.country)),
         country=str(shop.country),
         vat_area=next((area for area in (UK, EU) if area in areas), ""),
         email=shop.email,
@@ -59,6 +63,15 @@ def seller() -> Seller:
         company_register=shop.company_register,
         exemption_reason=shop.exemption_reason,
     )
+
+
+def _with_country(address: str, country: str) -> list[str]:
+    """Return an address's lines, with its country at the end unless the owner wrote it there."""
+    lines = [line.strip() for line in address.splitlines() if line.strip()]
+    with suppress(Refusal):
+        if lines and country_code(lines[-1].rpartition(",")[2] or "?") == country:
+            return lines
+    return [*lines, countries.name(country)]
 
 
 def buyer(order: Order) -> Buyer:

@@ -28,6 +28,8 @@ from orders.documents.typefaces import DISPLAY, STRONG, TEXT
 
 INK, MUTED, HAIRLINE = HexColor("#1a1917"), HexColor("#6b675f"), HexColor("#d9d5cc")
 MARGIN, TOP, BOTTOM, GAP = 56, 72, 84, 16  # in points
+COLUMNS = 3  # of dates and addresses
+MAX_HEADING_WIDTH = 56
 MAX_FIGURES_SHARE = 0.74  # of the page's width; the rest is for the items' names
 #: Each style's font, size, line height and colour.
 STYLES = {
@@ -93,6 +95,12 @@ def _width(text: str, style: str = "text") -> float:
     return max(paragraph.getActualLineWidths0(), default=0) + 1
 
 
+def _heading_width(heading: str) -> float:
+    """Return the width of a heading, which takes two lines if it is long."""
+    longest_word = max(_width(word, "label") for word in heading.split())
+    return max(longest_word, min(_width(heading, "label"), MAX_HEADING_WIDTH))
+
+
 def _padding(top: float, bottom: float) -> list[Any]:
     return [("TOPPADDING", (0, 0), (-1, -1), top), ("BOTTOMPADDING", (0, 0), (-1, -1), bottom)]
 
@@ -110,7 +118,7 @@ def _story(sheet: Sheet, width: float) -> Iterator[Flowable]:
             ("LINEBELOW", (0, 0), (-1, -1), 0.6, INK),
         ],
     )
-    yield _columns([[_text(name, "label"), _text(fact)] for name, fact in sheet.facts], width, 4)
+    yield _grid([[_text(name, "label"), _text(fact)] for name, fact in sheet.facts], width)
     yield Spacer(0, 12)
     parties = [
         [
@@ -119,23 +127,23 @@ def _story(sheet: Sheet, width: float) -> Iterator[Flowable]:
         ]
         for party in sheet.parties
     ]
-    yield _columns(parties, width, 2)
+    yield _grid(parties, width)
     yield Spacer(0, 28)
     yield _items(sheet, width)
     yield KeepTogether(list(_closing(sheet, width)))
 
 
-def _columns(blocks: list[Any], width: float, at_least: int) -> Table:
-    count = max(len(blocks), at_least)
+def _grid(blocks: list[Any], width: float) -> Table:
     style = [*FLUSH, *_padding(12, 0), ("RIGHTPADDING", (0, 0), (-1, -1), 8)]
-    cells = [*blocks, *[""] * (count - len(blocks))]
-    return Table([cells], [width / count] * count, style=style, splitInRow=1)
+    cells = [*blocks, *[""] * (-len(blocks) % COLUMNS)]
+    rows = [cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS)]
+    return Table(rows, [width / COLUMNS] * COLUMNS, style=style, splitInRow=1)
 
 
 def _items(sheet: Sheet, width: float) -> Table:
     columns = zip(sheet.headings[1:], *(item.cells for item in sheet.items), strict=True)
     widths = [
-        GAP + max(*(_width(word, "label") for word in heading.split()), *map(_width, {*cells}), 28)
+        GAP + max([_heading_width(heading), *map(_width, set(cells))])
         for heading, *cells in columns
     ]
     squeeze = min(1, width * MAX_FIGURES_SHARE / sum(widths))
@@ -151,6 +159,7 @@ def _items(sheet: Sheet, width: float) -> Table:
     style = [
         *FLUSH,
         *_padding(8, 8),
+        ("LEFTPADDING", (1, 0), (-1, 0), GAP / 2),
         ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
         ("LINEBELOW", (0, 0), (-1, 0), 0.6, INK),
         ("LINEBELOW", (0, 1), (-1, -1), 0.4, HAIRLINE),
@@ -199,7 +208,12 @@ def _totals(sheet: Sheet, width: float) -> Table:
         *_padding(2, 6),
         ("LINEABOVE", (0, -1), (-1, -1), 0.6, INK),
         ("TOPPADDING", (0, -1), (-1, -1), 8),
-        ("VALIGN", (0, -1), (-1, -1), "MIDDLE"),
+        (
+            "TOPPADDING",
+            (0, -1),
+            (0, -1),
+            8 + STYLES["sum"][1] - STYLES["strong"][1],
+        ),  # one baseline
     ]
     return Table(rows, [width - figures, figures], style=style)
 

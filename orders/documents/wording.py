@@ -64,15 +64,11 @@ def _percent(percent: str | None) -> str:
 def _facts(document: Document) -> Iterator[Pair]:
     content = document.content
     yield _("Date of issue"), _date(content["issued_on"])
-    if document.is_credit:
-        yield _("Date of refund"), _date(content["paid_on"])
-    elif not document.corrects_id:
-        yield _("Date of payment and supply"), _date(content["paid_on"])
-    yield pgettext("a purchase", "Order"), content["order"]["number"]
     if cited := content.get("corrects"):
         yield _("Corrects"), cited["number"]
-    elif document.total:
-        yield _("Paid by"), _method(content["order"]["payment_method"])
+    else:
+        yield _("Date of payment and supply"), _date(content["paid_on"])
+    yield pgettext("a purchase", "Order"), content["order"]["number"]
 
 
 def _method(code: str) -> str:
@@ -115,11 +111,18 @@ def _item(line: figures.Line, content: Content) -> Item:
     details = [" · ".join(filter(None, [line.get("label"), line.get("sku")]))]
     if line.get("discount"):
         details.append(
-            _("%(price)s each, less a discount of %(discount)s in all")
+            _("%(quantity)s × %(price)s, less a discount of %(discount)s")
             % {
+                "quantity": line["quantity"],
                 "price": money.display(line["unit_price"], currency),
                 "discount": money.display(line["discount"], currency),
             }
+        )
+    parts = [each for each in content["lines"] if each["kind"] == figures.SHIPPING]
+    if line in parts and len(parts) > 1:
+        whole = sum(part["net"] + part["tax"] for part in parts)
+        details.append(
+            _("This rate’s share of %(amount)s") % {"amount": money.display(whole, currency)}
         )
     cells = [
         str(line["quantity"]),
@@ -174,11 +177,15 @@ def _notes(document: Document) -> Iterator[str]:
     if cited := content.get("corrects"):
         words = {"number": cited["number"], "date": _date(cited["issued_on"])}
         if document.is_credit:
-            yield _("This credits %(number)s of %(date)s with the amounts above.") % words
+            words["day"] = _date(content["paid_on"])
+            yield _("This credits %(number)s of %(date)s, for a refund of %(day)s.") % words
         else:
             yield _("This cancels %(number)s of %(date)s: the bank reversed that refund.") % words
-    elif order["discount"]:
-        yield _("The prices above are after a discount of %(amount)s, with the code %(code)s.") % {
+    elif document.total:
+        yield _("Payment: %(method)s.") % {"method": _method(order["payment_method"])}
+    if order["discount"] and not cited:
+        yield _("The goods came to %(subtotal)s, less %(amount)s with the code %(code)s.") % {
+            "subtotal": money.display(order["subtotal"], content["currency"]),
             "amount": money.display(order["discount"], content["currency"]),
             "code": order["coupon_code"],
         }

@@ -85,7 +85,7 @@ def test_credit_notes_cite_the_invoice_and_add_up_to_it(paris):
     assert numbers(order) == [("INV-0001", 92999), ("CN-0001", 29999), ("CN-0002", 63000)]
     invoice, first, second = order.documents.all()
     assert first.tax + second.tax == invoice.tax == order.tax
-    assert_says(paris.read(invoice), "3 €249.9967 €749.99", "discount of €102.00", "zero-rated")
+    assert_says(paris.read(invoice), "3 €249.9967 €749.99", "€1,019.99, less €102.00", "zero-rated")
     assert_says(paris.read(first), "Credit note CN-0001", "credits INV-0001", "credited €299.99")
 
 
