@@ -1,6 +1,6 @@
 from django.urls import path
 
-from catalog.views import comparison, facet_page, listing, product, size_guide
+from catalog.views import comparison, facet_page, guarantee, listing, product, size_guide
 
 urlpatterns = [
     path("products/", listing.listing, name="products"),
@@ -9,5 +9,7 @@ urlpatterns = [
     path("compare/", comparison.comparison, name="compare"),
     path("search/", listing.suggestions, name="suggestions"),
     path("filters/<str:name>/", facet_page.facet_page, name="facet"),
+    path("guarantee/", guarantee.page, name="guarantee"),
+    path("guarantee/<str:name>", guarantee.notice_file, name="guarantee_notice"),
     path("size-guide/", size_guide.size_guide, name="size_guide"),
 ]

@@ -9,6 +9,7 @@ from orders.views import (
     leaving,
     paying,
     reviews,
+    terms,
     withdrawal,
 )
 
@@ -18,6 +19,7 @@ urlpatterns = [
     path("checkout/regions/", addresses.regions, name="address_regions"),
     path("account/orders/", history.history, name="orders"),
     path("account/orders/<slug:number>/", history.detail, name="order"),
+    path("account/orders/<slug:number>/terms/", terms.of_order, name="order_terms"),
     path("account/orders/<slug:number>/cancel/", history.cancel, name="order_cancel"),
     path("account/orders/<slug:number>/change/", history.change, name="order_change"),
     path("account/orders/<slug:number>/return/", history.send_back, name="order_return"),
@@ -33,6 +35,7 @@ urlpatterns = [
     path("account/orders/<slug:number>/back/", leaving.back, name="order_back"),
     path("withdraw/", withdrawal.start, name="withdraw"),
     path("withdraw/confirm/", withdrawal.confirm, name="withdraw_confirm"),
+    path("withdraw/terms/", terms.withdrawal, name="withdrawal_terms"),
     path("withdraw/done/", withdrawal.done, name="withdrawn"),
     path(
         "account/orders/<slug:number>/documents/<int:document_id>/",

@@ -17,6 +17,8 @@ from shop.models import Change
 LOCK = 0x5E1F
 KEPT_MICROSECONDS = 7 * 24 * 3600 * 10**6
 
+Step = Callable[[set[int]], None]
+
 
 class Entry(NamedTuple):
     """One row of the log."""
@@ -29,6 +31,8 @@ class Entry(NamedTuple):
 class _Thread(threading.local):
     products: set[int] | None = None  # those changed in the open `changing` block
     settings = False
+    #: What that block is to do last, and for which products.
+    last_steps: dict[Step, set[int]]
     #: Whether this thread may be seeing changes that are not committed yet.
     uncommitted = False
     #: How many changes this thread has committed.
@@ -48,12 +52,17 @@ def changing() -> Iterator[None]:
         with transaction.atomic():
             yield
         return
-    thread.products, thread.settings = set(), False
+    thread.products, thread.settings, thread.last_steps = set(), False, {}
     try:
         with transaction.atomic():
             yield
-            if (thread.products or thread.settings) and not connection.needs_rollback:
-                _write(thread.products, thread.settings)
+            changed = thread.products or thread.settings
+            if (changed or thread.last_steps) and not connection.needs_rollback:
+                _lock()
+                for step, product_ids in thread.last_steps.items():
+                    step(product_ids)
+                if changed:
+                    _write(thread.products, thread.settings)
     finally:
         thread.products = None
 
@@ -79,6 +88,13 @@ def log_settings() -> None:
         thread.settings = True
 
 
+def before_logging(step: Step, product_ids: Iterable[int]) -> None:
+    """Have the open `changing` block end with one call of `step`, under the log's lock."""
+    if ids := set(product_ids):
+        with changing() if thread.products is None else nullcontext():
+            thread.last_steps.setdefault(step, set()).update(ids)
+
+
 def on_change(model: type[models.Model], log: Callable[[Any], None]) -> None:
     """Call `log` with each row of the model that is saved or deleted."""
 
@@ -89,10 +105,13 @@ def on_change(model: type[models.Model], log: Callable[[Any], None]) -> None:
     pre_delete.connect(receiver, sender=model, weak=False)  # a delete is always in a transaction
 
 
-def _write(product_ids: set[int], settings: bool) -> None:
+def _lock() -> None:
     if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [LOCK])
+
+
+def _write(product_ids: set[int], settings: bool) -> None:
     # From the clock, so that a restored or rolled-back database never reuses a revision.
     revision = max(latest() + 1, time.time_ns() // 1000)
     listed = " ".join(map(str, product_ids))

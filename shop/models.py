@@ -38,6 +38,9 @@ class Shop(models.Model):
     headline = models.CharField(max_length=80, default="The new collection")
     introduction = models.CharField(max_length=240, blank=True, help_text="Under the headline.")
     email = models.EmailField(blank=True, help_text="Where shoppers and order alerts reach you.")
+    phone = models.CharField(
+        max_length=30, blank=True, help_text="EU law has you give shoppers one."
+    )
     address = models.TextField(blank=True, help_text="The boutique's address.")
     opening_hours = models.TextField(
         blank=True, default="", help_text="Such as: Monday to Saturday, 10:00–19:00."
@@ -106,6 +109,11 @@ class Shop(models.Model):
     )
     return_days = models.PositiveSmallIntegerField(
         default=30, help_text="Days to ask for a return."
+    )
+    pays_return_postage = models.BooleanField(
+        "we pay for sending back",
+        default=False,
+        help_text="After a withdrawal. The terms say who does.",
     )
     low_stock = models.PositiveSmallIntegerField(default=3, help_text="This many or fewer is low.")
 

@@ -1,7 +1,9 @@
 from catalog.admin import (
+    brands,
     campaigns,
     content,
     groupings,
+    guarantee,
     imports,
     markets,
     products,
@@ -11,9 +13,11 @@ from catalog.admin import (
 )
 
 __all__ = [
+    "brands",
     "campaigns",
     "content",
     "groupings",
+    "guarantee",
     "imports",
     "markets",
     "products",

@@ -13,14 +13,14 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from catalog import changes, shelf
-from catalog.models import Brand, Category, Product, Spelling, Variant
+from catalog.models import Category, Product, Spelling, Variant
 from catalog.services import groupings
 from catalog.services.spelling import spellings_changed
 from catalog.vocabulary import colors
 from shop.admin.base import LabelledForm, ShopAdmin, TableInline
 
 
-@admin.register(Brand, Category)
+@admin.register(Category)
 class GroupingAdmin(ShopAdmin):
     list_display = ["name", "product_count"]
     ordering = ["name"]
@@ -40,7 +40,7 @@ class GroupingAdmin(ShopAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.save()
-        if change and form.has_changed():
+        if change and "name" in form.changed_data:
             groupings.remember_names(obj, [form.initial["name"]])
             changes.touch(settings=True)  # size charts go by these names
 

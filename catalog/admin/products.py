@@ -8,7 +8,7 @@ from django.db.models import Min, OuterRef, Q, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from catalog import bulk, handles
-from catalog.admin import photos
+from catalog.admin import photos, price_history
 from catalog.admin.colorways import ColorwayActions
 from catalog.admin.deleting import WarnsBeforeDeleting
 from catalog.admin.tax import TaxActions
@@ -62,12 +62,14 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
         "for_women",
         "for_men",
         "for_all",
+        "vouch_for_reductions",
         "link_colors",
         "unlink_colors",
         "export",
         "export_xlsx",
     ]
     own_transactions = [*actions, "delete_selected"]
+    vouch_for_reductions = price_history.vouch_for_reductions
     save_on_top = True
     readonly_fields = ["other_colors"]
     fieldsets = [

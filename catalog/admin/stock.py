@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
+from catalog.admin import price_history
 from catalog.admin.deleting import WarnsBeforeDeleting
 from catalog.admin.fixed_prices import EditsFixedPrices, FixedPricesForm
 from catalog.models import StockMove, Variant
@@ -72,13 +73,15 @@ class VariantAdmin(WarnsBeforeDeleting, EditsFixedPrices):
     list_filter = [LevelFilter, "product__published", "tracked", "product__category"]
     ordering = ["-product", "position", "pk"]
     search_fields = ["product__name", "sku", "=barcode"]
-    readonly_fields = ["product", *DERIVED, "in_stock", "ledger", "fixed_prices"]
+    readonly_fields = ["product", *DERIVED, "in_stock", "ledger", "fixed_prices", "past_prices"]
     fieldsets = [
         (None, {"fields": ["product", *OPTIONS, "sku", "barcode", "grams", "position"]}),
-        ("Price", {"fields": ["price", "compare_at", "cost", "taxable"]}),
+        ("Price", {"fields": ["price", "compare_at", "cost", "taxable", "past_prices"]}),
         ("Stock", {"fields": ["in_stock", "ledger", "tracked", "backorder"]}),
         ("As shoppers see it", {"fields": DERIVED, "description": "Correct these in Spellings."}),
     ]
+
+    past_prices = staticmethod(price_history.past_prices)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
         return super().get_queryset(request).select_related("product")

@@ -127,7 +127,7 @@ def _drop_broken_references(model: type[Model], rows: Collection[Values]) -> Non
                     del values[field.attname]
 
 
-def _for_sql(value: Any) -> Any:
+def for_sql(value: Any) -> Any:
     return connection.ops.adapt_json_value(value, None) if isinstance(value, dict) else value
 
 
@@ -136,7 +136,7 @@ def _update(model: type[Model], rows: Mapping[int, Values]) -> None:
     alike = defaultdict(list)
     for pk, values in rows.items():
         if values:
-            alike[tuple(values)].append([*map(_for_sql, values.values()), pk])
+            alike[tuple(values)].append([*map(for_sql, values.values()), pk])
     quote = connection.ops.quote_name
     with transaction.atomic(), connection.cursor() as cursor:
         for names, parameters in alike.items():

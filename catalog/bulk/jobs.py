@@ -80,7 +80,8 @@ class Job:
                 BulkJob.objects.filter(pk=self.record.pk).update(state=BulkJob.State.LIVE)
             else:
                 self._write()
-            changes.touch(self._product_ids)
+            # A staged job's prices are recorded in batches, as it is folded in.
+            changes.touch(self._product_ids, prices=not self.record.pk)
         self._is_live = True
 
     def _make_room(self) -> None:

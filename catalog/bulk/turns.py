@@ -7,9 +7,10 @@ from contextlib import contextmanager, suppress
 from django.apps import apps
 from django.db.models import Model, ProtectedError, QuerySet
 
+from catalog import changes
 from catalog.bulk import edits
 from catalog.bulk.batches import batched, id_batches, short_transaction
-from catalog.models import STAGEABLE, BulkJob, StagedEdit
+from catalog.models import STAGEABLE, BulkJob, CampaignPrice, StagedEdit, Variant
 from catalog.tasks import fetch_pictures
 from shop import locks
 from webmcp.errors import Refusal
@@ -83,6 +84,10 @@ def _fold(job: BulkJob) -> None:
         for ids in id_batches(edits.live(model), "row_id"):
             with short_transaction():
                 edits.fold(model, ids)
+    for added, product in ((Variant, "product"), (CampaignPrice, "variant__product")):
+        for ids in id_batches(added._base_manager.filter(job=job), product):
+            with short_transaction():
+                changes.note_prices(ids)
     doomed = job.edits.filter(edit__isnull=True)
     for label in set(doomed.values_list("model", flat=True)):
         ids_of_model = doomed.filter(model=label).values("row_id")

@@ -1,7 +1,9 @@
 from catalog.models.campaigns import Campaign, CampaignPrice
 from catalog.models.content import Policy, Synonym
+from catalog.models.guarantee import GuaranteeNotice
 from catalog.models.imports import ProductImport, Spelling
 from catalog.models.jobs import BulkJob, Stageable, StagedEdit
+from catalog.models.prices import PricePeriod
 from catalog.models.products import Brand, Category, Gender, Photo, Product, StockMove, Variant
 from catalog.models.reviews import Review
 from catalog.models.searches import MissedSearch
@@ -31,11 +33,13 @@ __all__ = [
     "Category",
     "FormerSlug",
     "Gender",
+    "GuaranteeNotice",
     "MissedSearch",
     "Photo",
     "Phrase",
     "Policy",
     "PolicyTranslation",
+    "PricePeriod",
     "Product",
     "ProductImport",
     "ProductTranslation",

@@ -3,6 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django_countries.fields import CountryField
 
 from catalog.handles import HandleField
 from catalog.models.jobs import Stageable
@@ -42,7 +43,18 @@ class Grouping(Stageable):
 
 
 class Brand(Grouping):
-    pass
+    maker_name = models.CharField("name", max_length=120, blank=True, help_text="The company's.")
+    maker_address = models.TextField("postal address", max_length=200, blank=True)
+    maker_country = CountryField("country", blank=True)
+    maker_contact = models.CharField("e-mail or web address", max_length=120, blank=True)
+    representative_name = models.CharField("name", max_length=120, blank=True)
+    representative_address = models.TextField(
+        "postal address", max_length=200, blank=True, help_text="With its country."
+    )
+    representative_contact = models.CharField("e-mail or web address", max_length=120, blank=True)
+    warnings = models.TextField(
+        max_length=500, blank=True, help_text="Such as “Keep away from fire”."
+    )
 
 
 class Category(Grouping):

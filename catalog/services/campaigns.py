@@ -7,6 +7,7 @@ from django.db import connection
 
 from catalog import bulk, changes, shelf
 from catalog.models import Campaign, CampaignPrice
+from catalog.services import price_history
 
 
 def stage(
@@ -22,13 +23,14 @@ def stage(
 def launch(campaign: Campaign, *, featured: Collection[int]) -> None:
     """Give a staged campaign its placements, in the transaction in which its job goes live."""
     campaign.featured.add(*featured)
-    changes.touch(campaign.product_ids(), settings=True)
+    changes.touch(campaign.product_ids(), settings=True, prices=not campaign.job_id)
 
 
 def withdraw(campaign: Campaign) -> None:
     """Take a campaign away at once, with its prices, placements and banner."""
     with changes.changing(), connection.cursor() as cursor:
-        changes.touch(campaign.product_ids())
+        changes.touch(campaign.product_ids(), prices=False)
+        price_history.end_campaign(campaign.pk)
         # Deleting through the ORM would log each price by itself, at a query apiece.
         cursor.execute("DELETE FROM catalog_campaignprice WHERE campaign_id = %s", [campaign.pk])
         campaign.delete()

@@ -5,6 +5,7 @@ from functools import cache
 
 from catalog import bulk, changes, normalize
 from catalog.models import Brand, Category, Product, Spelling, Variant
+from catalog.services import safety
 from catalog.services.spelling import Speller, option_spellings, options_of
 
 Grouping = Brand | Category
@@ -91,5 +92,7 @@ def _hand_over(keep: Grouping, others: Collection[Grouping]) -> None:
             name = relation.field.name
             rows = relation.related_model._base_manager.filter(**{f"{name}__in": others})
             rows.update(**{name: keep})
+    if isinstance(keep, Brand):
+        safety.inherit(keep, [other for other in others if isinstance(other, Brand)])
     remember_names(keep, [other.name for other in others])
     changes.touch(settings=True)

@@ -41,7 +41,7 @@ def move(amounts: Mapping[int, int], *, reason: str, note: str = "", by: Any = N
                     StockMove(variant_id=pk, change=change, reason=reason, note=note, by=by)
                 )
         StockMove.objects.bulk_create(ledger)
-        changes.touch(row[1] for row in rows)
+        changes.touch((row[1] for row in rows), prices=False)
 
 
 def count(variant_id: int, *, stock: int, note: str = "", by: Any = None) -> None:

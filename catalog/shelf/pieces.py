@@ -15,6 +15,7 @@ from django.utils.encoding import filepath_to_uri
 
 from catalog.bulk import edits
 from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
+from catalog.shelf import prior_prices
 from catalog.shelf.pricing import AS_STORED, Basis, Pricing, percent_off
 from catalog.vocabulary import kinds
 from catalog.vocabulary.entries import tokens
@@ -121,6 +122,10 @@ class Piece:
     @property
     def price_varies(self) -> bool:
         return len({item.price for item in self.items}) > 1
+
+    @property
+    def has_reduction(self) -> bool:
+        return any(item.was for item in self.items)
 
     @property
     def percent_off(self) -> int:
@@ -273,7 +278,7 @@ def _items(
             offer = min(staged, offer or staged)
         elif staged is not None:
             regular = staged
-        fixed = tuple((int(key), *pair) for key, pair in by_market.items()) if by_market else ()
+        fixed = prior_prices.fixed_prices(by_market)
         basis = _basis(regular, offer, compare_at, tax_classes[product], taxable, fixed)
         items[product].append(
             Item(
@@ -291,4 +296,15 @@ def _items(
             )
         )
         units[product] += sold
+    _add_prior_prices(items.values())
     return items, units
+
+
+def _add_prior_prices(lists: Collection[list[Item]]) -> None:
+    """Give each variant that is said to be reduced what it cost before, in place."""
+    bases = {i.id: i.basis for own in lists for i in own if prior_prices.is_announced(i.basis)}
+    priors = prior_prices.read(bases) if bases else {}
+    for own in lists:
+        for n, item in enumerate(own):
+            if prior := priors.get(item.id):
+                own[n] = item._replace(basis=_basis(*item.basis._replace(prior=prior)))

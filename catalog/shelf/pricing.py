@@ -6,13 +6,16 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from shop import markets, money
+from shop import consumer_law, markets, money
 from shop.current import setting
 from shop.exchange import Exchange, scale
 from shop.markets import ActiveMarket
 
 Prices = tuple[int, int | None]  # a price, and the higher one that it is reduced from
 Fixed = tuple[int, int, int | None]  # a market's id, its price and its compare-at price
+#: The prices of the 30 days before a reduction: for each market that has had fixed prices, by its
+#: id, and first of all for the others.
+Prior = tuple[tuple[int | None, tuple["Basis", ...]], ...]
 
 
 class Basis(NamedTuple):
@@ -24,6 +27,10 @@ class Basis(NamedTuple):
     tax_class_id: int | None
     taxable: bool
     fixed: tuple[Fixed, ...]
+    prior: Prior = ()  # only where a reduction is announced
+
+    def fixed_in(self, market_id: int | None) -> Fixed | None:
+        return next((fixed for fixed in self.fixed if fixed[0] == market_id), None)
 
 
 class ExportTax(Protocol):
@@ -43,6 +50,8 @@ class Pricing:
     exchange: Exchange | None = None  # None for prices as they are stored
     market_id: int | None = None
     export_tax: ExportTax | None = None
+    #: Whether a reduction is from the lowest price of the 30 days before it, whatever was typed.
+    from_lowest: bool = False
 
     def prices(self, basis: Basis) -> Prices:
         """Return what pages show: the price that one alone has in the bag."""
@@ -59,22 +68,26 @@ class Pricing:
 
     def _with_was(self, basis: Basis, tax_off: Decimal) -> Prices:
         price, was = self.price(basis, tax_off), self._full_price(basis, tax_off)
+        if self.from_lowest and was > price:
+            was = self._lowest_before(basis, tax_off)
         return price, was if was > price else None
 
     def price(self, basis: Basis, tax_off: Decimal) -> int:
         """Return the price to pay. A campaign moves a fixed price by the same proportion."""
-        fixed = self._fixed(basis)
+        fixed = basis.fixed_in(self.market_id)
         if not (fixed and self.exchange):
             return self._converted(basis.offer or basis.regular, tax_off)
         return in_proportion(fixed[1], basis.regular, basis.offer or basis.regular, self.exchange)
 
     def _full_price(self, basis: Basis, tax_off: Decimal) -> int:
-        if fixed := self._fixed(basis):
+        if fixed := basis.fixed_in(self.market_id):
             return max(fixed[1], fixed[2] or 0)
         return self._converted(max(basis.regular, basis.compare_at or 0), tax_off)
 
-    def _fixed(self, basis: Basis) -> Fixed | None:
-        return next((fixed for fixed in basis.fixed if fixed[0] == self.market_id), None)
+    def _lowest_before(self, basis: Basis, tax_off: Decimal) -> int:
+        by_market = dict(basis.prior)
+        before = by_market.get(self.market_id, by_market.get(None, ()))
+        return min((self.price(earlier, tax_off) for earlier in before), default=0)
 
     def _converted(self, amount: int, tax_off: Decimal) -> int:
         if tax_off:
@@ -121,7 +134,10 @@ def _by_country() -> dict[str, Pricing]:
 
 def for_market(market: ActiveMarket) -> Pricing:
     exchange, export_tax = market.exchange if market.id else None, _export_tax_for(market)
-    return _pricing(exchange, market.id, export_tax) if exchange or export_tax else AS_STORED
+    from_lowest = consumer_law.eu_rules_apply(market.country)
+    if not (exchange or export_tax or from_lowest):
+        return AS_STORED
+    return _pricing(exchange, market.id, export_tax, from_lowest)
 
 
 def current() -> Pricing:

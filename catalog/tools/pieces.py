@@ -6,10 +6,10 @@ from django.http import HttpRequest
 
 from catalog import forms, links
 from catalog.search.words import text_of
-from catalog.services import advice, shop
+from catalog.services import advice, safety, shop
 from catalog.services.choosing import get_piece, get_pieces, matching_items
 from catalog.services.reviews import reviews_of
-from catalog.shelf import Item
+from catalog.shelf import Item, Piece
 from catalog.tools.describing import brief, variant
 from shop import markets, money
 from webmcp import budget, page
@@ -31,7 +31,12 @@ class PagedComparisonForm(PagedForm, forms.ComparisonForm):
     pass
 
 
-@tool(form=forms.ProductForm, read_only=True, untrusted=True, optional=("reviews", "description"))
+@tool(
+    form=forms.ProductForm,
+    read_only=True,
+    untrusted=True,
+    optional=("reviews", "description", "euRepresentative", "maker"),
+)
 def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
     """One piece's description, fabric, fit, care, price, sizes in stock and reviews."""
     piece = get_piece(product_id)
@@ -46,12 +51,24 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
         "category": piece.category,
         "gender": piece.gender,
         **piece.facts,
+        **_safety(piece),
         "description": shorten(text_of(piece.description), 600, placeholder=" …"),
         "rating": piece.rating,
         "reviewCount": piece.review_count,
         "reviews": reviews,
     }
     return {"product": brief(piece) | {key: value for key, value in about.items() if value}}
+
+
+def _safety(piece: Piece) -> Result:
+    if not (found := safety.of(piece)):
+        return {}
+    return {
+        "identifier": found.identifier,
+        "maker": ", ".join(found.maker),
+        "euRepresentative": ", ".join(found.representative),
+        "warnings": found.warnings,
+    }
 
 
 def _variants(items: list[Item], offset: int, limit: int | None) -> Result:

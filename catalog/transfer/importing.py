@@ -15,6 +15,7 @@ from catalog.transfer.entries import ProductEntry
 from catalog.transfer.planning import Planner
 from catalog.transfer.remarks import BadFile, Remark
 from catalog.transfer.tables import Table
+from shop import consumer_law, markets
 
 BATCH = 250
 OVERTAKEN = "Someone added or deleted one of the file's products meanwhile. Import it again."
@@ -85,7 +86,7 @@ def _plan(planner: Planner, job: bulk.Job | None, progress: Progress) -> Report:
     if cells.problems:
         raise BadFile(*set(cells.problems))
     return Report(
-        notes=[*_stock_notes(planner), *cells.notes, *cells.table.notes()],
+        notes=[*_stock_notes(planner), *_price_notes(entries), *cells.notes, *cells.table.notes()],
         summary=wording.summary(planner.counts, fetch_pictures=planner.fetch_pictures),
         changes=planner.listed,
         unlisted=planner.counts["changes"] - len(planner.listed),
@@ -104,6 +105,15 @@ def _read(cells: Cells, *, counts_only: bool) -> list[ProductEntry]:
     if not entries and not cells.problems:
         raise BadFile("The file has no products under its header.")
     return entries
+
+
+def _price_notes(entries: list[ProductEntry]) -> list[str]:
+    """Say what becomes of compare-at prices, if the shop or one of its markets is in the EU."""
+    if not any(map(consumer_law.eu_rules_apply, [markets.home().country, *markets.abroad()])):
+        return []
+    prices = (variant.fields for entry in entries for variant in entry.variants)
+    reduced = any((each.get("compare_at") or 0) > (each.get("price") or 0) for each in prices)
+    return [wording.COMPARE_AT] if reduced else []
 
 
 def _stock_notes(planner: Planner) -> list[str]:

@@ -11,6 +11,12 @@ from catalog.transfer.remarks import quoted
 from shop import money
 
 MAX_VARIANTS_NAMED = 12
+COMPARE_AT = (
+    "Compare-at prices are kept, but EU law measures a reduction from the lowest price of the 30 "
+    "days before it, which a file cannot prove. Where that law applies, a piece shows as reduced "
+    "only once its price has been cut here, or you choose “Vouch for compare-at prices” in the "
+    "list of products."
+)
 NO_COUNTS = "This file has no stock counts, so the shop's are kept and new variants start at 0."
 WHERE_COUNTS_ARE = (
     " With several locations, Shopify keeps the counts in its inventory CSV (Products → Inventory"

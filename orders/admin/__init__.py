@@ -1,3 +1,3 @@
-from orders.admin import deleting, documents, orders, records, withdrawals
+from orders.admin import deleting, documents, orders, records, terms, withdrawals
 
-__all__ = ["deleting", "documents", "orders", "records", "withdrawals"]
+__all__ = ["deleting", "documents", "orders", "records", "terms", "withdrawals"]

@@ -6,6 +6,7 @@ from orders.models.orders import ADDRESS_FIELDS, Address, Method, Order, new_num
 from orders.models.payments import GatewayRefusal, Payment, PaymentMethod, Refund, RefundLine
 from orders.models.returns import ReturnRequest
 from orders.models.taxes import OrderTax, RefundTax
+from orders.models.terms import Terms
 from orders.models.withdrawals import Withdrawal, WithdrawnLine
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "RefundLine",
     "RefundTax",
     "ReturnRequest",
+    "Terms",
     "Withdrawal",
     "WithdrawnLine",
     "new_number",

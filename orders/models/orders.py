@@ -14,6 +14,7 @@ from cart.places import Place
 from cart.quotes import AMOUNTS, totals
 from cart.tax.rules import Destination
 from orders import address_layout
+from orders.models.terms import Terms
 from shop.current import get_shop
 from shop.exchange import RATE_DIGITS, Exchange
 from shop.fields import MoneyField
@@ -128,6 +129,7 @@ class Order(Addressed):
     min_days = models.PositiveSmallIntegerField("working days, from", null=True, blank=True)
     max_days = models.PositiveSmallIntegerField("working days, to", null=True, blank=True)
     duty_paid = models.BooleanField(default=False, help_text="The shop pays the import duty.")
+    terms = models.ForeignKey(Terms, models.PROTECT, null=True, blank=True, related_name="+")
     payment_method = models.CharField(max_length=20, choices=Method)
     pay_by = models.DateTimeField(null=True, blank=True)
     payment_session = models.CharField(max_length=255, blank=True)

@@ -16,7 +16,16 @@ from catalog import changes
 from catalog.services import stock
 from orders import payments
 from orders.models import Address, BillingAddress, Order, OrderLine
-from orders.services import addresses, allowance, billing, confirming, delivery, paying, taxes
+from orders.services import (
+    addresses,
+    allowance,
+    billing,
+    confirming,
+    delivery,
+    paying,
+    taxes,
+    terms,
+)
 from shop import mail, money
 from shop.actors import Actor
 from webmcp import consent
@@ -34,9 +43,10 @@ class Checkout:
 
 
 def fingerprint(priced: Quote) -> str:
-    """Return a digest of the lines and totals, so that nobody pays what they were not shown."""
+    """Return a digest of the terms and one of the sums, so that nobody orders what is unseen."""
     lines = [(line.id, line.quantity, line.amount) for line in priced.lines]
-    return consent.digest(lines, priced.discount, priced.shipping, priced.total, priced.currency)
+    sums = consent.digest(lines, priced.discount, priced.shipping, priced.total, priced.currency)
+    return f"{terms.current(priced.place.country).digest[:16]}.{sums[:40]}"
 
 
 def price(actor: Actor, bag: Bag, place: Place, details: Mapping[str, Any]) -> Quote:
@@ -144,16 +154,20 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
         if order is None:
             checkout = prepare(actor, bag, details)
             if fingerprint(checkout.quote) != shown:
-                raise _changed(checkout.quote)
+                raise _changed(checkout.quote, shown)
             order = _write(actor, bag, checkout)
             cart.empty(bag)
     return order
 
 
-def _changed(priced: Quote) -> Refusal:
+def _changed(priced: Quote, shown: str) -> Refusal:
     message = _(
         "Your total has changed, so nothing was ordered. It is now %(total)s. Please look again."
     ) % {"total": money.display(priced.total, priced.currency)}
+    if shown.partition(".")[2] == fingerprint(priced).partition(".")[2]:
+        message = _(
+            "The terms for this order have changed, so nothing was ordered. Please look again."
+        )
     return Refusal("CONFIRMATION_STALE", message, advice="Repeat the call to ask again.")
 
 
@@ -200,6 +214,7 @@ def _write(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         stock.move(taken, reason=stock.Reason.SOLD, note=order.number)
         if priced.coupon:
             coupons.take(priced.coupon, order_number=order.number, email=order.email)
+    order.terms = terms.keep(priced.place.country)
     order.save()
     if checkout.billing:
         checkout.billing.order = order

@@ -8,7 +8,7 @@ from orders.documents import recording
 from orders.models import Method, Order, Payment
 from orders.models.payments import MANUAL
 from orders.payments import gateway
-from orders.services import emails, holding, refunds, status
+from orders.services import emails, holding, refunds, status, terms
 from webmcp.errors import Refusal
 
 Status = Order.Status
@@ -31,7 +31,9 @@ def begin(order: Order) -> None:
 
 def _announce(order: Order) -> None:
     lines = list(order.lines.all())
-    emails.to_shopper("placed", order, lines=lines, instructions=payments.instructions(order))
+    files = [terms.as_attachment(order.terms)] if order.terms else []
+    instructions = payments.instructions(order)
+    emails.to_shopper("placed", order, lines=lines, instructions=instructions, attachments=files)
     emails.to_owner("new_order", order, lines=lines)
 
 

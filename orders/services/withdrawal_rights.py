@@ -9,13 +9,13 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from cart.models import ShippingZone
+from cart import reach
 from orders.models import Order, OrderLine, ReturnRequest
 from orders.models.withdrawals import PERIOD
 from orders.services import access, refunds, summaries, taxes
 from shop import consumer_law, formats, mail, money
 from shop.actors import Actor
-from shop.current import get_shop, setting
+from shop.current import setting
 from webmcp.errors import Refusal
 from webmcp.limits import Limit
 
@@ -29,9 +29,7 @@ SATURDAY = 5
 @setting
 def is_offered() -> bool:
     """Tell whether the shop takes any order that can be withdrawn from."""
-    zones = [zone.countries or consumer_law.EU for zone in ShippingZone.objects.all()]
-    countries = {get_shop().country, *(country for zone in zones for country in zone)}
-    return any(consumer_law.distance_rules_apply(str(country)) for country in countries)
+    return any(map(consumer_law.distance_rules_apply, reach.countries()))
 
 
 def applies(order: Order) -> bool:

@@ -20,7 +20,7 @@ from catalog.translations import translated
 from orders import gates, payments
 from orders.forms.checkout import EstimateForm, OrderForm
 from orders.models import Address
-from orders.services import access, addresses, checkout, delivery
+from orders.services import access, addresses, checkout, delivery, terms
 from orders.tools.describing import brief, how_to_pay
 from shop import formats, markets, money
 from shop.actors import actor_of
@@ -50,9 +50,18 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
     ]
     note = " ".join(priced.notes)
     # The order must cost what this summary says, even if a race is lost after the click.
-    terms = checkout.fingerprint(priced)
-    lines = summary_lines(priced.lines, priced.currency)
-    return Summary(_("Place this order?"), lines, priced.totals, facts, note, terms)
+    shown, country = checkout.fingerprint(priced), priced.place.country
+    legal: dict[str, Any] = {"button": terms.pay_button(country), "links": terms.links(country)}
+    return Summary(
+        _("Place this order?"), _lines(priced), priced.totals, facts, note, shown, **legal
+    )
+
+
+def _lines(priced: Quote) -> list[tuple[str, str]]:
+    """Return the dialog's lines, each with its material."""
+    fabrics = (line.piece and line.piece.facts.get("fabric") for line in priced.lines)
+    rows = zip(summary_lines(priced.lines, priced.currency), fabrics, strict=True)
+    return [(f"{name} · {fabric}" if fabric else name, amount) for (name, amount), fabric in rows]
 
 
 @tool(form=OrderForm, available=has_filled_bag, consent=_ordering, refreshes="bag")

@@ -18,7 +18,7 @@ from cart.views import shoppers_only
 from orders import gates, payments
 from orders.forms.checkout import CheckoutForm
 from orders.models import Address, Order
-from orders.services import abandoned, access, addresses, checkout, delivery
+from orders.services import abandoned, access, addresses, checkout, delivery, terms
 from orders.views import drafts
 from shop import markets
 from shop.actors import actor_of
@@ -55,7 +55,7 @@ def summary(request: HttpRequest) -> HttpResponse:
     context = _context(request, form)
     # The rates are drawn again only when they differ, since she may be about to click one.
     context["new_rates"] = context["offered"] != request.POST.get("offered")
-    response = render(request, "orders/checkout_summary.html", context)
+    response = render(request, "orders/checkout_summary.html", context | {"redrawn": True})
     _keep(request, response, form)
     return response
 
@@ -129,6 +129,8 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
         "bag": bag,
         "quote": priced,
         "shown": checkout.fingerprint(priced),
+        "links": terms.links(priced.place.country),
+        "pay_button": terms.pay_button(priced.place.country),
         "saved": saved,
         "chosen": chosen,
         "methods": methods,

@@ -30,7 +30,17 @@ class SettingsAdmin(ShopAdmin):
     fieldsets = [
         (
             None,
-            {"fields": ["name", "headline", "introduction", "email", "address", "opening_hours"]},
+            {
+                "fields": [
+                    "name",
+                    "headline",
+                    "introduction",
+                    "email",
+                    "phone",
+                    "address",
+                    "opening_hours",
+                ]
+            },
         ),
         (
             "Seller",
@@ -63,7 +73,7 @@ class SettingsAdmin(ShopAdmin):
                 "description": "The currency is fixed once there is a price, a rate or a coupon.",
             },
         ),
-        ("Service", {"fields": ["return_days", "low_stock"]}),
+        ("Service", {"fields": ["return_days", "pays_return_postage", "low_stock"]}),
     ]
     radio_fields = {"export_prices": admin.VERTICAL}
 

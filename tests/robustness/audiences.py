@@ -8,6 +8,7 @@ ROUTES = {
         /filters/<str:name>/
         / /products/ /products/<str:slug>/ /products/compare/ /compare/ /search/ /size-guide/
         /checkout/regions/ /withdraw/ /withdraw/confirm/ /withdraw/done/
+        /withdraw/terms/ /guarantee/ /guarantee/<str:name>
         /policies/<slug:slug>/ /fitting/ /inspector/ /inspector/states /inspector/availability
         /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
         /account/login/ /account/login/demo/<slug:role>/ /account/register/ /account/logout/
@@ -31,7 +32,7 @@ ROUTES = {
         /account/orders/<slug:number>/change/ /account/orders/<slug:number>/return/
         /account/orders/<slug:number>/pay/ /account/orders/<slug:number>/paid/
         /account/orders/<slug:number>/back/ /account/orders/<slug:number>/send-link/
-        /account/orders/<slug:number>/return-to-bag/
+        /account/orders/<slug:number>/return-to-bag/ /account/orders/<slug:number>/terms/
         /account/orders/<slug:number>/documents/<int:document_id>/
         /account/addresses/<int:address_id>/delete/
         /webmcp/consents/<uuid:consent_id>/confirm /webmcp/consents/<uuid:consent_id>/decline

@@ -11,9 +11,12 @@ from agentia.staff.merchandising.services import figures
 from agentia.staff.merchandising.services.figures import Figures
 from agentia.staff.merchandising.services.lines import BLOCK, CONFLICT, WARN, Line, Move, Violation
 from agentia.staff.merchandising.services.margins import Margins
-from cart import coupons
+from cart import coupons, reach
 from cart.models import Coupon
 from catalog.models import Campaign, CampaignPrice
+from catalog.services import price_history
+from catalog.shelf.pricing import percent_off
+from shop import consumer_law
 from shop.money import display
 
 Finding = tuple[str, str, str, int | None]  # rule, severity, message, nearest price
@@ -29,6 +32,7 @@ class Policies:
         self.least = f"{self.rules.least_margin.normalize():f}%"
         self.coupons = self._coupons_meanwhile()
         self.offers = self._overlapping_offers()
+        self.lowest_lately = self._lowest_lately()
         self._coupon_prices: dict[int, tuple[int, str]] = {}
 
     def _coupons_meanwhile(self) -> list[Coupon]:
@@ -49,6 +53,12 @@ class Policies:
         )
         rows = offers.order_by("-price").values_list("variant_id", "price", "campaign__name")
         return {pk: (price, name) for pk, price, name in rows}
+
+    def _lowest_lately(self) -> dict[int, int]:
+        """Return each variant's lowest price of the 30 days before this set, if EU law asks."""
+        if not any(map(consumer_law.eu_rules_apply, reach.countries())):
+            return {}
+        return price_history.lowest_before(self.starts, self.changeset.changes.values("product_id"))
 
     def of_set(self) -> Iterator[Violation]:
         if plan := self.campaign:
@@ -94,7 +104,7 @@ class Policies:
             move.violations = [
                 Violation(rule, WARN if lenient else severity, text, *about, move, near)
                 for rule, severity, text, near in self._of_price(move)
-                if not (change.restores and rule in ("deep_cut", "steep_rise"))
+                if not (change.restores and rule in ("deep_cut", "steep_rise", "prior_price"))
             ]
 
     def _of_price(self, move: Move) -> Iterator[Finding]:
@@ -116,6 +126,7 @@ class Policies:
             )
             yield "strong_seller", BLOCK, message, move.lowest
         yield from self._warnings(move)
+        yield from self._of_reduction(move)
 
     def _warnings(self, move: Move) -> Iterator[Finding]:
         if move.after < (mild := ceil(move.before * (100 - self.rules.deep_cut) / 100)):
@@ -146,6 +157,18 @@ class Policies:
             if price < move.after or (not self.campaign and price != move.after):
                 message = f"While “{name}” runs, its price of {display(price)} applies instead."
                 yield "campaign_overlap", WARN, message, None
+
+    def _of_reduction(self, move: Move) -> Iterator[Finding]:
+        """Warn of a cut that is smaller by law than it looks, or is no reduction at all."""
+        lowest = min(self.lowest_lately.get(sku.id, move.before) for sku in move.skus)
+        if max(move.after, lowest) >= move.before:
+            return
+        message = f"Its lowest price in the 30 days before is {display(lowest)}, so in the EU "
+        if move.after >= lowest:
+            message += f"{display(move.after)} is no reduction, and may not be shown as one."
+        else:
+            message += f"this is {percent_off(move.after, lowest)}% off that price, and no more."
+        yield "prior_price", WARN, message, None
 
     def _with_coupon(self, price: int) -> tuple[int, str]:
         """Return the least that a piece can fetch with any coupon, and that coupon's code."""

@@ -1,0 +1,35 @@
+from django.db import models
+
+from catalog.models.products import Variant
+from shop.fields import MoneyField
+
+
+class PricePeriod(models.Model):
+    """A time in which a published variant had one set of prices, or one campaign's price."""
+
+    # Written under the change log's lock, where checking a constraint could wait for another.
+    variant = models.ForeignKey(
+        Variant, models.CASCADE, related_name="price_periods", db_constraint=False
+    )
+    campaign_id = models.BigIntegerField(null=True, help_text="Empty for the variant's own prices.")
+    price = MoneyField()
+    compare_at = MoneyField(null=True)
+    market_prices = models.JSONField(null=True)
+    starts = models.DateTimeField()
+    ends = models.DateTimeField(null=True)
+    declared = models.BooleanField(
+        default=False, help_text="From before the shop's own records, on the word of staff."
+    )
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(
+                fields=["campaign_id"],
+                condition=models.Q(campaign_id__isnull=False),
+                name="periods_of_a_campaign",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.price} from {self.starts:%Y-%m-%d}"

@@ -1,0 +1,157 @@
+"""A reduction is from the lowest price of the 30 days before it, whoever wrote the prices."""
+
+import io
+from datetime import timedelta
+from decimal import Decimal
+from unittest.mock import patch
+
+import pytest
+from django.utils import timezone
+
+from catalog import bulk, changes
+from catalog.models import Campaign, PricePeriod, Product, Variant
+from catalog.services import campaigns
+from catalog.transfer.importing import import_products
+from shop.models import Market
+from tests.helpers import Agent
+from tests.law.boutique import words
+
+
+@pytest.fixture
+def wait():
+    """Gives a function that lets so many days pass."""
+    real, passed = timezone.now, []
+    with patch("django.utils.timezone.now", lambda: real() + timedelta(days=sum(passed))):
+        yield passed.append
+
+
+def load(price, compare_at=""):
+    rows = "Handle,Title,Variant Price,Variant Compare At Price,Variant Inventory Qty\n"
+    rows += f"coat,Coat,{price},{compare_at},5\n"
+    return import_products(io.BytesIO(rows.encode()), fetch_pictures=False)
+
+
+def reprice(**fields):
+    variant = Variant.objects.get()
+    for name, value in fields.items():
+        setattr(variant, name, value)
+    variant.save()
+
+
+def shown(country=""):
+    """Return the coat's price and "was" price, once the tool, the pages and the filter agree."""
+    agent = Agent()
+    card = words(agent.client.get("/products/", {"country": country} if country else {}).text)
+    product = agent.call("get_product_details", productId="coat")["product"]
+    price, was = product["price"], product.get("was")
+    page = agent.client.get("/products/coat/").text
+    assert ("<s>" in page) == ("StrikethroughPrice" in page) == bool(was)
+    assert ("/products/coat/" in agent.client.get("/products/?reduced=on").text) == bool(was)
+    if was:
+        assert f"−{round(100 - 100 * Decimal(price) / Decimal(was))}%" in card
+        assert was in card and was in words(page)
+    return price, was
+
+
+def campaign(price, *, starts, ends):
+    start, end = (timezone.now() + timedelta(days=days) for days in (starts, ends))
+    made = Campaign.objects.create(name="Sale", starts=start, ends=end)
+    made.prices.create(variant=Variant.objects.get(), price=price)
+    return made
+
+
+def test_a_price_that_is_raised_and_then_cut_is_no_reduction(milan, wait):
+    load("551.60")
+    wait(40)
+    reprice(price=80000)
+    wait(7)
+    owner = Agent().sign_in("owner@example.com")
+    owner.client.defaults["HTTP_X_WEBMCP_PAGE"] = "/admin/merchandising/desk/"
+    owner.call("begin_changeset", title="Sale", goal="Sell")
+    owner.call("stage_price_change", productId="coat", newPrice=560)
+    warnings = str(owner.call("validate_changeset")["violations"])
+    assert "€551.60, so in the EU €560.00 is no reduction" in warnings
+    load("560.00", "800.00")
+    assert shown() == ("560.00", None)
+    load("500.00", "800.00")
+    assert shown() == ("500.00", "551.60")
+    wait(45)
+    assert shown() == ("500.00", "551.60")
+    with changes.changing():
+        Variant.objects.update(price=40000)
+        changes.touch(Product.objects.values_list("pk", flat=True))
+    assert shown() == ("400.00", "500.00")
+
+
+def test_a_campaign_counts_for_30_days_after_it_ends_or_is_withdrawn(milan, wait):
+    load("800.00")
+    campaign(60000, starts=1, ends=3)
+    campaigns.withdraw(campaign(10000, starts=1, ends=3))  # nobody ever saw this one
+    wait(2)
+    assert shown() == ("600.00", "800.00")
+    wait(20)
+    assert shown() == ("800.00", None)
+    second = campaign(50000, starts=-15, ends=100)  # an early start rewrites no history
+    assert shown() == ("500.00", "600.00")
+    wait(1)
+    campaigns.withdraw(second)
+    wait(29)
+    third = campaign(70000, starts=0, ends=100)
+    assert shown() == ("700.00", None)
+    third.delete()
+    wait(31)
+    campaign(70000, starts=0, ends=100)
+    assert shown() == ("700.00", "800.00")
+
+
+def test_an_imported_compare_at_price_shows_in_the_eu_once_staff_vouch_for_it(milan):
+    assert "Vouch for compare-at prices" in load("560.00", "800.00").notes[0]
+    assert shown() == ("560.00", None)
+    chosen = {"action": "vouch_for_reductions", "_selected_action": Product.objects.get().pk}
+    assert "I vouch" in milan.owner.client.post("/admin/catalog/product/", chosen).text
+    for _ in "twice":
+        milan.owner.client.post("/admin/catalog/product/", chosen | {"vouch": "yes"})
+    load("560.00", "800.00")
+    assert shown() == ("560.00", "800.00") and PricePeriod.objects.count() == 2
+    history = milan.owner.client.get(f"/admin/catalog/variant/{Variant.objects.get().pk}/change/")
+    assert "as staff vouched" in history.text
+
+
+def test_neither_a_drafts_price_nor_a_late_compare_at_price_makes_a_reduction(milan, wait):
+    product = Product.objects.create(slug="coat", name="Coat", published=False)
+    product.variants.create(price=80000, tracked=False)
+    reprice(price=56000, compare_at=80000)
+    product.published = True
+    product.save()
+    assert shown() == ("560.00", None)
+    reprice(price=50000, compare_at=None)
+    wait(10)
+    reprice(compare_at=80000)
+    assert shown() == ("500.00", None)
+
+
+def test_each_buyer_of_a_us_shop_gets_her_own_was_price(new_york, wait):
+    load("600.00")
+    reprice(price=50000, compare_at=90000)
+    assert (shown(), shown("DE")) == (("500.00", "900.00"), ("500.00", "600.00"))
+    euros = Market.objects.create(name="France", countries=["FR"], currency="EUR", rate="0.5")
+    assert shown("FR") == ("250.00", "300.00")
+    wait(40)
+    for price, compare_at in ((20000, None), (40000, None), (18000, 40000)):
+        reprice(market_prices={str(euros.pk): [price, compare_at]})
+    assert (shown("FR"), shown("DE")) == (("180.00", "200.00"), ("500.00", "600.00"))
+
+
+def test_a_staged_job_writes_the_history_too(transactional_db, milan, monkeypatch):
+    monkeypatch.setattr(bulk.batches, "MAX_ROWS", 1)
+    load("600.00")
+    with bulk.Job("Cut") as job:
+        job.set(Variant.objects.get(), price=50000, compare_at=90000)
+        job.set(Product.objects.get(), featured=True)
+        job.go_live()
+        assert shown() == ("500.00", "600.00")  # before it is folded in
+    assert shown() == ("500.00", "600.00")
+    assert list(PricePeriod.objects.order_by("pk").values_list("price", flat=True)) == [
+        60000,
+        50000,
+    ]
