@@ -3,8 +3,12 @@
 import subprocess
 import sys
 
-STEPS = "against_oscar against_release weight growth agent_cost drop crashes soak fuzz report"
+STEPS = [
+    *"against_oscar against_release weight growth agent_cost drop crashes soak fuzz".split(),
+    "search --only speed",  # its scores need Meilisearch and a real catalogue
+    "report",
+]
 
-for step in STEPS.split():
+for step in STEPS:
     print(f"\n{step}", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{step}"], check=True)
+    subprocess.run([sys.executable, "-m", *f"benchmarks.{step}".split()], check=True)

@@ -1,4 +1,4 @@
-"""Writes the saved results into docs/performance.md: `python -m benchmarks.report`."""
+"""Writes the saved results into the manual: `python -m benchmarks.report`."""
 
 import json
 import re
@@ -151,11 +151,49 @@ def fuzz(figures: dict) -> str:
     )
 
 
+def search_scores(figures: dict) -> str:
+    tables = []
+    for catalogue, splits in figures["catalogues"].items():
+        for split, kinds in reversed(splits.items()):
+            engines = list(next(iter(kinds.values())))[1:]
+            rows = (
+                [kind, row["Cases"], *(f"{row[engine]:.0%}" for engine in engines)]
+                for kind, row in kinds.items()
+            )
+            tables.append(table([f"{catalogue}, {split}", "Cases", *engines], rows))
+    return "\n".join([*tables, f"Meilisearch is version {figures['meilisearch']}.\n"])
+
+
+def search_speed(figures: dict) -> str:
+    def timed(name: str, run: dict, key: str) -> list[str]:
+        pairs = zip(run[key], run["listing"], strict=True)
+        return [name, *(f"{spent:.1f} ({spent / listing:.1f}×)" for spent, listing in pairs)]
+
+    modelled, plain = figures["with"], figures["without"]
+    added = (a - b for a, b in zip(modelled["worker"], plain["worker"], strict=True))
+    rows = [
+        ["A warm listing, ms", *(f"{spent:.1f}" for spent in modelled["listing"])],
+        timed("An uncached `search_products`, ms", modelled, "tool"),
+        timed("The same without the model", plain, "tool"),
+        timed("An uncached search page, ms", modelled, "page"),
+        timed("The same without the model", plain, "page"),
+        timed("The search page's 9th decile, ms", modelled, "page, 9th decile"),
+        *(
+            [f"The {key}, against the smallest shop's", *(f"{t / times[0]:.1f}×" for t in times)]
+            for key, times in ((key, modelled[key]) for key in ("tool", "page"))
+        ),
+        ["What the model adds to a worker, MB", *added],
+        ["A two-worker shop in all, MB", *modelled["shop"]],
+        ["The first `agentia index`, s", *figures["index"]],
+    ]
+    return table(["", *(f"{size:,} products" for size in figures["sizes"])], rows)
+
+
 LAYOUTS = {
     "growth_sqlite": growth,
     "growth_postgresql": growth,
     **{f.__name__: f for f in (against_oscar, against_release, weight, agent_cost)},
-    **{f.__name__: f for f in (drop, crashes, soak, fuzz)},
+    **{f.__name__: f for f in (drop, crashes, soak, fuzz, search_scores, search_speed)},
 }
 
 
@@ -166,8 +204,8 @@ def _block(match: re.Match[str]) -> str:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    page = DOCS / "performance.md"
-    page.write_text(BLOCK.sub(_block, page.read_text()))
+    for page in (DOCS / "performance.md", DOCS / "evaluations.md"):
+        page.write_text(BLOCK.sub(_block, page.read_text()))
 
 
 if __name__ == "__main__":
