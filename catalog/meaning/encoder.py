@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.errors import EntryNotFoundError
 from tokenizers import Tokenizer
 
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -36,9 +36,10 @@ def find(model: str, names: Sequence[str]) -> str:
         elif isinstance(cached := try_to_load_from_cache(model, name), str):
             return cached
     for name in () if is_folder else names:
-        with suppress(RemoteEntryNotFoundError):
+        with suppress(EntryNotFoundError):
             return hf_hub_download(model, name)
-    raise FileNotFoundError(f"it has no {' or '.join(names)}")
+    doubt = "" if is_folder else ", or the hub cannot be reached"
+    raise FileNotFoundError(f"it has no {' or '.join(names)}{doubt}")
 
 
 def own_words(vocabulary: dict[str, int]) -> list[str]:
@@ -50,9 +51,10 @@ def own_words(vocabulary: dict[str, int]) -> list[str]:
 
 def embed(session: onnxruntime.InferenceSession, tokens: list[list[int]]) -> np.ndarray:
     """Return each word's mean over its tokens. Words of one length go together, unpadded."""
-    by_length, vectors = defaultdict(list), {}
-    for number, ids in enumerate(tokens):
-        by_length[len(ids)].append(number)
+    by_length = defaultdict(list)
+    vectors: dict[int, np.ndarray] = {}
+    for number, word in enumerate(tokens):
+        by_length[len(word)].append(number)
     for numbers in by_length.values():
         for start in range(0, len(numbers), BATCH):
             batch = numbers[start : start + BATCH]

@@ -117,7 +117,7 @@ def _embed(space: VectorSpace, known: Words, ids: list[int], said: dict[int, Sai
     """Write the vectors that differ, so that a sale or a new price writes nothing."""
     rows = ProductVector.objects.filter(pk__in=ids)
     stored = {pk: bytes(values) for pk, values in rows.values_list("pk", "values")}
-    fresh = {pk: pack(sum(map(known.vector, said[pk]))) for pk in ids if pk in said}
+    fresh = {pk: pack(np.add(*map(known.vector, said[pk]))) for pk in ids if pk in said}
     if changed := [pk for pk in ids if fresh.get(pk) != stored.get(pk)]:
         with _writing(space) as serial:
             ProductVector.objects.filter(pk__in=changed).delete()
