@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from cart import coupons, places, rates
+from cart import arrival, coupons, places, rates
 from cart.models import Bag, Coupon, ShippingRate
 from cart.places import Place
 from cart.tax import exports
@@ -24,6 +25,7 @@ from shop.markets import ActiveMarket
 from webmcp.errors import Refusal
 
 AMOUNTS = ("subtotal", "discount", "shipping", "tax", "total")
+MAX_NOTED = 3  # pre-orders that a quote names
 
 
 @dataclass
@@ -45,6 +47,10 @@ class Line:
     @property
     def amount(self) -> int:
         return self.unit_price * self.quantity
+
+    @property
+    def is_awaited(self) -> bool:
+        return bool(self.item and not self.problem and arrival.is_awaited(self.item, self.quantity))
 
     @property
     def problem(self) -> str:
@@ -100,6 +106,11 @@ class Quote:
     def duty_paid(self) -> bool:
         """Whether it is an export whose import duty the shop pays."""
         return bool(self.exported and self.rate and self.rate.zone.duty_paid)
+
+    @property
+    def start(self) -> date | None:
+        """The day from which delivery is counted, if every pre-order has a date."""
+        return arrival.start(line.item for line in self.lines if line.item and line.is_awaited)
 
     @property
     def count(self) -> int:
@@ -160,14 +171,15 @@ def quote(
         _apply_coupon(result, coupon_code or bag.coupon_code, email)
         _apply_discount(result)
         if collected:
-            days = rates.pickup().days
-            result.rate = ShippingRate(name="Collection", min_days=days, max_days=days)
+            result.rate = rates.collection()
         else:
             _apply_shipping(result, grams, shipping_method)
         if lines:
             _apply_tax(result)
     if lines and result.currency != browsed.currency:
         result.notes.insert(0, _other_currency(result))
+    awaited = [(line.name, line.item) for line in lines if line.item and line.is_awaited]
+    result.notes += dict.fromkeys(arrival.preorder_note(*pair) for pair in awaited[:MAX_NOTED])
     return result
 
 

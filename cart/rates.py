@@ -1,9 +1,6 @@
-"""The ways in which a parcel can reach a shopper, with their prices and dates."""
+"""The ways in which a parcel can reach a shopper, with their prices."""
 
-from datetime import date, timedelta
 from typing import NamedTuple
-
-from django.utils import timezone
 
 from cart.models import Pickup, ShippingRate, ShippingZone
 from cart.places import Place
@@ -18,10 +15,6 @@ class Option(NamedTuple):
 
     rate: ShippingRate
     price: int
-
-    @property
-    def arrival(self) -> tuple[date, date]:
-        return arrival(self.rate.min_days, self.rate.max_days)
 
 
 @setting
@@ -44,9 +37,9 @@ def pickup() -> Pickup:
     return Pickup.objects.first() or Pickup(active=False)
 
 
-def ready() -> tuple[date, date]:
-    """Return the day on which an order placed today could be collected, as a span of one day."""
-    return arrival(pickup().days, pickup().days)
+def collection() -> ShippingRate:
+    """Return collection as a rate, which is not saved."""
+    return ShippingRate(name="Collection", price=0, min_days=pickup().days, max_days=pickup().days)
 
 
 def shipping_price(rate: ShippingRate, goods: int) -> int:
@@ -77,16 +70,3 @@ def options(place: Place, *, goods: int, grams: int) -> list[Option]:
 def named(among: list[Option], name: str) -> Option | None:
     """Return the option with that name, in any letter case."""
     return next((each for each in among if each.rate.name.casefold() == name.casefold()), None)
-
-
-def arrival(min_days: int, max_days: int, start: date | None = None) -> tuple[date, date]:
-    """Return the earliest and the latest day of arrival, counted from today or another day."""
-    start = start or timezone.localdate()
-    return _after_working_days(start, min_days), _after_working_days(start, max_days)
-
-
-def _after_working_days(day: date, count: int) -> date:
-    while count:
-        day += timedelta(days=1)
-        count -= day.weekday() < 5
-    return day

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cart import coupons, forms, services, wishlists
+from cart.alerts import tools as _alerts  # noqa: F401  (registers its tool)
 from cart.bags import bag_of, owner_of
 from cart.gates import may_shop
 from cart.quotes import AMOUNTS, Line, Quote

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from cart import views
+from cart.alerts import views as alerts
 
 urlpatterns = [
     path("cart/", views.bag, name="cart"),
@@ -8,6 +9,8 @@ urlpatterns = [
     path("cart/update/", views.update, name="cart_update"),
     path("cart/restore/", views.restore, name="cart_restore"),
     path("cart/coupon/", views.coupon, name="cart_coupon"),
+    path("back-in-stock/", alerts.ask, name="stock_alert_ask"),
+    path("back-in-stock/<uuid:key>/", alerts.page, name="stock_alert"),
     path("wishlist/", views.wishlist, name="wishlist"),
     path("wishlist/add/", views.add_wish, name="wishlist_add"),
     path("wishlist/remove/", views.remove_wish, name="wishlist_remove"),

@@ -29,7 +29,7 @@ def shoppers_only(view: View) -> View:
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if not may_shop(request):
             return view(request, **kwargs)
-        response = redirect_to_login(request.path if request.method == "GET" else _back(request))
+        response = redirect_to_login(request.path if request.method == "GET" else back_of(request))
         if _wants_part(request):
             return HttpResponse(headers={"HX-Redirect": response.url})
         return response
@@ -56,7 +56,7 @@ def _wants_drawer(request: HttpRequest) -> bool:
     return request.headers.get("HX-Target") == "bag-contents"
 
 
-def _back(request: HttpRequest) -> str:
+def back_of(request: HttpRequest) -> str:
     """Return the address that a form names as `next`, or its piece's page, or else the bag."""
     if url_has_allowed_host_and_scheme(url := request.POST.get("next", ""), None) and url[0] == "/":
         return url
@@ -90,7 +90,7 @@ def _show_change(request: HttpRequest, **errors: Any) -> HttpResponse:
 def _go_back(request: HttpRequest, error: str) -> HttpResponse:
     if error:
         messages.error(request, error)
-    return redirect(_back(request))
+    return redirect(back_of(request))
 
 
 @require_safe
@@ -149,7 +149,7 @@ def _change_wishlist(request: HttpRequest, change: Callable[[str], Any]) -> Http
     error = _attempt(lambda: change(cleaned(ProductForm(request.POST))["product_id"]))
     piece = shelf.current().piece(request.POST.get("productId", ""))
     if piece and _wants_part(request):
-        context = {"piece": piece, "error": error, "back": _back(request)}
+        context = {"piece": piece, "error": error, "back": back_of(request)}
         return render(request, "cart/wish.html", context)
     return _go_back(request, error)
 

@@ -2,10 +2,11 @@
 
 from catalog import bulk
 from catalog.meaning.tasks import queue_embedding
-from catalog.services import details
+from catalog.services import details, preorders
 
 
 def run() -> None:
     bulk.recover()
     details.queue_unread()
+    preorders.forget_past_dates()
     queue_embedding()

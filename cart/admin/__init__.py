@@ -1,3 +1,3 @@
-from cart.admin import bags, coupons, shipping, tax
+from cart.admin import alerts, bags, coupons, shipping, tax
 
-__all__ = ["bags", "coupons", "shipping", "tax"]
+__all__ = ["alerts", "bags", "coupons", "shipping", "tax"]

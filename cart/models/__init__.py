@@ -1,3 +1,4 @@
+from cart.models.alerts import StockAlert
 from cart.models.bags import Bag, WishlistItem
 from cart.models.coupons import Coupon, CouponUse
 from cart.models.shipping import Pickup, ShippingRate, ShippingZone
@@ -10,6 +11,7 @@ __all__ = [
     "Pickup",
     "ShippingRate",
     "ShippingZone",
+    "StockAlert",
     "TaxRate",
     "WishlistItem",
 ]

@@ -11,6 +11,7 @@ from catalog import bulk, handles
 from catalog.admin import photos, price_history
 from catalog.admin.colorways import ColorwayActions
 from catalog.admin.deleting import WarnsBeforeDeleting
+from catalog.admin.preorders import take_preorders
 from catalog.admin.tax import TaxActions
 from catalog.admin.variant_rows import VariantInline, VariantRows
 from catalog.bulk import batches
@@ -69,6 +70,7 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
         "export_xlsx",
     ]
     own_transactions = [*actions, "delete_selected"]
+    actions = [*actions, take_preorders]  # type: ignore[list-item]
     vouch_for_reductions = price_history.vouch_for_reductions
     save_on_top = True
     readonly_fields = ["other_colors"]
@@ -96,7 +98,7 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
             {
                 "fields": OPTION_NAMES,
                 "description": "Filters and agents understand options named Size and Colour. "
-                "Barcode, backorders and tax are on each variant’s own page.",
+                "Barcode, pre-orders and tax are on each variant’s own page.",
             },
         ),
     ]

@@ -77,7 +77,7 @@ class VariantAdmin(WarnsBeforeDeleting, EditsFixedPrices):
     fieldsets = [
         (None, {"fields": ["product", *OPTIONS, "sku", "barcode", "grams", "position"]}),
         ("Price", {"fields": ["price", "compare_at", "cost", "taxable", "past_prices"]}),
-        ("Stock", {"fields": ["in_stock", "ledger", "tracked", "backorder"]}),
+        ("Stock", {"fields": ["in_stock", "ledger", "tracked", "backorder", "ships_on"]}),
         ("As shoppers see it", {"fields": DERIVED, "description": "Correct these in Spellings."}),
     ]
 

@@ -181,6 +181,13 @@ class Variant(Stageable):
     stock = models.IntegerField(default=0, editable=False)
     tracked = models.BooleanField("track stock", default=True)
     backorder = models.BooleanField("sell when out of stock", default=False)
+    ships_on = models.DateField(
+        "pre-orders ship on",
+        null=True,
+        blank=True,
+        help_text="If it sells when out of stock, this is the day for what is not in stock. "
+        "Otherwise the stock itself is what you expect on this day.",
+    )
     sold = models.PositiveIntegerField(default=0, editable=False)
 
     class Meta:
@@ -190,7 +197,10 @@ class Variant(Stageable):
                 fields=SCARCEST_FIRST,
                 condition=models.Q(tracked=True),
                 name="scarcest_first",
-            )
+            ),
+            models.Index(
+                fields=["ships_on"], condition=models.Q(ships_on__isnull=False), name="preorders"
+            ),
         ]
         constraints = [
             models.CheckConstraint(

@@ -221,7 +221,7 @@ def _shared(values: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _record(piece: Piece) -> Record:
-    offers = (_offer(i.basis, i.color_family, i.size, i.in_stock) for i in piece.items)
+    offers = (_offer(i.basis, i.color_family, i.size, i.ships_now) for i in piece.items)
     shown = [item.basis for item in piece.items if item.in_stock] or [i.basis for i in piece.items]
     return Record(
         gender=piece.gender,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cache, lru_cache
 from sys import intern
 from typing import Any, NamedTuple
@@ -37,7 +38,8 @@ class Item(NamedTuple):
     stock: int | None  # None when there is no limit
     grams: int
     basis: Basis
-    awaited: bool = False  # it is sold, although the shop has none yet
+    on_hand: int | None = None  # if more can be ordered than the shop has now, how many it has
+    ships_on: date | None = None  # the day for the rest, if that is known
 
     @property
     def taxable(self) -> bool:
@@ -51,7 +53,16 @@ class Item(NamedTuple):
 
     @property
     def in_stock(self) -> bool:
+        """Whether it can be ordered, which a pre-order can."""
         return self.stock is None or self.stock > 0
+
+    @property
+    def is_preorder(self) -> bool:
+        return self.on_hand == 0 and self.in_stock
+
+    @property
+    def ships_now(self) -> bool:
+        return self.on_hand != 0 and self.in_stock
 
     @property
     def label(self) -> str:
@@ -142,7 +153,12 @@ class Piece:
 
     @property
     def sizes_in_stock(self) -> list[str]:
-        return list(dict.fromkeys(item.size for item in self.items if item.size and item.in_stock))
+        return list(dict.fromkeys(item.size for item in self.items if item.size and item.ships_now))
+
+    @property
+    def is_preorder(self) -> bool:
+        """Whether it can be ordered, but only as a pre-order."""
+        return self.in_stock and not any(item.ships_now for item in self.items)
 
     @property
     def colors(self) -> list[str]:
@@ -265,6 +281,7 @@ def _items(
             "stock",
             "tracked",
             "backorder",
+            "ships_on",
             "grams",
             "sold",
             "taxable",
@@ -272,7 +289,7 @@ def _items(
         ),
     )
     for product, pk, size, color, family, style, sku, regular, compare_at, *rest in rows:
-        stock, tracked, backorder, grams, sold, taxable, by_market = rest
+        stock, tracked, backorder, ships_on, grams, sold, taxable, by_market = rest
         staged, offer = overlay.prices.get(pk), campaign_prices.get(pk)
         if staged is not None and overlay.campaign:
             offer = min(staged, offer or staged)
@@ -292,7 +309,8 @@ def _items(
                 stock if tracked and not backorder else None,
                 _shared(grams),
                 basis,
-                tracked and backorder and stock <= 0,
+                max(stock, 0) if tracked and backorder else 0 if ships_on else None,
+                ships_on,
             )
         )
         units[product] += sold

@@ -13,6 +13,12 @@ def price_of(item: Item) -> Result:
     return {"price": money.plain(item.price)} | ({"was": money.plain(item.was)} if item.was else {})
 
 
+def _ships_on(items: list[Item]) -> Result:
+    """Return the day by which all of these pre-orders ship. None means that it is not known."""
+    days = [item.ships_on for item in items if item.ships_on]
+    return {"shipsOn": max(days) if len(days) == len(items) else None}
+
+
 def brief(piece: Piece, *, rating: bool = False) -> Result:
     entry = {"productId": piece.slug, "name": piece.name, **price_of(piece.cheapest)}
     if piece.brand:
@@ -23,6 +29,9 @@ def brief(piece: Piece, *, rating: bool = False) -> Result:
         entry["color"] = listed_colors(piece)
     if piece.sizes:
         entry["sizes"] = piece.sizes_in_stock
+    if preorders := [item for item in piece.items if item.is_preorder]:
+        sizes = list(dict.fromkeys(item.size for item in preorders if item.size))
+        entry["preorder"] = _ships_on(preorders) | ({"sizes": sizes} if sizes else {})
     if not piece.in_stock:
         entry["soldOut"] = True
     if rating:
@@ -39,4 +48,8 @@ def approximate_size(piece: Piece, asked: Sequence[str]) -> Result:
 def variant(item: Item) -> Result:
     """Describe a variant. A stock of None means that it can always be ordered."""
     entry: Result = {**describe_choice(item), "price": money.plain(item.price), "stock": item.stock}
+    if item.on_hand is not None and item.in_stock:
+        limit = {} if item.stock is None else {"available": item.stock}
+        preorder = _ships_on([item]) | limit
+        return entry | {"stock": item.on_hand, "inStock": item.ships_now, "preorder": preorder}
     return entry | ({"inStock": True} if item.stock is None else {})

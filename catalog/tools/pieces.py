@@ -91,7 +91,7 @@ def check_product_stock(
     """How many of a piece are left in a size or colour."""
     piece = get_piece(product_id)
     items = matching_items(piece, size=size, color=color)
-    result = {"inStock": any(item.in_stock for item in items), **_variants(items, offset, limit)}
+    result = {"inStock": any(item.ships_now for item in items), **_variants(items, offset, limit)}
     return result if result["inStock"] else result | {"sizesInStock": piece.sizes_in_stock}
 
 

@@ -83,6 +83,15 @@ class Showing:
         return any(item.in_stock for item in self._row)
 
     @property
+    def is_preorder(self) -> bool:
+        return self.in_stock and not any(item.ships_now for item in self._row)
+
+    def sold_out(self) -> list[Item]:
+        """Return the sold-out sizes of the chosen colour, first the one that was asked for."""
+        gone = [item for item in self._row if not item.in_stock]
+        return sorted(gone, key=lambda item: item not in self._sized)
+
+    @property
     def price_varies(self) -> bool:
         return len({item.price for item in self._row}) > 1
 

@@ -114,7 +114,8 @@ class OrderAdmin(ReadOnlyAdmin):
 
     @admin.display(description="delivery")
     def delivery(self, order: Order) -> str:
-        return "Collection" if order.collected else order.shipping_name or "Parcel"
+        way = "Collection" if order.collected else order.shipping_name or "Parcel"
+        return f"{way}, pre-order" if order.preorder else way
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return OrderList

@@ -128,6 +128,8 @@ class Order(Addressed):
     )
     min_days = models.PositiveSmallIntegerField("working days, from", null=True, blank=True)
     max_days = models.PositiveSmallIntegerField("working days, to", null=True, blank=True)
+    preorder = models.BooleanField(default=False, help_text="It waits for a piece to come in.")
+    ships_on = models.DateField(null=True, blank=True, help_text="A pre-order's promised day.")
     duty_paid = models.BooleanField(default=False, help_text="The shop pays the import duty.")
     terms = models.ForeignKey(Terms, models.PROTECT, null=True, blank=True, related_name="+")
     payment_method = models.CharField(max_length=20, choices=Method)

@@ -7,12 +7,11 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from cart import rates
+from cart import arrival, rates
 from cart.quotes import Quote, no_shipping, who_pays_duty
 from catalog.translations import translated
 from orders import payments
 from orders.models import Method, Order
-from shop import formats
 from shop.current import get_shop
 from webmcp.errors import Refusal
 
@@ -59,7 +58,10 @@ def check_rate(priced: Quote, wanted: str = "") -> None:
 def order_fields(priced: Quote) -> dict[str, Any]:
     """Return what an order keeps of its delivery."""
     assert priced.rate is not None
+    preorder = any(line.is_awaited for line in priced.lines)
     return {
+        "preorder": preorder,
+        "ships_on": priced.start if preorder else None,
         "shipping_name": priced.rate.name,
         "collected": priced.collected,
         "standard_shipping": priced.options[0].price if priced.options else 0,
@@ -81,23 +83,28 @@ def expected(order: Order) -> tuple[date, date] | None:
             return None
         paid = order.payments.filter(accepted=True).values_list("received_at", flat=True)
         start = paid.first() or start
-    dates = rates.arrival(order.min_days, order.max_days, timezone.localdate(start))
-    return dates if dates[1] >= timezone.localdate() else None
+    since: date | None = timezone.localdate(start)
+    if order.preorder and order.shipped_at:
+        since = timezone.localdate(order.shipped_at)
+    elif order.preorder:
+        since = order.ships_on and max(order.ships_on, timezone.localdate(start))
+    dates = arrival.span(order, since)
+    return dates if dates and dates[1] >= timezone.localdate() else None
 
 
 def describe(order: Order) -> list[str]:
     """Return what the order's page and its confirmation say of when and where it is handed over."""
     span, is_open = expected(order), order.status in (Order.Status.PENDING, Order.Status.PROCESSING)
-    days = {"days": formats.days(span)} if span else None
+    when = arrival.promise(span, collected=order.collected) if span else ""
     if order.collected:
-        when = days and _("Ready on %(days)s") % days
         when = _("Ready to collect") if order.ready_at else when
         lines = (
             [when, get_shop().address, translated(rates.pickup().instructions)] if is_open else []
         )
     else:
-        when = days and _("Arrives %(days)s") % days
         lines = [" · ".join(filter(None, [translated(order.shipping_name), when]))]
         if order.exported:
             lines.append(who_pays_duty(paid=order.duty_paid, taxed=bool(order.tax)))
+    if order.preorder and is_open and not order.ready_at:
+        lines.insert(0, arrival.preorder_status(order.ships_on))
     return [line for line in lines if line]

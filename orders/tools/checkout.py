@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from cart import places, rates
+from cart import arrival, places
 from cart import services as cart
 from cart.bags import bag_of
 from cart.gates import has_filled_bag
@@ -22,7 +22,7 @@ from orders.forms.checkout import EstimateForm, OrderForm
 from orders.models import Address
 from orders.services import access, addresses, checkout, delivery, terms
 from orders.tools.describing import brief, how_to_pay
-from shop import formats, markets, money
+from shop import markets, money
 from shop.actors import actor_of
 from webmcp import page
 from webmcp.consent import Summary
@@ -34,15 +34,15 @@ def _ordering(request: HttpRequest, **details: Any) -> Summary:
     ready = checkout.preview(actor_of(request), details)
     priced = ready.quote
     assert priced.rate is not None
-    when = formats.days(rates.arrival(priced.rate.min_days, priced.rate.max_days))
+    when = arrival.promise(arrival.span(priced.rate, priced.start), collected=priced.collected)
     facts = [
         (
             _("Collected by") if priced.collected else _("Ship to"),
             ", ".join(Address(**ready.address).address_lines),
         ),
-        (_("Ready"), when)
+        (_("Collection"), when)
         if priced.collected
-        else (_("Delivery"), f"{translated(priced.rate.name)}, {when}"),
+        else (_("Delivery"), f"{translated(priced.rate.name)} · {when}"),
         *([(_("Billed to"), ", ".join(ready.billing.lines))] if ready.billing else []),
         (_("E-mail"), ready.email),
         *([(_("Phone"), ready.address["phone"])] if ready.address["phone"] else []),
@@ -103,7 +103,7 @@ def _parcel(items: list[dict[str, Any]]) -> Bag:
 def _estimate(priced: Quote) -> Result:
     """Return the price and dates of one way to deliver. An empty bag gets the rate's own price."""
     assert priced.rate is not None
-    earliest, latest = rates.arrival(priced.rate.min_days, priced.rate.max_days)
+    earliest, latest = arrival.span(priced.rate, priced.start) or (None, None)
     plain = partial(money.plain, currency=priced.currency)
     result = {
         "shipping": plain(

@@ -70,6 +70,8 @@ def _delivery(order: Order) -> Result:
     }
     if span := delivery.expected(order):
         told |= {"arrivesFrom": span[0], "arrivesBy": span[1]}
+    if order.preorder:
+        told["preorder"] = {"shipsOn": order.ships_on}
     if order.ready_at and order.status in (Order.Status.PENDING, Order.Status.PROCESSING):
         told["readyToCollect"] = True
     return told | ({"dutyPaidBy": "shop" if order.duty_paid else "buyer"} if order.exported else {})

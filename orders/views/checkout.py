@@ -136,7 +136,8 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
         "methods": methods,
         "method": method,
         "may_collect": delivery.may_collect(),
-        "ready": rates.ready(),
+        "collection": rates.collection,
+        "start": priced.start,
         "sent": sent,
         "offered": offered,
     }

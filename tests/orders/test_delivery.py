@@ -37,7 +37,7 @@ def test_an_agent_orders_by_a_method_from_the_estimate(milan):
     assert (express["arrivesFrom"], express["arrivesBy"]) == ("2027-01-29", "2027-02-01")
     assert (collection["method"], collection["total"]) == ("COLLECTION", "122.00")
     reply = milan.shopper.reply("create_order", **BERLIN, shippingMethod="EXPRESS")
-    assert "Express, 29 January – 1 February" in reply["confirm"]["html"]
+    assert "Express · Arrives 29 January – 1 February" in reply["confirm"]["html"]
     assert milan.shopper.click(reply["confirm"]["url"])["order"]["total"] == express["total"]
     order = Order.objects.get()
     assert (order.shipping_name, order.shipping, order.standard_shipping) == ("Express", 2500, 1000)

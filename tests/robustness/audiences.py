@@ -7,7 +7,7 @@ ROUTES = {
     "anyone": """
         /filters/<str:name>/
         / /products/ /products/<str:slug>/ /products/compare/ /compare/ /search/ /size-guide/
-        /checkout/regions/ /withdraw/ /withdraw/confirm/ /withdraw/done/
+        /checkout/regions/ /back-in-stock/ /withdraw/ /withdraw/confirm/ /withdraw/done/
         /withdraw/terms/ /guarantee/ /guarantee/<str:name>
         /policies/<slug:slug>/ /fitting/ /inspector/ /inspector/states /inspector/availability
         /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
@@ -40,7 +40,7 @@ ROUTES = {
     """,
     "who holds the link": """
         /fitting/<str:token>/ /fitting/<str:token>/fitting.ics
-        /account/orders/<slug:number>/confirm/
+        /account/orders/<slug:number>/confirm/ /back-in-stock/<uuid:key>/
         /account/reset/<slug:uidb64>/<slug:token>/
     """,
     # The demo has no gateway, so it refuses everyone.
@@ -56,7 +56,7 @@ TOOLS = {
         check_product_stock compare_products view_product_page view_comparison_page
         search_policies get_apparel_size_guide find_my_size get_current_promotions
         get_shipping_estimate login register get_account_info navigate_to_page get_page_context
-        get_fitting_slots book_fitting
+        get_fitting_slots book_fitting notify_when_in_stock
     """,
     "shoppers": """
         add_to_cart add_items_to_cart get_cart update_cart_quantity remove_from_cart clear_cart

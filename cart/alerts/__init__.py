@@ -1,0 +1,1 @@
+"""Telling a shopper, once, that a sold-out size is back."""

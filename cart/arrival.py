@@ -1,0 +1,61 @@
+"""When an order would arrive, or be ready to collect."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from catalog.shelf import Item
+from shop import formats
+
+Span = tuple[date, date]
+
+
+def is_awaited(item: Item, quantity: int) -> bool:
+    """Tell whether the shop has fewer than that now, so that they are a pre-order."""
+    return item.on_hand is not None and quantity > item.on_hand
+
+
+def start(awaited: Iterable[Item]) -> date | None:
+    """Return the day from which delivery is counted, unless a pre-order has no date."""
+    days = [timezone.localdate(), *(item.ships_on for item in awaited)]
+    return None if None in days else max(day for day in days if day)
+
+
+def span(way: Any, since: date | None) -> Span | None:
+    """Return the first and the last day of arrival, by a rate's or an order's working days."""
+    if since is None:
+        return None
+    return _after_working_days(since, way.min_days), _after_working_days(since, way.max_days)
+
+
+def _after_working_days(day: date, count: int) -> date:
+    while count:
+        day += timedelta(days=1)
+        count -= day.weekday() < 5
+    return day
+
+
+def promise(days: Span | None, *, collected: bool = False) -> str:
+    """Return a span as the shopper reads it."""
+    if days is None:
+        return _("No date yet")
+    words = _("Ready on %(days)s") if collected else _("Arrives %(days)s")
+    return words % {"days": formats.days(days)}
+
+
+def preorder_note(name: str, item: Item) -> str:
+    if item.ships_on is None:
+        return _("%(name)s is a pre-order with no date yet. Your order waits for it.") % {
+            "name": name
+        }
+    words = _("%(name)s is a pre-order that ships on %(day)s. Your order waits for it.")
+    return words % {"name": name, "day": formats.date(item.ships_on)}
+
+
+def preorder_status(ships_on: date | None) -> str:
+    if ships_on is None:
+        return _("Pre-order: no date yet")
+    return _("Pre-order: ships on %(day)s") % {"day": formats.date(ships_on)}
