@@ -8,7 +8,9 @@ from catalog.services import phrases
 
 def translate() -> None:
     """Translate a shop that `load` has just filled."""
-    files = {code: data(f"translations/{code}") for code in data("house")["shop"]["other_languages"]}
+    files = {
+        code: data(f"translations/{code}") for code in data("house")["shop"]["other_languages"]
+    }
     products = dict(Product.objects.values_list("slug", "pk"))
     policies = dict(Policy.objects.values_list("slug", "pk"))
     with changes.changing():

@@ -47,8 +47,10 @@ class Command(BaseCommand):
             with changes.changing():
                 if not Product.objects.exists():
                     from agentia.demo.loading import load
+                    from agentia.demo.translating import translate
 
                     load()
+                    translate()
                 startup.mark(Shop.Kind.DEMO)
         if products:
             from agentia.demo.padding import pad
