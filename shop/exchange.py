@@ -48,17 +48,22 @@ class Exchange:
     rate: Decimal = Decimal(1)
     rounding: str = Rounding.NONE
     _ratio: tuple[int, int] = field(init=False, repr=False, compare=False)
+    _unit: int = field(init=False, repr=False, compare=False)
     _rule: tuple[int, int] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         shift = get_currency_precision(self.currency) - get_currency_precision(self.source)
         step, ending = step_and_ending(self.rounding, self.currency)
         object.__setattr__(self, "_ratio", Fraction(self.rate.scaleb(shift)).as_integer_ratio())
-        object.__setattr__(self, "_rule", (int(step) or 1, int(ending)))
+        # Cards are not charged thousandths, so nothing is converted into them.
+        has_thousandths = get_currency_precision(self.currency) == 3
+        unit = 10 if has_thousandths and self.currency != self.source else 1
+        object.__setattr__(self, "_unit", unit)
+        object.__setattr__(self, "_rule", (int(step) or unit, int(ending)))
 
     def convert(self, amount: int) -> int:
-        """Return an amount of `source` in `currency`, to the nearest minor unit."""
-        return scale(amount, *self._ratio)
+        """Return an amount of `source` in `currency`, to the nearest minor unit or hundredth."""
+        return scale(amount, self._ratio[0], self._ratio[1] * self._unit) * self._unit
 
     def convert_back(self, amount: int) -> int:
         """Return an amount of `currency` in `source`, to the nearest minor unit."""

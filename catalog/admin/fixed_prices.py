@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from catalog import changes
 from catalog.models import Variant
 from catalog.services import fixed_prices
-from shop import markets, money
+from shop import markets
 from shop.admin.base import ShopAdmin
 from shop.models import Market
 from shop.money import AmountField
@@ -88,8 +88,7 @@ class EditsFixedPrices(ShopAdmin):
         return super().get_form(request, obj, *args, **kwargs)
 
     def fixed_prices(self, variant: Variant) -> str:
-        prices = ((m, fixed_prices.get(variant.market_prices, m.pk)[0]) for m in markets.defined())
-        return ", ".join(f"{m}: {money.display(price, m.currency)}" for m, price in prices if price)
+        return fixed_prices.describe(variant.market_prices)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

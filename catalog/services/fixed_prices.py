@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from catalog.models import Variant
 from catalog.shelf.pricing import in_proportion
+from shop import markets, money
 from shop.exchange import Exchange
 
 #: As `Variant.market_prices` holds them: a price and a compare-at price, by the market's id.
@@ -30,6 +31,17 @@ def following(stored: Stored, before: int, after: int, exchanges: Mapping[int, E
             moved = in_proportion(price, before, after, exchange)
             stored = put(stored, market_id, moved, compare_at)
     return stored
+
+
+def describe(stored: Stored) -> str:
+    """Return the prices in words for staff: "Switzerland CHF 480.00 (was CHF 600.00)"."""
+    said = []
+    for market in markets.defined():
+        price, compare_at = get(stored, market.pk)
+        if price:
+            was = f" (was {money.display(compare_at, market.currency)})" if compare_at else ""
+            said.append(f"{market} {money.display(price, market.currency)}{was}")
+    return ", ".join(said) or "none"
 
 
 def exist_in(market_id: int) -> bool:

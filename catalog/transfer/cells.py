@@ -33,6 +33,8 @@ class Cells:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.currency = get_shop().currency
+        #: The fields that hold amounts of another currency than the shop's.
+        self.currencies: dict[str, str] = {}
         self.problems: list[Remark] = []
         self.adjustments: list[Remark] = []
         #: What the report should say first, about the file as a whole.
@@ -118,7 +120,7 @@ class Cells:
         marks: set[str] = set()
         try:
             for row in self.table:
-                for field in PRICES:
+                for field in (*PRICES, *self.currencies):
                     marks.update(re.findall(r"([.,])\d\d?(?!\d)", row[field]))
         except BadFile:  # named by the main pass
             pass
@@ -132,13 +134,17 @@ class Cells:
         except numbers.AmbiguousNumber as error:
             self.refuse(row.number, field, error.messages[0])
         except numbers.NotANumber:
-            what = f"an amount in {self.currency}" if field in PRICES else "a number"
+            what = f"an amount in {currency}" if (currency := self._currency(field)) else "a number"
             self.refuse(row.number, field, f"{quoted(row[field])} is not {what}.")
         return None
 
+    def _currency(self, field: str) -> str:
+        """Return the currency of a field's amounts, or nothing if it holds none."""
+        return self.currency if field in PRICES else self.currencies.get(field, "")
+
     def _parse(self, text: str, field: str) -> Decimal:
-        amount = partial(numbers.parse_amount, currency=self.currency)
-        parse: Callable[..., Decimal] = amount if field in PRICES else numbers.parse_number
+        amount = partial(numbers.parse_amount, currency=(currency := self._currency(field)))
+        parse: Callable[..., Decimal] = amount if currency else numbers.parse_number
         # The file's habit takes a pass of its own, so it is looked for only where it matters.
         if THREE_DIGITS.search(text) and len(self._decimal_marks) == 1:
             return parse(text, decimal_marks="".join(self._decimal_marks))
@@ -152,8 +158,9 @@ class Cells:
                 row.number, field, f"{value} is {'negative' if value < 0 else 'too large'}."
             )
             return None
-        minor = money.to_minor(value, self.currency)
-        if abs((kept := money.to_major(minor, self.currency)) - value) > Decimal("1e-9"):
+        currency = self._currency(field)
+        minor = money.to_minor(value, currency)
+        if abs((kept := money.to_major(minor, currency)) - value) > Decimal("1e-9"):
             self.adjusted(row.number, field, f"{value} is rounded to {kept}.")
         return minor
 

@@ -17,9 +17,11 @@ from django.db.models import F, QuerySet
 from catalog.models import Photo, Product, Variant
 from catalog.services.spelling import OPTION_NAMES, OPTIONS
 from catalog.shelf.pieces import DETAILS, picture_url
+from catalog.transfer import market_columns
 from catalog.transfer.shopify import COLUMNS, NO_OPTION
-from shop import mail, money
+from shop import mail, markets, money
 from shop.current import get_shop
+from shop.models import Market
 from webmcp.spreadsheets import Code
 
 ONLY_READ = {
@@ -34,8 +36,9 @@ Row = dict[str, Any]
 
 def product_rows(products: QuerySet[Product]) -> Iterator[tuple[Any, ...]]:
     major = lru_cache(4096)(partial(money.to_major, currency=get_shop().currency))
-    blank, cells = dict.fromkeys(FIELDS, ""), itemgetter(*FIELDS)
-    yield tuple(COLUMNS[field][0] for field in FIELDS)
+    columns = {field: COLUMNS[field] for field in FIELDS} | market_columns.columns()
+    blank, cells, defined = dict.fromkeys(columns, ""), itemgetter(*columns), markets.defined()
+    yield tuple(headings[0] for headings in columns.values())
     found = products.order_by("pk").values(
         *("pk", "slug", "description", "tags", "gender", "published", "featured"),
         *(*OPTION_NAMES, *DETAILS),
@@ -49,13 +52,14 @@ def product_rows(products: QuerySet[Product]) -> Iterator[tuple[Any, ...]]:
         variants = _by_product(
             Variant.objects.filter(product__in=batch),
             *(*OPTIONS, *CODES, *PRICES, "grams", "stock", "tracked", "backorder", "taxable"),
+            "market_prices",
         )
         photos = _by_product(Photo.objects.filter(product__in=batch), "file", "source_url", "alt")
         for pk, product in batch.items():
             empty = blank | {"handle": product["slug"]}
             for own, variant, photo in zip_longest(
                 [_product(product)],
-                [_variant(variant, major) for variant in variants[pk]],
+                [_variant(variant, major, defined) for variant in variants[pk]],
                 [_photo(photo, n) for n, photo in enumerate(photos[pk], 1)],
                 fillvalue=Row(),
             ):
@@ -82,7 +86,7 @@ def _product(row: Row) -> Row:
     }
 
 
-def _variant(row: Row, major: Callable[[int], Decimal]) -> Row:
+def _variant(row: Row, major: Callable[[int], Decimal], defined: list[Market]) -> Row:
     for name in CODES:
         row[name] = Code(row[name])
     for name in PRICES:
@@ -91,6 +95,7 @@ def _variant(row: Row, major: Callable[[int], Decimal]) -> Row:
     row["tracker"] = "shopify" if row["tracked"] else ""
     row["taxable"] = str(row["taxable"]).lower()
     row["policy"] = "continue" if row["backorder"] else "deny"
+    row.update(market_columns.cells_of(row["market_prices"], defined))
     return row
 
 

@@ -8,7 +8,7 @@ from django.db import IntegrityError
 
 from catalog import bulk, changes, tasks
 from catalog.bulk.batches import batched
-from catalog.transfer import identifying, inventory, shopify, woocommerce, wording
+from catalog.transfer import identifying, inventory, market_columns, shopify, woocommerce, wording
 from catalog.transfer.cells import Cells
 from catalog.transfer.counting import CountPlanner
 from catalog.transfer.entries import ProductEntry
@@ -48,7 +48,7 @@ def import_products(
     `progress` wraps the batches as they are worked. `on_live` runs in the transaction that shows
     the import to shoppers.
     """
-    columns = shopify.COLUMNS | woocommerce.COLUMNS | inventory.COLUMNS
+    columns = shopify.COLUMNS | woocommerce.COLUMNS | inventory.COLUMNS | market_columns.columns()
     cells = Cells(Table(file, columns, encoding=encoding))
     planner_class = CountPlanner if inventory.recognises(cells) else Planner
     options = {"update_stock": update_stock, "fetch_pictures": fetch_pictures}

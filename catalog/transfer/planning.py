@@ -15,7 +15,7 @@ from catalog.photos import LAST_POSITION
 from catalog.services import details
 from catalog.services.groupings import Finder
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, Speller, options_of
-from catalog.transfer import wording
+from catalog.transfer import market_columns, wording
 from catalog.transfer.cells import Cells
 from catalog.transfer.entries import (
     Options,
@@ -166,6 +166,7 @@ class Planner:
             if respell or not old or options != options_of(variant):
                 values |= self._derive(given, product, options)
             values |= self._stock(given, variant)
+            values |= market_columns.merged(given.fields, variant.market_prices)
             self._record(product, variant, apply(variant, values))
             self._check_sku(given)
             self.counts["untaxed"] += given.fields.get("taxable") is False

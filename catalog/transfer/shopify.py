@@ -5,6 +5,7 @@ from typing import Any
 from catalog import handles, normalize
 from catalog.services.spelling import OPTION_NAMES, OPTIONS
 from catalog.shelf.pieces import DETAILS
+from catalog.transfer import market_columns
 from catalog.transfer.cells import Cells
 from catalog.transfer.entries import (
     Options,
@@ -71,10 +72,11 @@ LAST = 10**9
 
 
 def read(cells: Cells) -> list[ProductEntry]:
-    cells.table.ignore(set(cells.table.headings) - set(COLUMNS))
+    abroad = market_columns.Reader(cells)
+    cells.table.ignore(set(cells.table.headings) - {*COLUMNS, *abroad.fields})
     entries: dict[str, ProductEntry] = {}
     places: dict[tuple[str, str], int] = {}
-    of_a_variant = [*OPTIONS, "sku", "price", "stock", "compare_at", "cost"]
+    of_a_variant = [*OPTIONS, "sku", "price", "stock", "compare_at", "cost", *abroad.fields]
     if not cells.has("price"):  # in a whole export, a picture's row may have these filled down
         of_a_variant += ["barcode", "barcodes", "taxable", "grams", "tracker", "policy"]
     needs_google = False
@@ -97,7 +99,8 @@ def read(cells: Cells) -> list[ProductEntry]:
             needs_google |= cells.has("type") and not is_filed
         if any(row[field] for field in of_a_variant):
             _name_options(entry, cells, row)
-            entry.variants.append(_variant(cells, row))
+            entry.variants.append(variant := _variant(cells, row))
+            variant.fields |= abroad.read(row)
         if url := cells.address(row, "image", row["image"]):
             alt = row["alt"][:512] if cells.has("alt") else None
             entry.pictures[url] = entry.pictures.get(url) or alt
@@ -105,6 +108,7 @@ def read(cells: Cells) -> list[ProductEntry]:
                 places[slug, url] = position
         if url := cells.address(row, "variant_image", row["variant_image"]):
             entry.pictures.setdefault(url, None)
+    abroad.note_unknown()
     if not needs_google:  # its category only stands in for the shop's own
         cells.table.ignore(["google_category"])
     for slug, entry in entries.items():

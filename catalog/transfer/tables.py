@@ -147,9 +147,13 @@ class Table:
         if problems:
             raise BadFile(*problems)
 
+    def unread(self) -> list[str]:
+        """Return the names of the columns with values that the rows left out."""
+        return [self._name(n) for n in sorted(self._filled - set(self._places.values()))]
+
     def notes(self) -> list[str]:
         """Return how the file was decoded, and which columns with values the rows left out."""
-        unread = [self._name(n) for n in sorted(self._filled - set(self._places.values()))]
+        unread = self.unread()
         listed = unread and f"Columns that were not read: {', '.join(unread)}."
         return [note for note in (self._encoding_note, listed) if note]
 

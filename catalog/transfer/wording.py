@@ -6,6 +6,7 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from catalog.models import Product, Variant
+from catalog.services import fixed_prices
 from catalog.services.tax_classes import tax_classes
 from catalog.transfer.remarks import quoted
 from shop import money
@@ -71,6 +72,8 @@ def _shown(name: str, value: Any) -> str:
         return "yes" if value else "no"
     if name in ("price", "compare_at", "cost"):
         return money.display(value)
+    if name == "market_prices":
+        return fixed_prices.describe(value)
     if name == "tax_class_id":
         value = tax_classes().get(value)
     return str(value) if isinstance(value, int) else quoted(str(value))
