@@ -2,8 +2,10 @@
 const corner = document.getElementById("agent-corner");
 const badge = corner.firstElementChild;
 const MAX_CALLS = 50;
+const SIGN_MILLISECONDS = 5000;
+const isSign = !document.querySelector("[data-show-agent-badge]");
 const calls = [];
-let person, styles;
+let person, styles, fading;
 
 const addStyles = (href) =>
   new Promise((onload) => {
@@ -17,16 +19,21 @@ async function reveal() {
   corner.hidden = false;
 }
 
+/** A real shop's visitor sees only this, for a moment after each of her agent's calls. */
+async function showSign() {
+  await reveal();
+  clearTimeout(fading);
+  fading = setTimeout(() => (corner.hidden = true), SIGN_MILLISECONDS);
+}
+
 function update() {
   if (!window.webmcp) return;
   const { native, state } = webmcp;
   if (person && person !== state.person) calls.length = 0; // they may hold an address
   person = state.person;
-  badge.textContent = native
-    ? corner.dataset.count
-        .replace("{available}", state.tools.length)
-        .replace("{total}", state.total)
-    : corner.dataset.none;
+  const { acting, count, none } = corner.dataset;
+  const counted = count.replace("{available}", state.tools.length).replace("{total}", state.total);
+  badge.textContent = isSign ? acting : native ? counted : none;
   badge.classList.toggle("live", native);
   if (document.querySelector("tool-runner")) import(corner.dataset.runner);
 }
@@ -37,7 +44,7 @@ document.addEventListener("webmcp:call", ({ detail }) => {
   if (earlier >= 0) calls.splice(earlier, 1);
   calls.unshift({ ...detail, at: new Date() });
   calls.splice(MAX_CALLS);
-  if (detail.caller !== "stylist") reveal(); // the stylist's drawer shows its own calls
+  if (isSign && detail.caller !== "stylist") showSign(); // the stylist's drawer shows its own calls
 });
 
 let panel;
@@ -47,4 +54,5 @@ badge.addEventListener("click", async () => {
 });
 
 update();
-if (document.querySelector("[data-show-agent-badge]")) reveal();
+badge.disabled = isSign;
+if (!isSign) reveal();

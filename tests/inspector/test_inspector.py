@@ -20,7 +20,7 @@ def run(tool):
     return tool.get_by_role("status")
 
 
-def test_a_real_shop_shows_the_badge_to_staff_and_once_an_agent_has_called(
+def test_a_real_shop_shows_the_badge_to_staff_and_a_sign_while_an_agent_acts(
     open_browser, untidy_shop, live_server
 ):
     clerk = get_user_model().objects.create_user("clerk@example.com", None, is_staff=True)
@@ -36,8 +36,11 @@ def test_a_real_shop_shows_the_badge_to_staff_and_once_an_agent_has_called(
     page.keyboard.press("Enter")
     expect(page.get_by_role("log")).to_contain_text("Catalogue search found")
     expect(page.locator("#agent-badge")).to_be_hidden()
+    page.clock.install()
     call(page, "get_cart")
-    expect(page.locator("#agent-badge")).to_be_visible()
+    expect(page.get_by_text("Your agent is at work")).to_be_visible()
+    page.clock.fast_forward(6000)
+    expect(page.locator("#agent-badge")).to_be_hidden()
 
 
 def test_the_badge_counts_and_the_panel_explains_and_logs(page):
