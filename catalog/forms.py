@@ -19,6 +19,7 @@ from catalog.search.finding import find
 from catalog.search.query import LIST_FILTERS, SORTS, Query
 from catalog.services import sizing
 from catalog.services.advice import MAX_COMPARED
+from catalog.vocabulary import colors
 from shop import numbers
 from shop.money import AmountField
 from webmcp.forms import Form, ListField, LiveChoiceField, OneOrMoreField, PagedForm
@@ -82,7 +83,7 @@ def facet_field(facet: str, help_text: str = "") -> LiveChoiceField:
     respell = {
         "category": _category_spelling,
         "size": sizes.spelled,
-        "color": normalize.color_family,
+        "color": colors.family,
     }
     return LiveChoiceField(
         sizes.askable if facet == "size" else partial(values, facet),

@@ -8,7 +8,6 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from catalog.handles import is_letter
-from catalog.vocabulary import colors
 
 LETTER_SIZES = ("XXXS", "XXS", "XS", "S", "M", "L", "XL", "XXL", "XXXL", "4XL", "5XL")
 ONE_SIZE = "One size"
@@ -112,6 +111,11 @@ def size_label(text: str) -> str:
     return text
 
 
+def size_system(word: str) -> str:
+    """Return the country whose sizes a word names: "IT" for "Italian". Else ""."""
+    return _SYSTEM_OF.get(word.upper(), "")
+
+
 def size_order(label: str) -> tuple[int, str, float, str]:
     """Return a sort key: letters, plain numbers, each country's numbers, then the rest."""
     if letters := [LETTER_SIZES.index(part) for part in label.split("/") if part in LETTER_SIZES]:
@@ -141,10 +145,6 @@ def titled(text: str) -> str:
     if not text.islower() and not (text.isupper() and len(text) > 3):
         return text
     return re.sub(r"(?<![\w'’])(?!(?:and|of)\b)\w", lambda first: first[0].upper(), text.lower())
-
-
-def color_family(name: str) -> str:
-    return colors.family(name)
 
 
 def gender(text: str) -> str | None:

@@ -30,4 +30,5 @@ class PolicyAdmin(WithTranslations, ShopAdmin):
 @admin.register(Synonym)
 class SynonymAdmin(ShopAdmin):
     ordering = ["words"]
-    search_fields = ["words"]
+    list_display = ["words", "meaning"]
+    search_fields = ["words", "meaning"]

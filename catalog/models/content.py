@@ -26,6 +26,13 @@ class Synonym(models.Model):
     words = models.CharField(
         max_length=300, help_text="Words that search treats alike, with commas between them."
     )
+    meaning = models.CharField(
+        "search instead for",
+        max_length=200,
+        blank=True,
+        help_text="Empty to treat the words alike. Or a phrase that each of them stands for, such "
+        "as “waxed jacket” or “silk dress or jumpsuit”. That works in one direction only.",
+    )
 
     def __str__(self) -> str:
-        return self.words
+        return f"{self.words} → {self.meaning}" if self.meaning else self.words

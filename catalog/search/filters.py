@@ -35,10 +35,6 @@ def values(facet: str) -> list[str]:
     return shelf.look_up(("values", facet), ask)
 
 
-def askable_sizes() -> list[str]:
-    return sizes.askable()
-
-
 def holders(index: Index, facet: str, names: Iterable[str]) -> BitMap:
     """Return the products that have any of these genders, categories, brands or materials."""
     if facet == "gender":

@@ -1,125 +1,187 @@
-"""Which products a shopper's words mean, through synonyms, unfinished words and typos."""
+"""Which products a query finds, and what had to be left out of its phrase for that."""
 
-from collections import defaultdict
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cached_property
 
 from pyroaring import BitMap
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
-from catalog import shelf
-from catalog.models import Synonym
-from catalog.search.words import stem, terms, words
+from catalog.search import conditions, evidence
+from catalog.search.conditions import Condition, Firmness
+from catalog.search.filters import Filters
+from catalog.search.parts import Part
+from catalog.search.query import Query
+from catalog.search.reading import named, read
+from catalog.search.wishes import Wish
+from catalog.search.words import terms
 from catalog.shelf.index import Index
-from catalog.vocabulary import colors
-from shop.current import setting
+from catalog.vocabulary import kinds
+from catalog.vocabulary.entries import load
 
-MAX_WORDS = 12
-# Real words a letter away from others: "skirt" is no typo for "shirt" in a shop without skirts.
-NOT_TYPOS = frozenset(
-    terms(
-        "skirt shirt short dress coat boot belt suit sock shoe vest cape hat scarf jacket sweater "
-        "wool silk linen lace suede leather satin " + " ".join(colors.FAMILIES)
-    )
-)
+#: With fewer pieces in stock than this, weaker evidence and kindred colours and kinds count too.
+FEW = 5
 
 
-class Match(NamedTuple):
-    of_kind: BitMap  # in a category that the words name: dresses come before dress shirts
-    by_name: BitMap  # every word is in the name
-    close: BitMap  # every word is in the name, brand, category, tags, fabric, fit or colours
-    loose: BitMap  # every word is somewhere, the description included
+class Match:
+    """Make and use it inside `shelf.look_up`."""
 
+    def __init__(self, index: Index, asked: Query) -> None:
+        self.index, self.reading = index, read(asked.text)
+        self.query = self._excluding(self.reading.applied_to(asked))
+        self.filters = Filters(index, self.query)
+        self._scope = self._not_ruled_out()
+        self._allowed = self.filters.passing(self._scope)
+        wanted = (wish for wish in self.reading.wishes if not wish.negated)
+        self.conditions = {wish: self._condition(wish) for wish in wanted}
+        self._soften()
+        #: The products that the phrase means, before the filters.
+        self.among = self._meant(is_filtered=asked != Query(asked.text, sort_by=asked.sort_by))
+        self.ids = self.among & self._allowed
+        self._unmet = [wish for wish, c in self._binding() if not self.ids.intersect(c.met_by)]
 
-@setting
-def _synonyms() -> dict[str, set[tuple[str, ...]]]:
-    alike: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-    for row in Synonym.objects.all():
-        phrases = {phrase for part in row.words.split(",") if (phrase := tuple(terms(part)))}
-        for phrase in phrases:
-            alike[" ".join(phrase)] |= phrases
-    return dict(alike)
+    def _excluding(self, query: Query) -> Query:
+        """A colour that is ruled out is ruled out of each variant, so that none is offered."""
+        negated = (w for w in self.reading.wishes if w.negated and w.topic == "colors")
+        shades = [
+            u.entry for wish in negated for u in wish.options if u.entry and not u.entry.parent
+        ]
+        names = evidence.families(self.index, shades) if shades else []
+        return replace(query, exclude=(*query.exclude, *names)) if names else query
 
+    def _not_ruled_out(self) -> BitMap:
+        index, reading, ids = self.index, self.reading, self.index.everything
+        for wish in reading.wishes:
+            if wish.negated:
+                ids = ids - conditions.ruled_out(index, wish)
+        if reading.full_price:
+            ids = ids & index.get("percent_off", 0)
+        if reading.min_percent_off:
+            shares = (n for n in index.postings["percent_off"] if n >= reading.min_percent_off)
+            ids = ids & index.union("percent_off", shares)
+        if gender := reading.filters.gender:
+            others = (
+                k
+                for k, kind in load("kinds").items()
+                if kind.fields.get("gender", gender) != gender
+            )
+            ids = ids - (evidence.of_kinds(index, others) & index.get("gender", ""))
+        return ids
 
-def _vocabulary() -> dict[str, list[str]]:
-    """Return the telling terms, by first letter."""
-
-    def ask(index: Index) -> dict[str, list[str]]:
-        by_letter = defaultdict(list)
-        for term in {*index.postings["name"], *index.postings["about"], *_synonyms()}:
-            by_letter[term[0]].append(term)
-        return dict(by_letter)
-
-    return shelf.look_up("vocabulary", ask)
-
-
-def _readings(index: Index, word: str, *, last: bool) -> set[str]:
-    term = stem(word)
-    if (
-        term in NOT_TYPOS
-        or term in _synonyms()
-        or index.get("name", term)
-        or index.get("about", term)
-    ):
-        return {term}
-    candidates = _vocabulary().get(word[0], [])
-    if last and (longer := {other for other in candidates if other.startswith(word)}):
-        return {term, *longer}
-    if index.get("text", term) or len(word) < 4 or not word.isalpha():
-        return {term}
-    near = [
-        found
-        for spelling in {word, term}
-        for found in process.extract(
-            spelling, candidates, scorer=OSA.distance, score_cutoff=1 if len(word) < 8 else 2
+    def _condition(self, wish: Wish) -> Condition:
+        condition, query = conditions.of(self.index, wish), self.query
+        by_variant = query.size or query.in_stock_only or query.min_price or query.max_price
+        if wish.topic != "colors" or not by_variant or query.color:
+            return condition
+        # A piece in red and in blue must have the size and the price in the colour asked for.
+        names = self._families(wish)
+        lacking = self.index.union("color", names)
+        lacking -= Filters(self.index, replace(query, color=names)).passing(lacking)
+        return replace(
+            condition,
+            holders=condition.holders - lacking,
+            likely=condition.likely - lacking,
+            akin=condition.akin - lacking,
+            near=condition.near - lacking,
         )
-    ]
-    best = min((distance for _, distance, _ in near), default=0)
-    return {other for other, distance, _ in near if distance == best} or {term}
 
+    def _families(self, wish: Wish) -> list[str]:
+        shades = [unit.entry for unit in wish.options if unit.entry and unit.topic == "colors"]
+        shades += [load("colors")[key] for shade in shades for key in shade["with"]]
+        return evidence.families(self.index, shades)
 
-def _meanings(index: Index, text: str) -> list[set[tuple[str, ...]]]:
-    """For each word, or pair of words that has synonyms, the phrases that would satisfy it."""
-    typed, synonyms, meanings = words(text)[:MAX_WORDS], _synonyms(), []
-    while typed:
-        pair = " ".join(map(stem, typed[:2]))
-        if len(typed) > 1 and pair in synonyms:
-            meanings.append(synonyms[pair])
-            del typed[:2]
-            continue
-        readings = _readings(index, typed.pop(0), last=not typed)
-        meanings.append({p for term in readings for p in synonyms.get(term, {(term,)})})
-    return meanings
+    def _soften(self) -> None:
+        """Settle which conditions only rank, and which are the thing itself."""
+        found = self.conditions
+        kind = next((wish for wish in found if wish.topic == "kinds"), None)
+        keys = {unit.entry.key for unit in kind.options if unit.entry} if kind else set()
+        has_anchor = bool(kind) or self.reading.is_open
+        for wish, condition in found.items():
+            if wish.topic == "needs":
+                is_vague = keys <= set(kinds.VAGUE)
+                if not is_vague or (kind and not condition.holders.intersect(found[kind].holders)):
+                    found[wish] = replace(condition, firmness=Firmness.PREFERENCE)
+            elif wish.topic == "mention" and wish.is_aside and not condition.holders:
+                found[wish] = replace(condition, firmness=Firmness.PREFERENCE)
+            elif condition.firmness == Firmness.WORD:
+                is_passing = self.reading.is_talk or wish.is_aside
+                if wish.is_head and not has_anchor:
+                    found[wish] = replace(condition, firmness=Firmness.ESSENTIAL)
+                elif is_passing and len(found) > 1 and condition.likely and not condition.holders:
+                    boosts = [(condition.likely, 4)]
+                    found[wish] = replace(condition, firmness=Firmness.PREFERENCE, boosts=boosts)
 
+    def _binding(self) -> list[tuple[Wish, Condition]]:
+        """Return the conditions that narrow the result, the firmest first."""
+        binding = (item for item in self.conditions.items() if item[1].firmness)
+        return sorted(binding, key=lambda item: -item[1].firmness)
 
-def _category_terms(index: Index) -> dict[str, set[str]]:
-    return {name: set(terms(name)) for name in index.postings["category"]}
+    def _meant(self, *, is_filtered: bool) -> BitMap:
+        binding = [condition for _, condition in self._binding()]
+        strict = BitMap.intersection(self._scope, self._scope, *(c.holders for c in binding))
+        if not binding:
+            return strict if self.reading.wishes else (self.by_name & strict or strict)
+        # Being few must not depend on the page's filters, or their counts would be wrong.
+        own = self._allowed
+        if is_filtered:
+            own = Filters(self.index, self._excluding(self.reading.filters)).passing(strict)
+        plenty = (strict & own).intersection_cardinality(self.index.get("in_stock", True)) >= FEW
+        if (plenty or self.reading.filters.sort_by) and strict.intersect(self._allowed):
+            return strict | self._by_whole_name
+        met = BitMap.intersection(self._scope, *(c.met_by for c in binding))
+        if met.intersect(self._allowed):
+            if self.reading.filters.sort_by:
+                return met
+            return (
+                BitMap.intersection(self._scope, *(c.met_by | c.akin for c in binding))
+                | self._by_whole_name
+            )
+        if self.by_name.intersect(self._allowed) and len(terms(self.reading.rest)) > 1:
+            self.conditions = {}
+            return self.by_name & self._scope
+        return self._loosened(binding)
 
+    def _loosened(self, binding: list[Condition]) -> BitMap:
+        """Keep each condition that leaves something, or else its nearest, the firmest first."""
+        ids, is_anchored = (
+            self._scope,
+            self.reading.is_open and self.query != Query(self.query.text),
+        )
+        for condition in binding:
+            choices = (condition.met_by | condition.akin, condition.near)
+            kept = next((ids & c for c in choices if (ids & c).intersect(self._allowed)), None)
+            if kept is not None:
+                ids, is_anchored = kept, True
+            elif condition.firmness == Firmness.ESSENTIAL:
+                return self._strictly(binding)
+        return ids if is_anchored else self._strictly(binding)
 
-def _of_kind(index: Index, meanings: list[set[tuple[str, ...]]]) -> BitMap:
-    """The last word that names a category says what is wanted: a "dress shirt" is a shirt."""
-    categories = shelf.look_up("category terms", _category_terms)
-    for phrases in reversed(meanings):
-        if named := [name for name, own in categories.items() if any(map(own.issuperset, phrases))]:
-            return index.union("category", named)
-    return index.everything
+    def _strictly(self, binding: list[Condition]) -> BitMap:
+        """Nothing is found, but the page can still count what other filters would give."""
+        return BitMap.intersection(self._scope, *(condition.met_by for condition in binding))
 
+    @cached_property
+    def by_name(self) -> BitMap:
+        return named(self.index, self.reading.rest)
 
-def match(index: Index, text: str) -> Match | None:
-    """None when the text holds no word to search for."""
-    meanings = _meanings(index, text)
+    @property
+    def _by_whole_name(self) -> BitMap:
+        """Return what is named by a phrase with a word of its own, however that was read."""
+        is_peculiar = any(wish.topic in ("word", "mention") for wish in self.conditions)
+        return self.by_name & self._scope if is_peculiar and len(self.conditions) > 1 else BitMap()
 
-    def holders(*fields: str) -> BitMap:
-        def having(term: str) -> BitMap:
-            return BitMap.union(BitMap(), *(index.get(field, term) for field in fields))
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """Return the parts of the phrase that are in force, in its order."""
+        relaxed = self.relaxed
+        ordered = sorted(self.reading.parts, key=lambda placed: placed[0])
+        return tuple(part for _, part in ordered if part not in relaxed)
 
-        found = index.everything
-        for phrases in meanings:
-            options = (BitMap.intersection(found, *map(having, phrase)) for phrase in phrases)
-            found = BitMap.union(BitMap(), *options)
-        return found
+    @property
+    def relaxed(self) -> tuple[Part, ...]:
+        return tuple(wish.part for wish in self._unmet if wish.part) if self.ids else ()
 
-    if not meanings:
-        return None
-    close, loose = holders("name", "about"), holders("name", "about", "text")
-    return Match(_of_kind(index, meanings), holders("name"), close, loose)
+    @property
+    def understood(self) -> Query:
+        """Return the query with the phrase's colours too, by which a card picks its variant."""
+        met = (w for w in self.conditions if w.topic == "colors" and w not in self._unmet)
+        names = [name for wish in met for name in self._families(wish)]
+        return replace(self.query, color=self.query.color or names)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from catalog.search.words import indexed_terms, text_of
+from catalog.search.words import indexed_terms, terms, text_of
 from catalog.vocabulary import colors, kinds, materials
 from catalog.vocabulary.entries import Entry, ancestry, listed, load, read
 
@@ -37,7 +38,8 @@ def wording(piece: "Piece") -> Wording:
     options = sorted({name for item in piece.items for name in (item.color, item.style)})
     fabric, fit = piece.details[:2]
     about = ", ".join([piece.brand, piece.category, piece.tags, fabric, fit, *options])
-    text = "\n".join([piece.description, *piece.details[2:]])
+    *details, origin = piece.details[2:]
+    text = "\n".join([piece.description, *details, origin and f"made in {origin}"])
     return Wording(piece.name, about, text, piece.category, piece.tags, fabric, tuple(shades))
 
 
@@ -48,6 +50,17 @@ def _asides() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
     asides = read("asides")
     return pattern(asides["sentences"]), pattern(asides["endings"])
+
+
+@cache
+def _pairs() -> frozenset[tuple[str, str]]:
+    """Return the neighbouring terms in the vocabulary's phrases, such as "long sleeve"."""
+    entries = (
+        e for topic in ("kinds", "materials", "attributes", "needs") for e in load(topic).values()
+    )
+    fields = ("en", "weak", "signs", "catalog", "avoid")
+    phrases = (phrase for entry in entries for field in fields for phrase in entry[field])
+    return frozenset(pair for phrase in phrases for pair in pairwise(terms(phrase)))
 
 
 def own_text(markup: str) -> str:
@@ -95,7 +108,7 @@ def _shade_postings(words: Wording, text: str) -> Iterator[tuple[str, str]]:
 def word_postings(words: Wording) -> Iterator[tuple[str, str]]:
     text = own_text(words.text)
     for field, written in zip(WORD_FIELDS, (words.name, words.about, text), strict=True):
-        yield from ((field, term) for term in indexed_terms(written))
+        yield from ((field, term) for term in indexed_terms(written, _pairs()))
     yield from (("tag", tag.casefold()) for tag in listed(words.tags))
     yield from (("kind", key) for key in kinds.lineage(kinds.of(words.category, words.name)))
     yield from _material_postings(words)

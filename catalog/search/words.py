@@ -3,15 +3,20 @@
 import html
 import re
 import unicodedata
+from collections.abc import Set
 from functools import lru_cache
+from itertools import pairwise
 
 import snowballstemmer
 
 # Indic and Thai scripts write vowels as signs, which are no letters to a regular expression.
-WORD = re.compile(r"(?:[^\W_]+|[\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e])+")
+LETTERS = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e])+"
+WORD = re.compile(LETTERS.replace("_]", "_]+"))
 ELIDED = re.compile(r"\b(?:[cdjlmnst]|qu|dell|all)['’](\w{2,})", re.IGNORECASE)
 TAG = re.compile(r"<[^<>]*>")
-JOINED = re.compile(r"\b(?:(t)(?:ee)?[\s-]?(shirts?)|(v)[\s-](necks?))\b")
+JOINED = re.compile(
+    r"\b(?:(t)(?:ee)?[\s-]?(shirts?)|(v)[\s-](necks?)|(a)-(line)|(pull|slip)-(ons?))\b"
+)
 MARKS = re.compile(r"[\u0300-\u036f]|['’]s\b|['’]")
 FILLER = frozenset(
     WORD.findall(
@@ -43,6 +48,11 @@ def text_of(markup: str) -> str:
     return " ".join(html.unescape(TAG.sub(" ", markup)).split())
 
 
-def indexed_terms(text: str) -> set[str]:
-    """Return the terms that find a text: "L’Été" is found with its article and without."""
-    return {*terms(text), *terms(" ".join(ELIDED.findall(text)))}
+def indexed_terms(text: str, pairs: Set[tuple[str, str]] = frozenset()) -> set[str]:
+    """Return the terms that find a text, and those of `pairs` that stand side by side in it.
+
+    "L’Été" is found with its article and without.
+    """
+    own = terms(text)
+    adjacent = map(" ".join, pairs & set(pairwise(own)))
+    return {*own, *adjacent, *terms(" ".join(ELIDED.findall(text)))}

@@ -11,22 +11,6 @@ from catalog.models import Policy, TaxClass
 from catalog.search.words import terms
 from shop.current import setting
 
-SYNONYMS = (
-    "tee, t-shirt",
-    "jeans, denim",
-    "trousers, pants, slacks",
-    "sweater, jumper, pullover",
-    "vest, gilet, waistcoat",
-    "crewneck, crew neck",
-    "sneakers, trainers",
-    "bag, handbag, purse",
-    "dress, gown, frock",
-    "scarf, scarves",
-    "grey, gray",
-    "selvedge, selvage",
-    "mercerized, mercerised",
-    "jewelry, jewellery",
-)
 # Shoppers' words for what policies call something else.
 SENDING_BACK = re.compile(r"\b(?:send|give|take|money)(?: \w+){0,2} back\b", re.IGNORECASE)
 POLICY_WORDS = {
@@ -40,15 +24,14 @@ POLICY_WORDS = {
 
 
 def create_defaults(apps: Apps = installed, **kwargs: Any) -> None:
-    """After migrating: give a new database its shop row, the usual synonyms and tax classes."""
+    """After migrating: give a new database its shop row and the usual tax classes."""
     try:
         shops = apps.get_model("shop", "Shop")
-        synonyms, classes = (apps.get_model("catalog", name) for name in ("Synonym", "TaxClass"))
+        classes = apps.get_model("catalog", "TaxClass")
     except LookupError:  # migrated back to before they existed
         return
     if not shops.objects.exists():
         shops.objects.bulk_create([shops()])
-        synonyms.objects.bulk_create(synonyms(words=words) for words in SYNONYMS)
         usual = [classes(kind=kind, name=name) for kind, name in TaxClass.Kind.choices]
         classes.objects.bulk_create(usual, ignore_conflicts=True)
 

@@ -9,15 +9,15 @@ from django.utils import timezone
 from django.utils.html import escape, json_script, linebreaks
 from django.utils.safestring import SafeString, mark_safe
 
-from catalog import normalize
 from catalog.services.labels import DETAIL_LABELS, label_of
 from catalog.templatetags.remember import remember
 from catalog.translations import translated
+from catalog.vocabulary import colors
 from shop import money as amounts
 from shop.current import get_shop
 
 register = template.Library()
-register.filter(normalize.color_family)
+register.filter("color_family", colors.family)
 register.filter(translated)
 register.tag(remember)
 

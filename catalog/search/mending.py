@@ -1,0 +1,137 @@
+"""Words that neither the vocabulary nor the catalogue knows: joined, unfinished or mistyped."""
+
+from collections import defaultdict
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from catalog import shelf
+from catalog.search import synonyms
+from catalog.search.postings import WORD_FIELDS
+from catalog.search.units import TOPICS, lexicon
+from catalog.search.words import stem
+from catalog.shelf.index import Index
+from catalog.vocabulary.lexicon import Sense
+
+MIN_PART = 3
+MAX_COMPOUND = 40
+LINKS = ("", "s", "n", "en", "e")  # between the parts of a German compound
+KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+SOUND_ALIKE = ("aeiouy", "ckq", "csz")
+
+
+def is_in_catalogue(index: Index, word: str, fields: tuple[str, ...] = WORD_FIELDS) -> bool:
+    term = stem(word)
+    return any(term in index.postings[field] for field in fields)
+
+
+def _senses(word: str) -> tuple[Sense, ...]:
+    span = lexicon().at([word], 0)
+    return span.senses if span else ()
+
+
+def _is_meaningful(word: str) -> bool:
+    return any(sense.entry.key != "filler" for sense in _senses(word))
+
+
+def split(index: Index, word: str) -> list[str] | None:
+    """Return the parts of "Lederjacke" or "blackdress". The last is the longest that is known."""
+    cuts = range(MIN_PART, len(word) - MIN_PART + 1) if len(word) <= MAX_COMPOUND else ()
+    for front, back in ((word[:cut], word[cut:]) for cut in cuts):
+        if not _is_meaningful(back):
+            if all(
+                len(part) > 3 and is_in_catalogue(index, part, ("name",)) for part in (front, back)
+            ):
+                return [front, back]
+            continue
+        for first in (front.removesuffix(link) for link in LINKS if front.endswith(link)):
+            if len(first) >= MIN_PART and (_is_meaningful(first) or first in ("hell", "dunkel")):
+                return [first, back]
+        if len(back) > MIN_PART and any(sense.entry.topic == "kinds" for sense in _senses(back)):
+            if parts := split(index, front):
+                return [*parts, back]
+            if len(front) > MIN_PART and is_in_catalogue(index, front, ("name", "about")):
+                return [front, back]
+    return None
+
+
+def german_head(word: str) -> list[str] | None:
+    """Return an unknown word and the German kind that it ends with, as in "Wickelrock"."""
+    for cut in range(MIN_PART + 1, min(len(word), MAX_COMPOUND) - MIN_PART):
+        kinds = {s.language for s in _senses(word[cut:]) if s.entry.topic == "kinds"}
+        if kinds == {"de"}:
+            return [word[:cut], word[cut:]]
+    return None
+
+
+@cache
+def _vocabulary() -> dict[str, dict[str, tuple[bool, int]]]:
+    """Return the vocabulary's words by first letter, each with how unlikely it is to be meant."""
+    by_letter: dict[str, dict[str, tuple[bool, int]]] = defaultdict(dict)
+    for word, senses in lexicon().senses.items():
+        odds = ((sense.language != "en", TOPICS.index(sense.entry.topic)) for sense in senses)
+        by_letter[word[0]][word] = min(odds)
+    return dict(by_letter)
+
+
+def _shop_words(letter: str) -> list[str]:
+    def ask(index: Index) -> dict[str, list[str]]:
+        by_letter = defaultdict(list)
+        for term in {
+            *index.postings["name"],
+            *index.postings["about"],
+            *synonyms.additions().words,
+        }:
+            if term.isalpha():
+                by_letter[term[0]].append(term)
+        return {first: sorted(terms) for first, terms in by_letter.items()}
+
+    return shelf.look_up("words by letter", ask).get(letter, [])
+
+
+def completions(index: Index, start: str) -> list[str]:
+    """Return the words that the last word of a phrase may be the start of, the likeliest first."""
+    own = [term for term in _shop_words(start[0]) if term.startswith(start)]
+    known = _vocabulary().get(start[0], {})
+    listed = [word for word in known if word.startswith(start) and known[word] < (False, 3)]
+    sold = [word for word in listed if is_in_catalogue(index, word, ("name", "about"))]
+
+    def rarity(word: str) -> tuple[int, int]:
+        return -len(index.get("name", stem(word)) | index.get("about", stem(word))), len(word)
+
+    return sorted(sold, key=rarity)[:1] or sorted(own, key=rarity)
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """A short word is a letter away from many. So its wrong letter must be an easy one to type."""
+    differing = [pair for pair in zip(typed, meant, strict=False) if pair[0] != pair[1]]
+    if len(typed) != len(meant) or len(typed) > 5 or len(differing) != 1:
+        return True
+    one, other = differing[0]
+    if any(one in group and other in group for group in SOUND_ALIKE):
+        return True
+    return any(one + other in row or other + one in row for row in KEYBOARD)
+
+
+def corrected(index: Index, word: str) -> str | None:
+    """Return the word that a typo was meant to be."""
+    if len(word) < 4 or not word.isalpha():
+        return None
+    limit, known = 1 if len(word) < 8 else 2, _vocabulary().get(word[0], {})
+    own, found = _shop_words(word[0]), []
+    for typed, choices, ending in (
+        (word, known.keys(), 0),
+        (word, own, 0),
+        (word.removesuffix("s"), known.keys(), 1),
+        (stem(word), own, 1),
+    ):
+        if ending and (typed == word or len(typed) < 4):
+            continue
+        near = process.extract(typed, choices, scorer=OSA.distance, score_cutoff=limit, limit=8)
+        for meant, distance, _ in near:
+            foreign, topic = known.get(meant, (False, len(TOPICS) - 2))
+            if _is_slip(typed, meant) and not (foreign and len(word) < 6):
+                unsold = not is_in_catalogue(index, meant)
+                found.append((distance, foreign, unsold, ending, topic, -len(meant), meant))
+    return min(found)[-1] if found else None
