@@ -115,6 +115,9 @@ class Shop(models.Model):
         default=False,
         help_text="After a withdrawal. The terms say who does.",
     )
+    packaging_registered = models.BooleanField(
+        default=False, help_text="In each country that you ship to and that asks for it."
+    )
     low_stock = models.PositiveSmallIntegerField(default=3, help_text="This many or fewer is low.")
 
     class Meta:

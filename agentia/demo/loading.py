@@ -27,6 +27,7 @@ from catalog.models import (
     StockMove,
     Variant,
 )
+from catalog.services import price_history
 from catalog.shelf.pieces import DETAILS
 from orders.models import Address
 from shop.models import Market, Shop
@@ -54,13 +55,20 @@ def load() -> None:
         ShippingRate.objects.create(zone=zone, name="Express", price=3000, min_days=1, max_days=2)
         Pickup.objects.create(instructions="Ask for your order at the counter, by its number.")
         TaxRate.objects.create(percent=history.TAX_PERCENT, shipping=TaxRate.Shipping.UNTAXED)
-        Brand.objects.bulk_create(Brand(name=name) for name in _distinct(specs, "label"))
+        Brand.objects.bulk_create(
+            Brand(name=name, **_maker(name)) for name in _distinct(specs, "label")
+        )
         Category.objects.bulk_create(Category(name=name) for name in _distinct(specs, "category"))
         _add_charts(house["chart"])
         variants = add_pieces(specs)
         history.add_samples(specs, variants, data("reviews")["review"], _add_accounts())
         fittings.load()
         changes.touch(settings=True)
+    price_history.declare(Product.objects.all())
+
+
+def _maker(label: str) -> dict[str, str]:
+    return {"maker_name": f"{label} (sample)", **data("house")["maker"]}
 
 
 def _distinct(specs: list[Spec], key: str) -> list[str]:

@@ -11,6 +11,7 @@ from catalog import bulk, handles
 from catalog.admin import photos, price_history
 from catalog.admin.colorways import ColorwayActions
 from catalog.admin.deleting import WarnsBeforeDeleting
+from catalog.admin.omissions import OmissionFilter
 from catalog.admin.preorders import take_preorders
 from catalog.admin.tax import TaxActions
 from catalog.admin.variant_rows import VariantInline, VariantRows
@@ -51,7 +52,7 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
     inlines = [VariantInline, photos.PhotoInline]
     list_display = ["picture", "name", "brand", "category", "gender", "price", "units", "published"]
     list_display_links = ["name"]
-    list_filter = ["published", "featured", "gender", "category", "brand"]
+    list_filter = ["published", "featured", "gender", "category", "brand", OmissionFilter]
     list_select_related = ["brand", "category"]
     list_per_page = 50
     ordering = ["-pk"]

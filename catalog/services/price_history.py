@@ -9,11 +9,11 @@ from django.db import connection
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
-from catalog import changes, shelf
+from catalog import changes
 from catalog.bulk import edits
 from catalog.bulk.batches import MAX_ROWS, batched, id_batches, short_transaction
-from catalog.models import CampaignPrice, PricePeriod, Product, Variant
-from catalog.shelf import prior_prices
+from catalog.models import Campaign, CampaignPrice, PricePeriod, Product, Variant
+from catalog.shelf import Overlay, pieces, prior_prices
 from catalog.shelf.pricing import Basis
 from catalog.shelf.prior_prices import WINDOW
 
@@ -111,11 +111,16 @@ def declare(products: QuerySet[Product]) -> int:
     Returns how many variants that concerns. One whose price has changed since is left out, as the
     history speaks for it.
     """
-    count = 0
+    count, now = 0, timezone.now()
+    running = list(
+        Campaign.objects.filter(starts__lte=now, ends__gt=now).values_list("pk", flat=True)
+    )
     for ids in id_batches(products):
         with short_transaction():
-            pieces = shelf.current().pieces(ids)
-            items = {i.id: i for p in pieces for i in p.items if prior_prices.is_announced(i.basis)}
+            on_sale = pieces.read(ids, running, Overlay())
+            items = {
+                i.id: i for p in on_sale for i in p.items if prior_prices.is_announced(i.basis)
+            }
             periods = defaultdict(list)
             for period in PricePeriod.objects.filter(variant__in=list(items)).order_by("starts"):
                 periods[period.variant_id].append(period)

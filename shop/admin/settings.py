@@ -73,7 +73,10 @@ class SettingsAdmin(ShopAdmin):
                 "description": "The currency is fixed once there is a price, a rate or a coupon.",
             },
         ),
-        ("Service", {"fields": ["return_days", "pays_return_postage", "low_stock"]}),
+        (
+            "Service",
+            {"fields": ["return_days", "pays_return_postage", "packaging_registered", "low_stock"]},
+        ),
     ]
     radio_fields = {"export_prices": admin.VERTICAL}
 

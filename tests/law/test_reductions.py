@@ -46,7 +46,9 @@ def shown(country=""):
     price, was = product["price"], product.get("was")
     page = agent.client.get("/products/coat/").text
     assert ("<s>" in page) == ("StrikethroughPrice" in page) == bool(was)
-    assert ("/products/coat/" in agent.client.get("/products/?reduced=on").text) == bool(was)
+    assert f"Reduced {int(bool(was))} piece" in words(
+        agent.client.get("/products/?reduced=on").text
+    )
     if was:
         assert f"−{round(100 - 100 * Decimal(price) / Decimal(was))}%" in card
         assert was in card and was in words(page)

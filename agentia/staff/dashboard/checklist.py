@@ -1,12 +1,13 @@
 """What stands between a new shop and its first order. Each step checks itself."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from django.conf import settings
 from django.utils.text import Truncator, get_text_list
 
 from agentia.agents.stylist.usage import current_failure
+from agentia.staff.dashboard import legal_steps
+from agentia.staff.dashboard.steps import Step
 from cart import places, rates
 from cart.models import ShippingRate, TaxRate
 from cart.places import Place, home
@@ -18,14 +19,6 @@ from orders.payments import refusals
 from shop import markets
 from shop.current import get_shop
 from shop.models import Shop
-
-
-class Step(NamedTuple):
-    title: str
-    done: bool
-    advice: str
-    page: str = ""  # the name of an admin URL
-    form: str = ""  # a template with buttons that settle the step on the spot
 
 
 def steps() -> list[Step]:
@@ -48,8 +41,8 @@ def steps() -> list[Step]:
         Step(
             "Set up shipping",
             ShippingRate.objects.exists(),
-            "Add a zone with at least one rate. Some countries ask sellers to register their "
-            "packaging first. Shoppers abroad pay in your currency until you add a market.",
+            "Add a zone with at least one rate. Shoppers abroad pay in your currency until you "
+            "add a market.",
             "admin:cart_shippingzone_changelist",
         ),
         Step(
@@ -73,6 +66,7 @@ def steps() -> list[Step]:
             "Shoppers and their agents read them for shipping and returns.",
             "admin:catalog_policy_changelist",
         ),
+        *legal_steps.steps(),
         Step(
             "Connect a mail server",
             settings.EMAIL_BACKEND != settings.MAIL_TO_FILES,
