@@ -1,12 +1,14 @@
 """How a browser chooses its market: `?country=CH` on any page, which a cookie then remembers."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from django.http import HttpRequest, HttpResponse
 from django_countries import countries
 
 from shop import markets
 from shop.middleware import is_for_staff
+from webmcp.registry import Tool
 
 COOKIE = PARAMETER = "country"
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -18,10 +20,15 @@ def choose(request: HttpRequest, country: str) -> None:
     markets.activate(markets.for_country(country))
 
 
-def market_of(request: HttpRequest) -> markets.ActiveMarket:
+def _market_of(request: HttpRequest) -> markets.ActiveMarket:
     """Return the market that a browser has chosen, or else the home market."""
-    country = getattr(request, "chosen_country", "") or _code(request.COOKIES.get(COOKIE, ""))
-    return markets.for_country(country) if country else markets.home()
+    country = _code(request.COOKIES.get(COOKIE, ""))
+    return markets.for_country(country)
+
+
+def around_tool(tool: Tool) -> AbstractContextManager[None]:
+    """Run a staff tool in the home market, whichever its caller has been browsing."""
+    return markets.using(markets.home()) if tool.private else nullcontext()
 
 
 def _code(text: str) -> str:
@@ -37,7 +44,7 @@ class MarketMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if is_for_staff(request):
             return self.get_response(request)
-        with markets.using(market_of(request)):
+        with markets.using(_market_of(request)):
             if asked := _code(request.GET.get(PARAMETER, "")):
                 choose(request, asked)
             response = self.get_response(request)

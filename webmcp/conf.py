@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest
 from django.utils.module_loading import import_string
 
 DEFAULTS: dict[str, Any] = {
@@ -24,6 +23,7 @@ DEFAULTS: dict[str, Any] = {
     # Dotted paths to functions of the request:
     "STATE": "",  # a string that changes when earlier consents no longer apply
     "REVISION": "",  # a value that changes when the live choices of public tools may have
+    "AROUND": "",  # a function of the tool, which gives a context manager for each call of it
 }
 
 _import = cache(import_string)
@@ -33,6 +33,6 @@ def option(name: str) -> Any:
     return getattr(settings, "WEBMCP", {}).get(name, DEFAULTS[name])
 
 
-def hook(name: str, request: HttpRequest) -> Any:
+def hook(name: str, argument: Any) -> Any:
     path = option(name)
-    return _import(path)(request) if path else None
+    return _import(path)(argument) if path else None

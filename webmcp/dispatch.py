@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from difflib import get_close_matches
 from typing import Any
 from uuid import UUID
@@ -13,7 +14,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from webmcp import audit, binding, budget, consent, limits, page
-from webmcp.conf import option
+from webmcp.conf import hook, option
 from webmcp.errors import Refusal, Result, by_field, failure, failure_from
 from webmcp.forms import wire_name
 from webmcp.models import Consent
@@ -184,7 +185,8 @@ def _reply(
 ) -> Reply:
     """Run the attempt. `with_notices` is for a page that shows the person a refusal."""
     try:
-        result = attempt()
+        with (name in tools and hook("AROUND", tools[name])) or nullcontext():
+            result = attempt()
     except ValidationError as error:
         result = failure_from(error, arguments)
         if with_notices:

@@ -132,4 +132,5 @@ WEBMCP = {
     "EXTRA_PACKAGES": [app.partition(".")[0] for app in EXTRA_APPS],
     "STATE": "cart.gates.bag_state",
     "REVISION": "catalog.shelf.choices_revision",
+    "AROUND": "shop.market_choice.around_tool",
 }

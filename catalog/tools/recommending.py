@@ -8,6 +8,7 @@ from catalog.forms import RecommendationForm, query_from
 from catalog.recommending.service import recommend
 from catalog.services.choosing import get_piece
 from catalog.tools.describing import approximate_size, brief
+from shop import money
 from webmcp.budget import Paged
 from webmcp.errors import Refusal, Result
 from webmcp.registry import tool
@@ -33,4 +34,5 @@ def get_product_recommendations(
         for piece, reason, its_kind in found
     ]
     result = {"products": Paged.of(entries, offset=offset, limit=limit), "total": len(entries)}
+    result |= money.named_if_foreign()
     return result if entries else result | {"message": NOTHING}

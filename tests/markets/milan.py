@@ -11,7 +11,7 @@ from orders.models import Order
 from shop import money
 from shop.models import Market
 from tests.helpers import Agent
-from tests.orders.counter import emails, work
+from tests.orders.counter import emails, said, work
 from tests.tax.house import House, text_of
 
 MARKETS = "/admin/shop/market/"
@@ -89,7 +89,7 @@ class Milan(House):
 
     def set_rate(self, market, rate):
         url = f"{MARKETS}{market.pk}/change/"
-        assert self.owner.client.post(url, {"rate": rate}).status_code == 302
+        assert "changed" in said(self.owner.client.post(url, {"rate": rate}))
 
     def send_fixed(self, slug, market, fixed, compare_at="", size="M", **more):
         data = {f"price_in_{market.pk}": fixed, f"compare_at_in_{market.pk}": compare_at, **more}
