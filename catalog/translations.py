@@ -1,8 +1,13 @@
 """The merchant's own texts in the shopper's language, falling back to the main one."""
 
+from django.utils.translation import gettext, gettext_noop
+
 from catalog.models.translations import Phrase, phrase_key
 from shop import languages
 from shop.current import setting
+
+#: Texts that stand among the merchant's own, but that the shop has filled in for her.
+SUPPLIED = {gettext_noop("The new collection"), gettext_noop("One size"), gettext_noop("Standard")}
 
 
 def content_language() -> str:
@@ -30,4 +35,5 @@ def phrases(language: str) -> dict[str, str]:
 def translated(text: object) -> str:
     """Return a category, an option's value, a detail or another short text as she reads it."""
     source, language = str(text or ""), content_language()
-    return phrases(language).get(phrase_key(source), source) if language and source else source
+    own = language and source and phrases(language).get(phrase_key(source))
+    return own or (gettext(source) if source in SUPPLIED else source)

@@ -5,10 +5,12 @@ from typing import Any
 
 from django.db.models import F, Q, Sum
 from django.db.models.functions import Coalesce, Greatest
+from django.utils.translation import gettext as _
 
 from catalog import changes
 from catalog.bulk import edits
 from catalog.models import StockMove, Variant
+from catalog.translations import translated
 from webmcp.errors import Refusal
 
 Reason = StockMove.Reason
@@ -53,8 +55,12 @@ def count(variant_id: int, *, stock: int, note: str = "", by: Any = None) -> Non
 
 
 def _shortage(variant: Variant) -> Refusal:
-    left = f"has only {variant.stock} left" if variant.stock > 0 else "has sold out"
-    message = f"{variant.product} in {variant.size or variant} {left}."
+    if variant.stock > 0:
+        message = _("%(piece)s in %(option)s has only %(left)s left.")
+    else:
+        message = _("%(piece)s in %(option)s has sold out.")
+    option = translated(variant.size or variant)
+    message %= {"piece": variant.product, "option": option, "left": variant.stock}
     return Refusal("INSUFFICIENT_STOCK", message, available=max(variant.stock, 0))
 
 

@@ -32,9 +32,11 @@ class SwapForm(ChangeForm):
 
 
 class ReturnForm(LineForm):
-    reason = forms.CharField(max_length=200, help_text="Why")
+    reason = forms.CharField(max_length=200, label=_("Reason"), help_text="Why")
     exchange_size = forms.CharField(required=False, max_length=255, help_text="Else refund")
-    quantity = forms.IntegerField(required=False, min_value=1, help_text="Default: all")
+    quantity = forms.IntegerField(
+        required=False, min_value=1, label=_("Quantity"), help_text="Default: all"
+    )
 
 
 class ReturnPageForm(ReturnForm):

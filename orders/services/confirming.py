@@ -8,10 +8,11 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
 
 from orders.models import Order
 from orders.services import abandoned, allowance, cancelling, holding, paying, status
-from shop import mail
+from shop import languages, mail
 from shop.current import get_shop
 from webmcp.errors import Refusal
 
@@ -37,11 +38,12 @@ def begin(order: Order) -> None:
 
 def send_link(order: Order) -> None:
     """Mail the link, with nothing that the buyer typed, since it may reach a stranger."""
-    link = mail.absolute(f"{reverse('order_confirm', args=[order.number])}?key={_key(order)}")
-    context = {"order": order, "shop": get_shop(), "link": link}
-    subject, _, body = render_to_string("orders/confirm_email.txt", context).partition("\n")
+    with languages.using(order.language):
+        link = mail.absolute(f"{reverse('order_confirm', args=[order.number])}?key={_key(order)}")
+        context = {"order": order, "shop": get_shop(), "link": link}
+        subject, body = render_to_string("orders/confirm_email.txt", context).split("\n", 1)
     if not mail.send(to=order.email, subject=subject, body=body, limited=True):
-        message = "We have sent that address too many e-mails lately. Try again later."
+        message = _("We have sent that address too many e-mails lately. Try again later.")
         raise Refusal("RATE_LIMITED", message, field="email")
 
 

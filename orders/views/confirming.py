@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -50,7 +51,9 @@ def send_again(request: HttpRequest, order: Order) -> HttpResponse:
         except Refusal as refusal:
             messages.error(request, refusal.messages[0])
         else:
-            messages.success(request, f"We have sent the link to {order.email} again.")
+            messages.success(
+                request, _("We have sent the link to %(email)s again.") % {"email": order.email}
+            )
     return redirect(order)
 
 
@@ -60,5 +63,7 @@ def return_to_bag(request: HttpRequest, order: Order) -> HttpResponse:
     if not order.unconfirmed:
         return redirect(order)
     confirming.return_to_bag(order, bags.owner_of(actor_of(request)))
-    messages.success(request, f"Order {order} is cancelled, and you owe nothing.")
+    messages.success(
+        request, _("Order %(order)s is cancelled, and you owe nothing.") % {"order": order}
+    )
     return redirect("cart")

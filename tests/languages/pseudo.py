@@ -66,12 +66,15 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.texts, self.paths, self.is_code = [], [], False
+        self.hidden_depth = 0  # a hidden box carries fields for agents
         self.feed(html)
         self.close()
 
     def handle_starttag(self, tag, attributes):
         given = {name: value or "" for name, value in attributes}
         self.is_code = tag in ("script", "style", "code")
+        if tag == "div" and (self.hidden_depth or "hidden" in given):
+            self.hidden_depth += 1
         for name, value in given.items():
             if name in SPOKEN or (name.startswith("data-") and re.search(r"[a-z] .*\.$", value)):
                 self.texts.append(value)
@@ -82,9 +85,11 @@ class Page(HTMLParser):
 
     def handle_endtag(self, tag):
         self.is_code = False
+        if tag == "div" and self.hidden_depth:
+            self.hidden_depth -= 1
 
     def handle_data(self, text):
-        if not self.is_code:
+        if not (self.is_code or self.hidden_depth):
             self.texts.append(text)
 
 
@@ -110,8 +115,9 @@ def _local_words():
     locale = formats.locale_of(CODE)
     yield from (*locale.months["format"]["wide"].values(), *locale.days["format"]["wide"].values())
     yield from (*languages.NAMES.values(), *list_currencies(), *locale.territories.values())
-    for name in ("colors", "materials"):
-        yield from (entry.label(CODE) for entry in vocabulary.load(name).values())
+    for name in ("colors", "kinds", "materials"):
+        for entry in vocabulary.load(name).values():
+            yield from (entry.label(CODE), entry.label(CODE).lower())
     yield from (region.name for region in regions_of("US").values())
 
 

@@ -36,7 +36,7 @@ def test_staff_cancel_a_fitting_in_the_language_that_it_was_booked_in(client, ow
     slot = free["result"]["slots"][-1]
     client.post("/it/fitting/", {"name": "Ada", "email": EMAIL, "guests": "2", **slot})
     chosen = {"action": "cancel", "_selected_action": Fitting.objects.get(guests=2).pk}
-    owner.post("/admin/fittings/fitting/", chosen)
+    owner.post("/admin/fittings/fitting/?day=all", chosen)
     booked, cancelled = emails()
     assert "/it/fitting/" in booked.body
     assert garbled("is cancelled") in cancelled.subject

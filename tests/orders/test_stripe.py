@@ -250,3 +250,12 @@ def test_amounts_are_in_stripes_own_units(currency, ours, theirs):
         theirs,
         ours,
     )
+
+
+def test_stripes_page_and_the_way_back_are_in_the_orders_language(stripe, agent):
+    order = buy(agent)
+    Order.objects.filter(pk=order.pk).update(language="de")
+    agent.client.get(f"{order.get_absolute_url()}pay/")
+    sent = stripe.calls[0][2]
+    assert sent["locale"] == "de"
+    assert all("/de/account/orders/" in sent[name] for name in ("success_url", "cancel_url"))

@@ -202,3 +202,13 @@ def test_a_line_stops_asking_once_its_dialog_has_expired(agent, compatible):
     Consent.objects.update(asked_at=timezone.now() - timedelta(hours=1))
     assert "dialog closed" in say(agent, "Hello").html
     assert "asks you" not in log(agent)
+
+
+def test_a_streamed_reply_stays_in_the_pages_language(agent, compatible):
+    compatible.will([use("search_products", query="silk")], "Ecco.")
+    page = {"X-WebMCP-Page": "/it/products/"}
+    heard = Heard(agent.client.post("/it/stylist/message", {"message": "Seta"}, headers=page))
+    assert all("Reply in Italian" in str(request) for request in compatible.requests)
+    assert 'href="/it/products/' in heard.html and ",00\xa0USD" in heard.html
+    say(agent, "Silk")
+    assert "Reply in Italian" not in str(compatible.requests[-1])
