@@ -30,9 +30,9 @@ def move(amounts: Mapping[int, int], *, reason: str, note: str = "", by: Any = N
         variants = Variant.objects.filter(pk__in=amounts).order_by("pk")
         rows = list(variants.values_list("pk", "product_id", "tracked"))
         if any(amounts[pk] < 0 for pk in set(amounts) - {row[0] for row in rows}):
-            raise Refusal("INSUFFICIENT_STOCK", "A piece is no longer on sale.", available=0)
+            raise Refusal("INSUFFICIENT_STOCK", _("A piece is no longer on sale."), available=0)
         ledger = []
-        for pk, _, tracked in rows:
+        for pk, _product, tracked in rows:
             change = amounts[pk] if tracked or not sale else 0
             enough = Variant.objects.filter(Q(stock__gte=-change) | Q(backorder=True), pk=pk)
             sold = Greatest(F("sold") - (amounts[pk] if sale else 0), 0)
