@@ -111,28 +111,32 @@ def _run(
     size, is_guess = reading
     sizes = [size] if size else [Size(LETTER, part) for part in normalize.spanned(label)]
     read = {name for each in sizes for name in scale.names(each)}
-    exact = {label, *(each.value for each in sizes), *(() if is_guess else read)}
-    rows = chart.names if chart else []
-    charted = _parsed({name for names in rows if names & exact for name in names} - exact)
-    exact |= {name for names in rows if names & exact for name in names}
-    exact |= {name for each in charted for name in scale.names(each)}
-    # A chart's numbers are a better start than a letter or a guess, and its systems are its own.
-    if (numbered := [s for s in charted if s.system != LETTER]) and (
-        is_guess or _are_letters(sizes)
-    ):
-        sizes, read = numbered[:1], set()
-    taken = {scale.placed(each).system for each in _parsed({n for names in rows for n in names})}
-    converted = {c for each in sizes for c in scale.conversions(each) if c.system not in taken}
-    near = read.union(*map(scale.names, converted)) - exact
+    exact = {label, *(() if is_guess else read)}
+    rows = [names for names in chart.names if len(names) > 1] if chart else []
+    charted = {name for names in rows if names & exact for name in names} - exact
+    exact |= charted.union(*map(scale.names, _parsed(charted)))
+    exact.update(each.value for each in sizes)
+    near = set() if charted else read
+    converted = _converted(scale, [] if is_guess and charted else sizes, _parsed(charted), rows)
+    near = near.union(*map(scale.names, converted)) - exact
     return Run(scale, label, size, frozenset(exact), frozenset(near), ids)
+
+
+def _converted(
+    scale: Scale, own: list[Size], charted: list[Size], rows: list[set[str]]
+) -> set[Size]:
+    """Return a size's standard conversions, in the systems on which a chart's rows are silent."""
+    covered = {scale.placed(size).system for size in _parsed(set().union(*rows))}
+    if not charted:
+        own = [size for size in own if scale.placed(size).system not in covered]
+        return {each for size in own for each in scale.conversions(size)}
+    numbered = [size for size in (*own, *charted) if size.system != LETTER]
+    found = (each for size in numbered[:1] or own for each in scale.conversions(size))
+    return {size for size in found if size.system not in covered}
 
 
 def _parsed(labels: set[str]) -> list[Size]:
     return [size for label in sorted(labels) if (size := conversions.parse(label)) and size.system]
-
-
-def _are_letters(sizes: list[Size]) -> bool:
-    return all(size.system == LETTER for size in sizes)
 
 
 class _Reader:

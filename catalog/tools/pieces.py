@@ -6,8 +6,9 @@ from django.http import HttpRequest
 
 from catalog import forms, links
 from catalog.search.words import text_of
-from catalog.services import advice, safety, shop
+from catalog.services import advice, colorways, safety, shop
 from catalog.services.choosing import get_piece, get_pieces, matching_items
+from catalog.services.labels import label_of
 from catalog.services.reviews import reviews_of
 from catalog.shelf import Item, Piece
 from catalog.tools.describing import brief, variant
@@ -35,7 +36,7 @@ class PagedComparisonForm(PagedForm, forms.ComparisonForm):
     form=forms.ProductForm,
     read_only=True,
     untrusted=True,
-    optional=("reviews", "description", "euRepresentative", "maker"),
+    optional=("reviews", "description", "euRepresentative", "maker", "otherColors"),
 )
 def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
     """One piece's description, fabric, fit, care, price, sizes in stock and reviews."""
@@ -52,6 +53,7 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
         "gender": piece.gender,
         **piece.facts,
         **_safety(piece),
+        "otherColors": [_colorway(other) for other in colorways.others(piece)],
         "description": shorten(text_of(piece.description), 600, placeholder=" …"),
         "rating": piece.rating,
         "reviewCount": piece.review_count,
@@ -69,6 +71,11 @@ def _safety(piece: Piece) -> Result:
         "euRepresentative": ", ".join(found.representative),
         "warnings": found.warnings,
     }
+
+
+def _colorway(piece: Piece) -> Result:
+    entry: Result = {"productId": piece.slug, "color": label_of("color", colorways.color_of(piece))}
+    return entry if piece.in_stock else entry | {"soldOut": True}
 
 
 def _variants(items: list[Item], offset: int, limit: int | None) -> Result:
