@@ -20,7 +20,6 @@ from catalog.vocabulary import colors
 from shop.admin.base import LabelledForm, ShopAdmin, TableInline
 
 
-@admin.register(Category)
 class GroupingAdmin(ShopAdmin):
     list_display = ["name", "product_count"]
     ordering = ["name"]
@@ -63,6 +62,18 @@ class GroupingAdmin(ShopAdmin):
             "selection": ACTION_CHECKBOX_NAME,
         }
         return TemplateResponse(request, "admin/catalog/merge.html", context)
+
+
+@admin.register(Category)
+class CategoryAdmin(GroupingAdmin):
+    list_display = ["name", "product_count", "hs_code", "made_in"]
+    fieldsets = [
+        (None, {"fields": ["name"]}),
+        (
+            "Customs",
+            {"fields": ["hs_code", "made_in"], "description": "For products without their own."},
+        ),
+    ]
 
 
 def _families() -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from django.db.models import Min, OuterRef, Q, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from catalog import bulk, handles
-from catalog.admin import photos, price_history
+from catalog.admin import customs, photos, price_history
 from catalog.admin.colorways import ColorwayActions
 from catalog.admin.deleting import WarnsBeforeDeleting
 from catalog.admin.omissions import OmissionFilter
@@ -52,7 +52,7 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
     inlines = [VariantInline, photos.PhotoInline]
     list_display = ["picture", "name", "brand", "category", "gender", "price", "units", "published"]
     list_display_links = ["name"]
-    list_filter = ["published", "featured", "gender", "category", "brand", OmissionFilter]
+    list_filter = ["published", "featured", "gender", "category", "brand", OmissionFilter, customs.CustomsFilter]
     list_select_related = ["brand", "category"]
     list_per_page = 50
     ordering = ["-pk"]
@@ -67,12 +67,14 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
         "vouch_for_reductions",
         "link_colors",
         "unlink_colors",
+        "set_customs",
         "export",
         "export_xlsx",
     ]
     own_transactions = [*actions, "delete_selected"]
     actions = [*actions, take_preorders]  # type: ignore[list-item]
     vouch_for_reductions = price_history.vouch_for_reductions
+    set_customs = customs.set_customs
     save_on_top = True
     readonly_fields = ["other_colors"]
     fieldsets = [
@@ -93,6 +95,15 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
         (
             "Colours sold as separate products",
             {"fields": ["other_colors", "colorway_group"], "classes": ["collapse"]},
+        ),
+        (
+            "Customs",
+            {
+                "fields": customs.FIELDS,
+                "classes": ["collapse"],
+                "description": "For exports. Left empty, the country is that of its Origin "
+                "detail, and otherwise both are its category’s.",
+            },
         ),
         (
             "Options",

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django_countries.fields import CountryField
 
 from catalog.handles import HandleField
+from catalog.models.customs import Declarable
 from catalog.models.jobs import Stageable
 from catalog.models.tax import TaxClass
 from shop.fields import MoneyField
@@ -57,7 +58,7 @@ class Brand(Grouping):
     )
 
 
-class Category(Grouping):
+class Category(Grouping, Declarable):
     class Meta(Grouping.Meta):
         verbose_name_plural = "categories"
 
@@ -67,7 +68,7 @@ def validate_not_reserved(slug: str) -> None:
         raise ValidationError("/products/compare/ is the comparison page. Choose another slug.")
 
 
-class Product(Stageable):
+class Product(Stageable, Declarable):
     slug = HandleField(
         max_length=255, unique=True, allow_unicode=True, validators=[validate_not_reserved]
     )

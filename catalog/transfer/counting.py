@@ -1,6 +1,7 @@
 """What an inventory file would change: the stock of variants that the shop has, and no more."""
 
 from catalog.models import Photo, Product, Variant
+from catalog.transfer import customs
 from catalog.transfer.entries import ProductEntry
 from catalog.transfer.planning import Planner, apply, match
 
@@ -13,6 +14,8 @@ class CountPlanner(Planner):
             message = f"The shop has no {entry.slug}, so it is left out. Import the products first."
             self.cells.adjusted(entry.row, "handle", message)
             return
+        declared = {name: entry.fields[name] for name in customs.COLUMNS if name in entry.fields}
+        self._record(product, product, apply(product, declared))
         for given, variant in match(entry.variants, held):
             if variant is None:
                 message = f"{entry.slug} has no such variant, so it is left out."

@@ -40,7 +40,17 @@ def product_rows(products: QuerySet[Product]) -> Iterator[tuple[Any, ...]]:
     blank, cells, defined = dict.fromkeys(columns, ""), itemgetter(*columns), markets.defined()
     yield tuple(headings[0] for headings in columns.values())
     found = products.order_by("pk").values(
-        *("pk", "slug", "description", "tags", "gender", "published", "featured"),
+        *(
+            "pk",
+            "slug",
+            "description",
+            "tags",
+            "gender",
+            "published",
+            "featured",
+            "hs_code",
+            "made_in",
+        ),
         *(*OPTION_NAMES, *DETAILS),
         title=F("name"),
         vendor=F("brand__name"),
@@ -75,6 +85,7 @@ def _by_product(rows: QuerySet[Any], *fields: str) -> dict[int, list[Row]]:
 
 def _product(row: Row) -> Row:
     return row | {
+        "hs_code": Code(row["hs_code"]),
         "vendor": row["vendor"] or "",
         "type": row["type"] or "",
         "tax_class": row["tax_class_name"] or "",

@@ -1,9 +1,9 @@
-"""Shopify's inventory CSV: counts alone, with a row or a column for each location."""
+"""Shopify's inventory CSV: counts and customs details, with a row or a column for each location."""
 
 import re
 from collections.abc import Iterator
 
-from catalog.transfer import shopify
+from catalog.transfer import customs, shopify
 from catalog.transfer.cells import Cells
 from catalog.transfer.entries import ProductEntry, VariantEntry, slug_of
 from catalog.transfer.tables import Row
@@ -15,13 +15,11 @@ COLUMNS = {
     "unavailable": ["Unavailable", "Unavailable (not editable)"],
     "on_hand": ["On hand", "On hand (current)"],
     "counted": ["On hand (new)"],
-    "hs_code": ["HS Code"],
-    "made_in": ["COO"],
+    **customs.COLUMNS,
 }
 #: These say which variant a row counts, and change nothing.
 IDENTIFYING = {"handle", "title", "sku", *shopify.OPTIONS, *shopify.OPTION_NAMES}
 COUNTS = ("available", "on_hand", "counted")
-CUSTOMS = ("hs_code", "made_in")
 NOT_STOCKED = "not stocked"
 COUNT = re.compile(rf"[-−+']*\d[\d.,'’\s]*(e[-+]\d+)?|{NOT_STOCKED}", re.I)
 
@@ -29,13 +27,14 @@ COUNT = re.compile(rf"[-−+']*\d[\d.,'’\s]*(e[-+]\d+)?|{NOT_STOCKED}", re.I)
 def recognises(cells: Cells) -> bool:
     """Return whether the file is an inventory. Locations' own columns come after the customs'."""
     is_catalogue = any(map(cells.has, ("price", "description", "vendor", "type", "tags")))
-    return cells.has("handle") and not is_catalogue and any(map(cells.has, (*COUNTS, *CUSTOMS)))
+    by_location = cells.has("option1") and any(map(cells.has, customs.COLUMNS))
+    return cells.has("handle") and not is_catalogue and (by_location or any(map(cells.has, COUNTS)))
 
 
 def read(cells: Cells) -> list[ProductEntry]:
     """Return each variant with what is available in all its locations together."""
     locations = [] if any(map(cells.has, COUNTS)) else _location_columns(cells)
-    read = {*IDENTIFYING, *COLUMNS, *locations} - set(CUSTOMS)
+    read = {*IDENTIFYING, *COLUMNS, *locations}
     cells.table.ignore(set(cells.table.headings) - read)
     entries: dict[str, ProductEntry] = {}
     variants: dict[tuple, VariantEntry] = {}
@@ -47,6 +46,7 @@ def read(cells: Cells) -> list[ProductEntry]:
         entry = entries.setdefault(slug, ProductEntry(row.number, slug))
         if row["title"]:
             entry.fields.setdefault("name", cells.text(row, "title"))
+        customs.read(entry, cells, row)
         options, sku = shopify.options(cells, row), cells.code(row, "sku")
         if (key := (slug, options or sku)) not in variants:
             variants[key] = VariantEntry(row.number, options, {"sku": sku})

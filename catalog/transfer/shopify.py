@@ -5,7 +5,7 @@ from typing import Any
 from catalog import handles, normalize
 from catalog.services.spelling import OPTION_NAMES, OPTIONS
 from catalog.shelf.pieces import DETAILS
-from catalog.transfer import market_columns
+from catalog.transfer import customs, market_columns
 from catalog.transfer.cells import Cells
 from catalog.transfer.entries import (
     Options,
@@ -60,6 +60,7 @@ COLUMNS = {
     },
     "featured": ["Featured (product.metafields.custom.featured)", "Is featured?"],
     "tax_class": ["Tax class (product.metafields.custom.tax_class)", "Tax class"],
+    **customs.COLUMNS,
     "target_gender": ["Target gender (product.metafields.shopify.target-gender)"],
     "taxonomy": ["Product Category", "Standardized Product Type"],
     "google_category": ["Google Shopping / Google Product Category"],
@@ -97,6 +98,7 @@ def read(cells: Cells) -> list[ProductEntry]:
             _describe(entry, cells, row)
             is_filed = row["taxonomy"] or normalize.category_name(row["type"])
             needs_google |= cells.has("type") and not is_filed
+        customs.read(entry, cells, row)
         if any(row[field] for field in of_a_variant):
             _name_options(entry, cells, row)
             entry.variants.append(variant := _variant(cells, row))

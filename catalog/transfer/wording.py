@@ -24,8 +24,7 @@ WHERE_COUNTS_ARE = (
     " → Export). Import that file next, with “Update stock” (--update-stock)."
 )
 COUNTS_NOT_TAKEN = (
-    "This inventory file holds only counts, and changes nothing without “Update stock”"
-    " (--update-stock)."
+    "For stock, this inventory file changes nothing without “Update stock” (--update-stock)."
 )
 
 

@@ -1,5 +1,6 @@
 """The list of orders."""
 
+from io import BytesIO
 from typing import Any
 
 from django.conf import settings
@@ -7,13 +8,14 @@ from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from orders.admin import actions, amounts, steps, work
+from orders.documents import customs
 from orders.models import Method, Order
 from orders.services import fulfilment, summaries
 from shop.admin.base import ReadOnlyAdmin
@@ -132,7 +134,12 @@ class OrderAdmin(ReadOnlyAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         slip = self.admin_site.admin_view(self.slip_view)
-        return [path("<int:pk>/slip/", slip, name="orders_order_slip"), *super().get_urls()]
+        declaration = self.admin_site.admin_view(self.customs_view)
+        return [
+            path("<int:pk>/slip/", slip, name="orders_order_slip"),
+            path("<int:pk>/customs/", declaration, name="orders_order_customs"),
+            *super().get_urls(),
+        ]
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
         if not self.has_view_permission(request):
@@ -147,6 +154,14 @@ class OrderAdmin(ReadOnlyAdmin):
             raise PermissionDenied
         orders = Order.objects.filter(pk=get_object_or_404(Order, pk=pk).pk)
         return actions.packing_slips(self, request, orders)
+
+    def customs_view(self, request: HttpRequest, pk: int) -> FileResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        order = get_object_or_404(Order, pk=pk)
+        if not customs.is_needed(order):
+            raise Http404
+        return FileResponse(BytesIO(customs.draw(order)), filename=f"customs-{order}.pdf")
 
     def has_fulfil_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(steps.FULFIL)

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from orders.admin import steps
-from orders.documents import recording
+from orders.documents import customs, recording
 from orders.models import Order
 from orders.services import (
     billing,
@@ -82,6 +82,8 @@ def show(modeladmin: admin.ModelAdmin, request: HttpRequest, order: Order) -> Ht
         "taxes": taxes.by_rate(order),
         "documents": order.documents.all(),
         "billing": billing.of_order(order),
+        "passes_customs": (declared := customs.is_needed(order)),
+        "customs_lacks": list(customs.missing(order)) if declared and not order.shipped_at else [],
         "may": may,
         **_forms(request, order),
         **_withdrawals(order),

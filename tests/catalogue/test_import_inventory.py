@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError
 
-from catalog.models import Variant
+from catalog.models import Product, Variant
 from catalog.services import stock
 
 KEY = "Handle,Title,Option1 Name,Option1 Value,Option2 Name,Option2 Value,SKU,HS Code,COO"
@@ -31,7 +31,7 @@ def test_a_file_without_counts_says_first_which_file_has_them(shirts):
 def test_what_is_available_in_every_location_is_added_up(shirts, load, file, shopper):
     said = load(file("inventory.csv"), "--update-stock")
     assert counts() == {"S": 5, "M": 7}
-    assert "Columns that were not read: HS Code, COO, Incoming." in said
+    assert "Columns that were not read: Incoming." in said
     assert shopper.call("add_to_cart", productId="linen-shirt", size="S", quantity=5)["success"]
     assert "Nothing was changed" in load(file("inventory.csv"), "--update-stock")
     assert not list(stock.discrepancies())
@@ -54,6 +54,7 @@ def test_without_the_flag_the_report_says_why_nothing_changed(shirts, load, file
     ids=["a column a location", "one location", "recounted", "on hand alone", "by SKU"],
 )
 def test_each_layout_changes_the_counts_and_nothing_else(shirts, load, run, content):
+    Product.objects.update(hs_code="620520", made_in="PT")  # as the files have them
     before = run("export_products")
     load(content, "--update-stock")
     assert counts() == {"S": 5, "M": 7}

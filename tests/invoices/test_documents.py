@@ -26,7 +26,7 @@ def test_the_shopper_gets_one_invoice_on_the_page_by_mail_and_from_the_tool(pari
     assert numbers(order) == []
     work(paris.owner, order, "mark_paid")
     assert not DocumentFile.objects.exists()  # nothing is drawn while the payment is recorded
-    (mail,) = [mail for mail in emails(order.email) if mail.attachments]
+    (mail,) = emails(order.email, documents=True)
     ((name, pdf, _),) = mail.attachments
     assert (name, mail.subject) == ("INV-0001.pdf", f"Invoice INV-0001 for order {order}")
     assert_says(

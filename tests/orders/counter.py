@@ -10,7 +10,7 @@ from django.utils import timezone
 from agentia.operations import queue, scheduler
 from catalog.models import Variant
 from catalog.services import stock
-from orders.models import Order
+from orders.models import Document, Order
 from tests.helpers import ADDRESS, BLOUSE
 
 
@@ -64,6 +64,12 @@ def let_time_run_out():
     scheduler.run()
 
 
-def emails(to="guest@example.com"):
+def emails(to="guest@example.com", *, documents=False):
+    """Return the mail that brings an invoice or a credit note, or else all other mail."""
     queue.drain()
-    return [letter for letter in mail.outbox if letter.to == [to]]
+    files = {document.filename for document in Document.objects.all()}
+    return [
+        sent
+        for sent in mail.outbox
+        if sent.to == [to] and documents == any(name in files for name, *_ in sent.attachments)
+    ]

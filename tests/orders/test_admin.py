@@ -9,7 +9,17 @@ from django.contrib.auth.models import Group
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from orders.models import Dispute, GatewayRefusal, Order, RefundLine, RefundTax, ReturnRequest
+from orders.models import WithdrawnLine
+from orders.models import (
+    BillingAddress,
+    Dispute,
+    DocumentFile,
+    GatewayRefusal,
+    Order,
+    RefundLine,
+    RefundTax,
+    ReturnRequest,
+)
 from tests.helpers import ADDRESS
 from tests.orders.counter import blouse, buy, emails, left, refund, said, state, work
 
@@ -22,7 +32,8 @@ def act(staff, action, *orders):
 
 
 def test_every_model_has_pages_whose_queries_do_not_grow(agent, staff):
-    models = set(apps.get_app_config("orders").get_models()) - {RefundLine, RefundTax}  # inlines
+    shown_by_others = {RefundLine, RefundTax, BillingAddress, DocumentFile, WithdrawnLine}
+    models = set(apps.get_app_config("orders").get_models()) - shown_by_others
     assert all(map(admin.site.is_registered, models))
 
     def visit(sizes):
@@ -41,6 +52,7 @@ def test_every_model_has_pages_whose_queries_do_not_grow(agent, staff):
             stated_at=order.placed_at,
         )
         GatewayRefusal.objects.create(order=order, reason=f"Refused {order}")
+        emails()  # issues its documents
         with CaptureQueriesContext(connection) as queries:
             for model in models:
                 url = f"/admin/orders/{model._meta.model_name}/"

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 
 from django.conf import settings
-from django.utils.text import Truncator, get_text_list
+from django.utils.text import Truncator
 
 from agentia.agents.stylist.usage import current_failure
-from agentia.staff.dashboard import legal_steps
+from agentia.staff.dashboard import invoice_steps, legal_steps
 from agentia.staff.dashboard.steps import Step
 from cart import places, rates
 from cart.models import ShippingRate, TaxRate
-from cart.places import Place, home
+from cart.places import Place
 from cart.tax import rules, vat_rates
-from cart.tax.territories import territory_of
 from catalog.models import Policy, Product
 from orders import payments
 from orders.payments import refusals
@@ -31,7 +30,7 @@ def steps() -> list[Step]:
             "Its e-mail and postal address go on mail and packing slips.",
             "admin:shop_shop_changelist",
         ),
-        _seller(),
+        invoice_steps.seller(),
         Step(
             "Publish a product",
             Product.objects.filter(published=True).exists(),
@@ -67,6 +66,7 @@ def steps() -> list[Step]:
             "admin:catalog_policy_changelist",
         ),
         *legal_steps.steps(),
+        *invoice_steps.customs(),
         Step(
             "Connect a mail server",
             settings.EMAIL_BACKEND != settings.MAIL_TO_FILES,
@@ -79,24 +79,6 @@ def steps() -> list[Step]:
         ),
         *_stylist(),
     ]
-
-
-def _seller() -> Step:
-    """Return the step that names the seller's details which invoices still lack."""
-    shop = get_shop()
-    wanted = {"legal name": shop.legal_name}
-    if territory_of(home()).in_vat_area:
-        wanted["VAT number (or the reason for your exemption)"] = (
-            shop.vat_number or shop.exemption_reason
-        )
-    missing = [name for name, value in wanted.items() if not value]
-    return Step(
-        "Name the seller",
-        not missing,
-        f"Invoices and receipts need your {get_text_list([*missing], 'and')}, and cannot be "
-        "changed once issued. A company also gives its entry in the register.",
-        "admin:shop_shop_changelist",
-    )
 
 
 def _open_tax_questions() -> Iterator[Step]:
