@@ -52,7 +52,15 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
     inlines = [VariantInline, photos.PhotoInline]
     list_display = ["picture", "name", "brand", "category", "gender", "price", "units", "published"]
     list_display_links = ["name"]
-    list_filter = ["published", "featured", "gender", "category", "brand", OmissionFilter, customs.CustomsFilter]
+    list_filter = [
+        "published",
+        "featured",
+        "gender",
+        "category",
+        "brand",
+        OmissionFilter,
+        customs.CustomsFilter,
+    ]
     list_select_related = ["brand", "category"]
     list_per_page = 50
     ordering = ["-pk"]

@@ -9,7 +9,6 @@ from django.contrib.auth.models import Group
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from orders.models import WithdrawnLine
 from orders.models import (
     BillingAddress,
     Dispute,
@@ -19,6 +18,8 @@ from orders.models import (
     RefundLine,
     RefundTax,
     ReturnRequest,
+    Withdrawal,
+    WithdrawnLine,
 )
 from tests.helpers import ADDRESS
 from tests.orders.counter import blouse, buy, emails, left, refund, said, state, work
@@ -52,6 +53,7 @@ def test_every_model_has_pages_whose_queries_do_not_grow(agent, staff):
             stated_at=order.placed_at,
         )
         GatewayRefusal.objects.create(order=order, reason=f"Refused {order}")
+        Withdrawal.objects.create(order=order, name="Sample Shopper")
         emails()  # issues its documents
         with CaptureQueriesContext(connection) as queries:
             for model in models:

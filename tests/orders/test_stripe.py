@@ -11,6 +11,7 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from agentia.operations import queue, scheduler
+from orders.documents import recording
 from orders.models import Order, Refund
 from orders.payments import gateway
 from orders.services import taxes
@@ -216,6 +217,7 @@ def test_a_refund_of_one_piece_that_returns_the_last_of_the_money_cancels(stripe
 def test_an_order_stored_as_refunded_but_not_cancelled_is_not_to_ship(paid, staff):
     stored = paid.refunds.create(payment=paid.payments.get(), amount=paid.total, status="SENT")
     taxes.record_refund(stored)
+    recording.credit(stored)
     assert not is_to_ship(staff, paid)
 
 
