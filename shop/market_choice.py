@@ -34,7 +34,7 @@ def around_tool(tool: Tool) -> AbstractContextManager[None]:
 def _code(text: str) -> str:
     """Return the two-letter code that the text is, or nothing."""
     code = text.strip().upper().replace("UK", "GB")
-    return code if code in countries.countries else ""
+    return code if code and code in countries.countries else ""
 
 
 class MarketMiddleware:

@@ -35,6 +35,14 @@ def _key(pricing: Pricing, field: Any, held_by: Any) -> int:
     return price if field == "shown_price" else percent_off(price, was)
 
 
+def _joined(parts: list[BitMap]) -> BitMap:
+    """Return a union that takes no spare room. `BitMap.union` would leave kilobytes with each."""
+    joined = parts[0].copy()
+    for part in parts[1:]:
+        joined |= part
+    return joined
+
+
 def _weight(postings: Postings) -> int:
     """Return the room that postings count for. The few that one listing reads always fit."""
     return min(max(len(postings), MIN_WEIGHT), MAX_KEYS // 5)
@@ -50,7 +58,7 @@ class PricePostings:
             parts = defaultdict(list)
             for held_by, ids in source.items():
                 parts[_key(pricing, field, held_by)].append(ids)
-            postings = {key: BitMap.union(BitMap(), *ids) for key, ids in parts.items()}
+            postings = {key: _joined(ids) for key, ids in parts.items()}
             self._kept[pricing, field] = postings
         return postings
 
