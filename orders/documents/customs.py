@@ -5,7 +5,6 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from django.utils import timezone
-from django_countries import countries
 
 from cart.places import home
 from cart.tax.territories import territory_of
@@ -137,8 +136,6 @@ def _item(goods: Goods, currency: str) -> Item:
         wording.unit_price(goods.value, line.left, currency),
         money.display(goods.value, currency),
     ]
-    if goods.made_in:
-        details.append(f"Made in {countries.name(goods.made_in)}")
     return Item(line.name, [*filter(None, details)], cells)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
+from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.pagesizes import A4, LETTER
@@ -27,7 +28,7 @@ from orders.documents.sheets import Sheet
 from orders.documents.typefaces import DISPLAY, STRONG, TEXT
 
 INK, MUTED, HAIRLINE = HexColor("#1a1917"), HexColor("#6b675f"), HexColor("#d9d5cc")
-MARGIN, TOP, BOTTOM, GAP = 56, 72, 84, 16  # in points
+MARGIN, TOP, BOTTOM, GAP = 56, 60, 76, 16  # in points
 COLUMNS = 3  # of dates and addresses
 MAX_HEADING_WIDTH = 56
 MAX_FIGURES_SHARE = 0.74  # of the page's width; the rest is for the items' names
@@ -47,6 +48,7 @@ FLUSH = [
     ("LEFTPADDING", (0, 0), (-1, -1), 0),
     ("RIGHTPADDING", (0, 0), (-1, -1), 0),
 ]
+rl_config.useA85 = False  # binary streams are a fifth smaller
 # ReportLab's fonts keep what each document has used, and are not made for threads.
 _drawing = threading.Lock()
 
@@ -107,7 +109,7 @@ def _padding(top: float, bottom: float) -> list[Any]:
 
 def _story(sheet: Sheet, width: float) -> Iterator[Flowable]:
     yield _text(sheet.brand, "brand", TA_CENTER)
-    yield Spacer(0, 38)
+    yield Spacer(0, 30)
     yield Table(
         [[_text(sheet.title, "title"), _text(sheet.number, "sum", TA_RIGHT)]],
         [width * 0.55, width * 0.45],
@@ -128,7 +130,7 @@ def _story(sheet: Sheet, width: float) -> Iterator[Flowable]:
         for party in sheet.parties
     ]
     yield _grid(parties, width)
-    yield Spacer(0, 28)
+    yield Spacer(0, 20)
     yield _items(sheet, width)
     yield KeepTogether(list(_closing(sheet, width)))
 
@@ -158,7 +160,7 @@ def _items(sheet: Sheet, width: float) -> Table:
     ]
     style = [
         *FLUSH,
-        *_padding(8, 8),
+        *_padding(7, 7),
         ("LEFTPADDING", (1, 0), (-1, 0), GAP / 2),
         ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
         ("LINEBELOW", (0, 0), (-1, 0), 0.6, INK),
@@ -179,7 +181,7 @@ def _closing(sheet: Sheet, width: float) -> Iterator[Flowable]:
         yield _text(note, "small")
         yield Spacer(0, 3)
     if sheet.blanks:
-        yield Spacer(0, 44)
+        yield Spacer(0, 34)
         cells = [cell for label in sheet.blanks for cell in (_text(label, "label"), "")][:-1]
         each = (width - GAP * (len(sheet.blanks) - 1)) / len(sheet.blanks)
         lines = [("LINEABOVE", (n, 0), (n, 0), 0.4, MUTED) for n in range(0, len(cells), 2)]

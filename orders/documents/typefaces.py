@@ -26,7 +26,8 @@ CJK = "wenquanyi-micro-hei.ttf.xz"
 def load(name: str) -> TTFont:
     """Read a font and register it under its file's name."""
     data = (FOLDER / name).read_bytes()
-    font = TTFont(name, BytesIO(lzma.decompress(data) if name.endswith(".xz") else data))
+    file = BytesIO(lzma.decompress(data) if name.endswith(".xz") else data)
+    font = TTFont(name, file, asciiReadable=False)  # embeds only the characters that are used
     pdfmetrics.registerFont(font)
     return font
 

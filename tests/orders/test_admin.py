@@ -53,7 +53,7 @@ def test_every_model_has_pages_whose_queries_do_not_grow(agent, staff):
             stated_at=order.placed_at,
         )
         GatewayRefusal.objects.create(order=order, reason=f"Refused {order}")
-        Withdrawal.objects.create(order=order, name="Sample Shopper")
+        Withdrawal.objects.create(order=order, name="Sample Shopper", amount=0)
         emails()  # issues its documents
         with CaptureQueriesContext(connection) as queries:
             for model in models:
