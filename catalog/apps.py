@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete, post_migrate
+from django.db.models.signals import post_delete, post_migrate, post_save
 
 
 class CatalogConfig(AppConfig):
@@ -45,4 +45,5 @@ class CatalogConfig(AppConfig):
             changes.watch(setting, settings=True)
         post_delete.connect(photo_deleted, sender=models.Photo)
         post_delete.connect(price_history.offer_deleted, sender=models.CampaignPrice)
+        post_save.connect(price_history.market_saved, sender="shop.Market")
         post_migrate.connect(create_defaults, sender=self)

@@ -49,7 +49,8 @@ def load() -> None:
         Shop.objects.update(kind=Shop.Kind.DEMO, **house["shop"])
         Policy.objects.bulk_create(Policy(position=n, **p) for n, p in enumerate(house["policy"]))
         Coupon.objects.bulk_create(Coupon(public=True, **coupon) for coupon in house["coupon"])
-        Market.objects.bulk_create(Market(**market) for market in house["market"])
+        for market in house["market"]:
+            Market.objects.create(**market)
         zone = ShippingZone.objects.create(name="Everywhere")
         ShippingRate.objects.create(zone=zone, price=1500, free_above=15000)
         ShippingRate.objects.create(zone=zone, name="Express", price=3000, min_days=1, max_days=2)

@@ -1,7 +1,9 @@
 from django.db import models
 
 from catalog.models.products import Variant
+from shop.exchange import RATE_DIGITS
 from shop.fields import MoneyField
+from shop.models import Market
 
 
 class PricePeriod(models.Model):
@@ -33,3 +35,20 @@ class PricePeriod(models.Model):
 
     def __str__(self) -> str:
         return f"{self.price} from {self.starts:%Y-%m-%d}"
+
+
+class PastRate(models.Model):
+    """How a market's prices were converted, from a moment until its next such row."""
+
+    market = models.ForeignKey(Market, models.CASCADE, related_name="+")
+    source = models.CharField(max_length=3)
+    currency = models.CharField(max_length=3)
+    rate = models.DecimalField(**RATE_DIGITS)
+    rounding = models.CharField(max_length=8)
+    starts = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.rate} {self.currency} from {self.starts:%Y-%m-%d}"

@@ -12,10 +12,12 @@ from django.utils import timezone
 from catalog import changes
 from catalog.bulk import edits
 from catalog.bulk.batches import MAX_ROWS, batched, id_batches, short_transaction
-from catalog.models import Campaign, CampaignPrice, PricePeriod, Product, Variant
+from catalog.models import Campaign, CampaignPrice, PastRate, PricePeriod, Product, Variant
 from catalog.shelf import Overlay, pieces, prior_prices
 from catalog.shelf.pricing import Basis
 from catalog.shelf.prior_prices import WINDOW
+from shop.current import get_shop
+from shop.models import Market
 
 Source = tuple[int, int | None]  # a variant, and a campaign or None for its own prices
 
@@ -91,6 +93,14 @@ def _open(wanted: dict[Source, Terms]) -> None:
 def offer_deleted(instance: CampaignPrice, **kwargs: Any) -> None:
     """Look again after a deletion, since the change log hears of one just before it."""
     changes.note_prices([instance.variant.product_id])
+
+
+def market_saved(instance: Market, **kwargs: Any) -> None:
+    """Note a market's conversion if it is new, since raising a rate raises its prices."""
+    terms = Market.objects.values("currency", "rate", "rounding").get(pk=instance.pk)
+    past = PastRate.objects.filter(market=instance)
+    if past.order_by("pk").values(*terms).last() != terms:
+        past.create(market=instance, source=get_shop().currency, starts=timezone.now(), **terms)
 
 
 def end_campaign(campaign_id: int) -> None:

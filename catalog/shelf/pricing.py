@@ -1,7 +1,7 @@
 """What a variant costs in a market. Pieces, the index and the bag take their prices from here."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple, Protocol
@@ -13,9 +13,11 @@ from shop.markets import ActiveMarket
 
 Prices = tuple[int, int | None]  # a price, and the higher one that it is reduced from
 Fixed = tuple[int, int, int | None]  # a market's id, its price and its compare-at price
+Rates = tuple[tuple[int, Exchange], ...]  # markets' ids, each with a conversion that it had
+Earlier = tuple["Basis", Rates]
 #: The prices of the 30 days before a reduction: for each market that has had fixed prices, by its
 #: id, and first of all for the others.
-Prior = tuple[tuple[int | None, tuple["Basis", ...]], ...]
+Prior = tuple[tuple[int | None, tuple[Earlier, ...]], ...]
 
 
 class Basis(NamedTuple):
@@ -85,9 +87,20 @@ class Pricing:
         return self._converted(max(basis.regular, basis.compare_at or 0), tax_off)
 
     def _lowest_before(self, basis: Basis, tax_off: Decimal) -> int:
+        """Return the lowest prior price, at the rate of its day or at today's if that is lower."""
         by_market = dict(basis.prior)
         before = by_market.get(self.market_id, by_market.get(None, ()))
-        return min((self.price(earlier, tax_off) for earlier in before), default=0)
+        prices = (by.price(past, tax_off) for past, rates in before for by in self._at(rates))
+        return min(prices, default=0)
+
+    def _at(self, rates: Rates) -> Iterator["Pricing"]:
+        yield self
+        for market_id, then in rates:
+            if self.exchange and (market_id, then.currency) == (
+                self.market_id,
+                self.exchange.currency,
+            ):
+                yield replace(self, exchange=then)
 
     def _converted(self, amount: int, tax_off: Decimal) -> int:
         if tax_off:

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from catalog.models import PricePeriod
-from catalog.shelf.pricing import Basis, Fixed, Prior
+from catalog.models import PastRate, PricePeriod
+from catalog.shelf.pricing import Basis, Earlier, Fixed, Prior, Rates
+from shop.exchange import Exchange
 
 WINDOW = timedelta(days=30)
 #: A compare-at price that follows a cut by more than this announces no reduction of its own.
@@ -22,6 +24,32 @@ class Span(NamedTuple):
     starts: datetime
     ends: datetime
     basis: Basis
+
+
+_exchange = lru_cache(maxsize=1024)(Exchange)
+
+
+class RateHistory:
+    """The markets' past conversions, read when first needed."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[datetime, datetime], Rates] = {}
+
+    @cached_property
+    def _rows(self) -> list[Any]:
+        fields = ("market", "starts", "source", "currency", "rate", "rounding")
+        return list(PastRate.objects.order_by("-pk").values_list(*fields))
+
+    def between(self, starts: datetime, ends: datetime) -> Rates:
+        if (starts, ends) not in self._known:
+            found, covered = [], set()
+            for market_id, since, *terms in self._rows:
+                if since < ends and market_id not in covered:
+                    found.append((market_id, _exchange(*terms)))
+                    if since <= starts:
+                        covered.add(market_id)
+            self._known[starts, ends] = tuple(dict.fromkeys(found))
+        return self._known[starts, ends]
 
 
 def fixed_prices(by_market: dict[str, list[Any]] | None) -> tuple[Fixed, ...]:
@@ -63,7 +91,7 @@ def _spans(periods: list[Any], now: datetime) -> Iterator[Span]:
             yield Span(starts, ends, Basis(own.price, offer, own.compare_at, None, True, fixed))
 
 
-def _before(spans: list[Span], market_id: int | None) -> tuple[Basis, ...]:
+def _before(spans: list[Span], market_id: int | None, rates: RateHistory) -> tuple[Earlier, ...]:
     """Return the prices of the 30 days before the last span's price began."""
     prices = [_in_market(span.basis, market_id) for span in spans]
     began = announced = len(spans) - 1
@@ -74,7 +102,13 @@ def _before(spans: list[Span], market_id: int | None) -> tuple[Basis, ...]:
     since = spans[began].starts
     if spans[announced].starts - since > GRACE:
         return ()
-    return tuple(dict.fromkeys(prices[n] for n in range(began) if spans[n].ends > since - WINDOW))
+    first = since - WINDOW
+    earlier = (
+        (price, rates.between(max(span.starts, first), span.ends))
+        for price, span in zip(prices[:began], spans, strict=False)
+        if span.ends > first
+    )
+    return tuple(dict.fromkeys(earlier))
 
 
 def is_unchanged(periods: list[Any], basis: Basis) -> bool:
@@ -94,10 +128,10 @@ def read(bases: Mapping[int, Basis]) -> dict[int, Prior]:
     fields = ("variant_id", "campaign_id", "price", "compare_at", "market_prices", "starts", "ends")
     for row in rows.order_by("starts", "pk").values_list(*fields, named=True):
         periods[row.variant_id].append(row)
-    found = {}
+    found, rates = {}, RateHistory()
     for pk, basis in bases.items():
         spans = [*_spans(periods[pk], now), Span(now, now, basis)]
         market_ids = sorted({fixed[0] for span in spans for fixed in span.basis.fixed})
-        prior = tuple((market, _before(spans, market)) for market in (None, *market_ids))
+        prior = tuple((market, _before(spans, market, rates)) for market in (None, *market_ids))
         found[pk] = prior if any(before for _, before in prior) else ()
     return found

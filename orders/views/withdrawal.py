@@ -128,4 +128,5 @@ def _choose(
         "problem": problem,
         "key": token_hex(16),
     }
-    return render(request, "orders/withdrawal/choose.html", context)
+    part = "refund" if request.headers.get("HX-Target") == "refund" else "choose"
+    return render(request, f"orders/withdrawal/{part}.html", context)

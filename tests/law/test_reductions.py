@@ -157,3 +157,18 @@ def test_a_staged_job_writes_the_history_too(transactional_db, milan, monkeypatc
         60000,
         50000,
     ]
+
+
+def test_raising_a_markets_rate_before_a_cut_does_not_raise_its_was_price(milan, wait):
+    sweden = Market.objects.create(name="Sweden", countries=["SE"], currency="SEK", rate=10)
+    load("80.00")
+    wait(40)
+    sweden.rate = 11
+    sweden.save()
+    wait(7)
+    reprice(price=5000, compare_at=8000)
+    assert shown("SE") == ("550.00", "800.00")
+    wait(1)
+    sweden.rate = 9  # nor is a lower rate a deeper reduction
+    sweden.save()
+    assert shown("SE") == ("450.00", "720.00")
