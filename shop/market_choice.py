@@ -43,7 +43,8 @@ class MarketMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if is_for_staff(request):
-            return self.get_response(request)
+            with markets.using(markets.home()):  # so that no tool's choice outlasts the request
+                return self.get_response(request)
         with markets.using(_market_of(request)):
             if asked := _code(request.GET.get(PARAMETER, "")):
                 choose(request, asked)

@@ -3,6 +3,7 @@
 Where no currency is given, it is that of the market in force.
 """
 
+import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
@@ -16,6 +17,7 @@ from shop import formats, languages, markets, numbers
 
 MAX_AMOUNT = 10**9  # in major units
 NOTHING = Decimal(0)
+LETTER_THEN_DIGIT = re.compile(r"(?<=[A-Za-z])(?=\d)")
 
 decimals = lru_cache(get_currency_precision)
 
@@ -44,7 +46,8 @@ def display(minor: int, currency: str = "") -> str:
 
 @lru_cache(maxsize=8192)
 def _display(minor: int, currency: str, language: str) -> str:
-    return format_currency(to_major(minor, currency), currency, locale=formats.locale_of(language))
+    text = format_currency(to_major(minor, currency), currency, locale=formats.locale_of(language))
+    return LETTER_THEN_DIGIT.sub("\N{NO-BREAK SPACE}", text)  # Babel would write CHF470.00
 
 
 def named_if_foreign(currency: str = "") -> dict[str, str]:

@@ -77,7 +77,7 @@ class MarketAdmin(ShopAdmin):
 
     @admin.display(description="countries")
     def destinations(self, market: Market) -> str:
-        return Truncator(", ".join(str(country.name) for country in market.countries)).chars(80)
+        return Truncator(", ".join(countries.name(code) for code in market.countries)).chars(80)
 
     @admin.display(description="rate", ordering="rate")
     def exchange_rate(self, market: Market) -> str:

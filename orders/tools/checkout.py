@@ -136,9 +136,8 @@ def get_shipping_estimate(
     others += [price(collected=True)] if delivery.may_collect() else []
     result = _estimate(cheapest) | {"country": place.country}
     if others:
-        result["otherMethods"] = list(map(_estimate, others))
-        if others[-1].currency != cheapest.currency:  # collection is in the shop's own
-            result["otherMethods"][-1]["currency"] = others[-1].currency
+        with markets.using(cheapest.market):  # so that collection names the shop's own currency
+            result["otherMethods"] = list(map(_estimate, others))
     if cheapest.notes:
         result["warnings"] = cheapest.notes
     return result

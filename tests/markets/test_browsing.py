@@ -24,7 +24,7 @@ from tests.markets.milan import Milan, bag, listed, price, variant, visitor, wor
 def test_a_country_in_the_address_is_remembered_and_every_page_follows(swiss, coat, milan):
     other, client = milan.piece(122), Agent().client
     pages = ["/", "/products/", f"/products/{coat}/", f"/compare/?ids={coat},{other}"]
-    for country, shown, hidden in [("", "€610.00", "CHF470"), ("ch", "CHF470.00", "€")] * 2:
+    for country, shown, hidden in [("", "€610.00", "CHF 470"), ("ch", "CHF 470.00", "€")] * 2:
         assert client.get("/products/", {"country": country or "IT"}).status_code == 200
         for response in map(client.get, pages):
             assert shown in words(response) and hidden not in words(response)
@@ -74,6 +74,12 @@ def test_an_agent_chooses_the_country_and_results_name_the_currency(swiss, coat)
     assert agent.call("navigate_to_page", page="home", country="Narnia")["error"] == "INVALID_INPUT"
 
 
+def test_a_choice_made_from_a_staff_page_reaches_nobody_else(swiss):
+    asked, page = {"page": "home", "country": "CH"}, {"X-WebMCP-Page": "/admin/"}
+    Agent().client.post("/webmcp/tools/navigate_to_page", asked, "application/json", headers=page)
+    assert markets.current().currency == "EUR"
+
+
 def test_filters_phrases_and_sorting_go_by_the_prices_that_she_sees(milan, swiss, coat):
     scarf, untaxed = milan.piece(122), milan.piece(550, taxable=False)
     milan.fix(scarf, swiss, "600")
@@ -87,17 +93,17 @@ def test_filters_phrases_and_sorting_go_by_the_prices_that_she_sees(milan, swiss
         ]
         assert listed(abroad, "filter_products", maxPrice=470) == [(coat, "470.00")]
         assert listed(home, "filter_products", maxPrice=470) == [(scarf, "122.00")]
-        assert listed(abroad, "search_products", query="piece under 500") == [(coat, "470.00")]
+        assert listed(abroad, "search_products", query="piece under CHF 500") == [(coat, "470.00")]
         assert listed(home, "search_products", query="piece under 500") == [(scarf, "122.00")]
-    assert "Up to CHF470.00" in words(abroad.client.get("/products/?maxPrice=470"))
+    assert "Up to CHF 470.00" in words(abroad.client.get("/products/?maxPrice=470"))
 
 
 def test_a_new_rate_shows_at_once_without_reading_a_product(milan, swiss, coat, monkeypatch):
     abroad = visitor("CH")
-    assert "CHF470.00" in words(abroad.client.get("/products/?sortBy=price_asc&maxPrice=480"))
+    assert "CHF 470.00" in words(abroad.client.get("/products/?sortBy=price_asc&maxPrice=480"))
     milan.set_rate(swiss, "1.0")
     monkeypatch.setattr("catalog.shelf.pieces.read", None)
-    assert "CHF500.00" in words(abroad.client.get(f"/products/{coat}/"))
+    assert "CHF 500.00" in words(abroad.client.get(f"/products/{coat}/"))
     assert listed(abroad, "filter_products", maxPrice=480) == []
     assert listed(abroad, "filter_products", minPrice=500) == [(coat, "500.00")]
 

@@ -52,8 +52,8 @@ def test_the_page_the_bag_and_the_order_agree_and_a_new_rate_leaves_the_refund(m
     )
     assert (changed.status_code, order.lines.get().size) == (302, "S")
     swiss.delete()
-    assert refund(milan.owner, order, **{f"line{line.pk}": 1}) == "Refunded CHF482.00."
-    assert "CHF482.00" in emails(order.email)[-1].body
+    assert refund(milan.owner, order, **{f"line{line.pk}": 1}) == "Refunded CHF\xa0482.00."
+    assert "CHF\xa0482.00" in emails(order.email)[-1].body
 
 
 def test_a_size_with_another_fixed_price_cannot_be_swapped_in(milan, swiss, coat):
@@ -72,7 +72,7 @@ def test_an_address_in_another_market_shows_its_total_before_it_can_be_ordered(m
     bag(shopper, coat)
     details = address(ZURICH) | hidden(shopper.client.get("/checkout/").text)
     refused = shopper.client.post("/checkout/", details)
-    assert "It is now CHF482.00" in words(refused) and not Order.objects.exists()
+    assert "It is now CHF 482.00" in words(refused) and not Order.objects.exists()
     assert "(Switzerland) are charged in CHF" in words(refused) and "€" not in words(refused)
     assert shopper.client.post("/checkout/", details | hidden(refused.text)).status_code == 302
     assert (Order.objects.get().currency, Order.objects.get().total) == ("CHF", 482_00)
@@ -109,9 +109,11 @@ def test_coupons_and_free_shipping_are_converted(milan, swiss, coat):
     assert bag(shopper, coat)["shipping"] == "0.00"
     assert shopper.call("get_shipping_estimate")["freeAbove"] == "423.00"
     assert {c["offer"] for c in shopper.call("get_current_promotions")["coupons"]} == {
-        *("CHF47.00 off", "50% off, at most CHF23.50, from CHF470.00")
+        *("CHF\xa047.00 off", "50% off, at most CHF\xa023.50, from CHF\xa0470.00")
     }
-    assert "CHF564.00: CHF94.00 more" in shopper.call("apply_coupon", code="GRAND")["message"]
+    assert (
+        "CHF\xa0564.00: CHF\xa094.00 more" in shopper.call("apply_coupon", code="GRAND")["message"]
+    )
     assert shopper.call("apply_coupon", code="HALF")["cart"]["total"] == "446.50"
     shopper.call("apply_coupon", code="FIFTY")
     assert sums(milan.order(shopper, ZURICH)) == "470.00 47.00 12.00 0.00 435.00"
@@ -147,7 +149,7 @@ def test_a_states_tax_is_added_to_the_net_price_and_its_limits_are_in_dollars(mi
     ("where", "terms", "expected", "shown"),
     [
         (TOKYO, ("JPY", "163.27", "100"), "81700 8170 2000 0 75530", "¥81,700"),
-        (KUWAIT, ("KWD", "0.33115", "0"), "165.580 16.558 3.970 0.000 152.992", "KWD165.580"),
+        (KUWAIT, ("KWD", "0.33115", "0"), "165.580 16.558 3.970 0.000 152.992", "KWD 165.580"),
     ],
 )
 def test_currencies_without_decimals_and_with_three(milan, coat, where, terms, expected, shown):

@@ -112,8 +112,8 @@ def test_staff_see_the_shops_currency_whatever_they_browse_in(milan, swiss, coat
     assert "€2,720.00" in words(client.get(desk.DESK))
     assert milan.owner.call("list_products")["products"][0]["price"] == "610.00"
     by_value = words(client.get("/admin/orders/order/", {"o": "6"}))
-    assert by_value.index("¥161,920") < by_value.index("CHF952.00") < by_value.index("€1,232.00")
-    assert "CHF470.00" in words(client.get("/admin/orders/refund/"))
+    assert by_value.index("¥161,920") < by_value.index("CHF 952.00") < by_value.index("€1,232.00")
+    assert "CHF 470.00" in words(client.get("/admin/orders/refund/"))
 
     chosen = {"action": "export_csv", "_selected_action": [order.pk for order in orders]}
     exported = b"".join(client.post("/admin/orders/order/", chosen)).decode("utf-8-sig")

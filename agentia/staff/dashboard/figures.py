@@ -53,11 +53,11 @@ def _refunds_since(start: datetime) -> dict[str, int]:
     rows = Refund.objects.filter(made_at__gte=start, payment__accepted=True).values_list(
         "order__placed_at", "order__status", "amount", "order__currency", "order__exchange_rate"
     )
-    for placed_at, status, *amount in rows:
+    for placed_at, status, amount, currency, rate in rows:
         if placed_at < start:
-            found["refunded_earlier"] += in_shop_currency(*amount)
+            found["refunded_earlier"] += in_shop_currency(amount, currency, rate)
         elif status != Order.Status.CANCELLED:
-            found["refunded"] += in_shop_currency(*amount)
+            found["refunded"] += in_shop_currency(amount, currency, rate)
     return found
 
 
