@@ -48,6 +48,7 @@ def similar(index: Index, seed: Seed, query: Query, limit: int) -> list[int]:
         steps.get(outfits.formality(seed.kind), BitMap()),
         ids - _out_of_season(seed),
         _priced_near(seed.price, below=2, above=1),
+        _priced_near(seed.price, below=4, above=2),
         index.get("main_material", seed.material and materials.label(seed.material)),
         index.get("color", seed.color or None),
         index.get("brand", seed.brand or None),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from catalog import normalize, shelf
+from catalog import shelf
 from catalog.recommending import ranking, reasons
 from catalog.search.finding import find
 from catalog.search.query import Query
@@ -71,5 +71,5 @@ def _one_of_each(pieces: list[Piece]) -> list[Piece]:
     """Return the first of each design, and after them its other colours."""
     first: dict[tuple[str, str], Piece] = {}
     for piece in pieces:
-        first.setdefault((piece.brand, normalize.name_key(colorways.design_of(piece).stem)), piece)
+        first.setdefault((piece.brand, colorways.design_of(piece).stem.casefold()), piece)
     return list(dict.fromkeys([*first.values(), *pieces]))

@@ -55,10 +55,13 @@ def matches() -> dict[str, list[Match]]:
 
     def ask(index: object) -> dict[str, list[Match]]:
         found = defaultdict(list)
+        # A label's own 2 is no US 2, so within a scale the bare number stands for the first.
+        unplaced = {(run.scale, run.label) for run in runs() if run.size and not run.size.system}
         for run in runs():
             for name in run.exact | run.near:
                 match = Match(run, name in run.exact)
-                found[within(run.scale.key, name)].append(match)
+                if not (run.size and run.size.system and (run.scale, name) in unplaced):
+                    found[within(run.scale.key, name)].append(match)
                 if match.is_exact or name not in normalize.LETTER_SIZES:
                     found[name].append(match)
         return dict(found)
@@ -130,7 +133,8 @@ def own_labels(piece: Piece, size: str, *, exact: bool = True) -> list[str]:
     scale, name = split(size if size in piece.sizes else spelled(size))
     if not scale and (written := [own for own in piece.sizes if own.casefold() == name.casefold()]):
         return written if exact else []
-    found = matches().get(within(scale or scale_of(piece).key, name), ())
+    values = [within(scale, name)] if scale else [name, within(scale_of(piece).key, name)]
+    found = (match for value in values for match in matches().get(value, ()))
     labels = {run.label for run, is_exact in found if is_exact == exact and piece.id in run.ids}
     return [own for own in piece.sizes if own in labels]
 

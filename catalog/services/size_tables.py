@@ -37,8 +37,13 @@ def for_piece(piece: Piece) -> Table | None:
             placed = scale.placed(run.size)
             for n in (n for n, row in enumerate(scale.sizes) if placed in row):
                 own[n].append(run.label)
+    if not own:
+        return table
     rows = [[", ".join(own[n]), *table.rows[n]] for n in sorted(own)]
-    return Table(table.title, [_("This piece"), *table.columns], rows, True) if rows else table
+    columns = [_("This piece"), *table.columns]
+    if all(row[0] == row[1] for row in rows):  # the first column would only repeat its labels
+        columns, rows = table.columns, [row[1:] for row in rows]
+    return Table(table.title, columns, rows, is_of_piece=True)
 
 
 def for_shop() -> list[Table]:
