@@ -15,6 +15,8 @@ HEADINGS, OTHERS, PARTS, PART_PREFIXES, LINKS, QUALIFIERS, BREAKS = (
 SHARE = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d\d?)?) ?%")
 WORD = re.compile(r"\d+(?:nd|rd)\b|[A-Z]\.[A-Z]\b|[^\W\d_]+(?:[-/][^\W\d_]+|['’]s\b)*[®™]?|\d+|\S")
 WEIGHT = re.compile(r"\b\d+(?:[.,]\d+)? ?(?:oz|gsm)\b")
+CODES = PHRASES["fabric"]["codes"]
+CODE = re.compile(rf"(?<=%) ?({'|'.join(CODES)})(?=\s*(?:[\d,;/+-]|$))")
 MAX_NAME_WORDS = 5
 MAX_PART_WORDS = 3
 SEPARATORS = frozenset(",;:-–/&+()")
@@ -56,6 +58,7 @@ def read(said: list[Sentence]) -> str:
 
 def _add_parts(text: str, parts: list[Part]) -> None:
     """Add a sentence's fibres. A list may go on from the sentence before until it makes 100%."""
+    text = CODE.sub(lambda code: f" {CODES[code[1]]} ", text)
     pieces = SHARE.split(WEIGHT.sub("", text))
     gaps, shares = [_words(gap) for gap in pieces[::2]], pieces[1::2]
     fibre_first = bool(_fibre_before(gaps[0])) and not _fibre_after(gaps[-1])

@@ -1,6 +1,7 @@
 """Keeping a product's fabric, fit, care, origin and size system in step with its description."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from django_tasks import task
@@ -56,8 +57,12 @@ def queue_unread() -> None:
 
 @task(priority=-40)
 def read_unread() -> None:
-    """Fill in the empty details of a batch of unread products, and queue the next batch."""
-    with bulk.turn(wait=True):
+    """Fill in the empty details of a batch of unread products, and queue the next batch.
+
+    It gives way to any other large job, after which the upkeep starts it again.
+    """
+    is_more = False
+    with suppress(bulk.Busy), bulk.turn(wait=False):
         products = list(Product.objects.filter(details_unread=True).order_by("-pk")[:BATCH])
         planned = {
             product.pk: edit
@@ -67,5 +72,6 @@ def read_unread() -> None:
         with batches.short_transaction():
             edits.write(Product, planned, by_id=None)
             Product.objects.filter(pk__in=[p.pk for p in products]).update(details_unread=False)
-    if len(products) == BATCH:
+        is_more = len(products) == BATCH
+    if is_more:
         read_unread.enqueue()

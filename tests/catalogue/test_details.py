@@ -35,6 +35,7 @@ def coat(shopper):
         ("Shell: 100% silk<br>Lining:<br>100% cupro", "Shell: 100% Silk; Lining: 100% Cupro"),
         ("<ul><li>70% wool</li><li>30% yak</li></ul>", "70% Wool, 30% Yak"),
         ("100% Fur Felt. A 100% fur felt hat.", "100% Fur Felt"),
+        ("70%WO 30%PA", "70% Wool, 30% Polyamide"),
         ("95% Seacell, 5% Elastane", "95% Seacell, 5% Elastane"),
         (
             "Lana vergine 90%, cashmere 10%. Fodera: viscosa 100%",

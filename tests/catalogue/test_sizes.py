@@ -49,7 +49,7 @@ def test_a_size_is_found_however_it_is_asked_for(search):
     assert search("A dress in M under $300") == ["wrap-dress", "slip"]
     assert search("medium dress") == ["wrap-dress", "slip"]
     assert search("men's shoes 44") == ["derby"]
-    assert set(search("dress in Italian 44")) == {"column-dress", "wrap-dress", "slip"}
+    assert search("dress in Italian 44") == ["column-dress", "wrap-dress", "slip"]
 
 
 def test_a_charts_equivalents_hold_for_its_own_pieces_only(search, edit, shopper, client):
