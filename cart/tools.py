@@ -15,7 +15,9 @@ from catalog.forms import ProductForm
 from catalog.search.finding import find
 from catalog.search.query import Query
 from catalog.services.choosing import get_piece
+from catalog.services.labels import label_of
 from catalog.tools.describing import brief
+from catalog.translations import translated
 from shop import money
 from shop.actors import actor_of
 from webmcp import page
@@ -34,7 +36,7 @@ def _line(line: Line, currency: str) -> Result:
         "productId": line.slug,
         "name": line.name,
         "size": line.item.size if line.item else "",
-        "color": line.item.color if line.item else "",
+        "color": label_of("color", line.item.color) if line.item else "",
         "quantity": line.quantity,
         "amount": money.plain(line.amount, currency),
     } | ({"unavailable": True} if line.problem else {})
@@ -163,7 +165,10 @@ def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | No
     """Current deals: coupon codes, campaigns and reduced pieces."""
     found = find(Query(reduced=True, sort_by="discount"), offset=offset, limit=limit or 10)
     campaigns = [
-        {"name": campaign.name, "ends": timezone.localtime(campaign.ends).isoformat(" ", "minutes")}
+        {
+            "name": translated(campaign.name),
+            "ends": timezone.localtime(campaign.ends).isoformat(" ", "minutes"),
+        }
         for campaign in shelf.current().campaigns
     ]
     return {

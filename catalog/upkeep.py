@@ -2,6 +2,7 @@
 
 from catalog import bulk
 from catalog.meaning.tasks import queue_embedding
+from catalog.search import missed
 from catalog.services import details, preorders
 
 
@@ -9,4 +10,5 @@ def run() -> None:
     bulk.recover()
     details.queue_unread()
     preorders.forget_past_dates()
+    missed.prune()
     queue_embedding()

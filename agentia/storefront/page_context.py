@@ -22,8 +22,9 @@ MAX_LISTED = 8
 def _listing(page: Page, arguments: dict[str, Any]) -> Result:
     listing = Listing(page.query)
     return {
-        "filters": links.filters_of(listing.query),
+        "filters": links.filters_of(listing.asked),
         "total": listing.total,
+        **({"relaxed": [part.value for part in listing.relaxed]} if listing.relaxed else {}),
         "firstShown": [piece.slug for piece in listing.pieces[:MAX_LISTED]],
     }
 

@@ -8,6 +8,7 @@ from catalog.admin import (
     markets,
     products,
     reviews,
+    searches,
     sizes,
     stock,
 )
@@ -22,6 +23,7 @@ __all__ = [
     "markets",
     "products",
     "reviews",
+    "searches",
     "sizes",
     "stock",
 ]

@@ -14,6 +14,7 @@ from catalog.admin.deleting import WarnsBeforeDeleting
 from catalog.admin.omissions import OmissionFilter
 from catalog.admin.preorders import take_preorders
 from catalog.admin.tax import TaxActions
+from catalog.admin.translations import ProductTranslationInline, WithTranslations
 from catalog.admin.variant_rows import VariantInline, VariantRows
 from catalog.bulk import batches
 from catalog.models import Photo, Product, Variant
@@ -47,9 +48,10 @@ class ProductForm(forms.ModelForm):
 
 
 @admin.register(Product)
-class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, ShopAdmin):
+class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, WithTranslations, ShopAdmin):
     form = ProductForm
     inlines = [VariantInline, photos.PhotoInline]
+    translation_inline = ProductTranslationInline
     list_display = ["picture", "name", "brand", "category", "gender", "price", "units", "published"]
     list_display_links = ["name"]
     list_filter = [

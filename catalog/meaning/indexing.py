@@ -41,8 +41,8 @@ def _words_of(*texts: str) -> tuple[str, ...]:
 
 def _said(piece: Piece) -> Said:
     return Said(
-        _words_of(piece.name, piece.gender, piece.category, *piece.colors),
-        _words_of(own_text(piece.description), *piece.details),
+        _words_of(piece.own_name, piece.gender, piece.category, *piece.colors),
+        _words_of(own_text(piece.own_description), *piece.details),
     )
 
 

@@ -15,7 +15,7 @@ WELL_RATED = 4.5
 
 
 def main_material(piece: Piece) -> str:
-    return materials.named(piece.facts.get("fabric", ""))
+    return materials.named(piece.own_facts.get("fabric", ""))
 
 
 def main_color(piece: Piece) -> str:

@@ -19,5 +19,9 @@ def exactly_named(name: str) -> Piece | None:
     if len(alike) > MAX_ALIKE:
         return None
     key = normalize.name_key(name)
-    found = [piece for piece in current.pieces(alike) if normalize.name_key(piece.name) == key]
+    found = [
+        piece
+        for piece in current.pieces(alike)
+        if key in map(normalize.name_key, (piece.name, piece.own_name))
+    ]
     return found[0] if len(found) == 1 else None

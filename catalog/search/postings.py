@@ -31,6 +31,7 @@ class Wording(NamedTuple):
     tags: str
     fabric: str
     colors: tuple[tuple[str, str], ...]  # each with its family
+    translated: tuple[str, ...]  # what other languages add to each of WORD_FIELDS
 
 
 def wording(piece: "Piece") -> Wording:
@@ -39,8 +40,14 @@ def wording(piece: "Piece") -> Wording:
     fabric, fit = piece.details[:2]
     about = ", ".join([piece.brand, piece.category, piece.tags, fabric, fit, *options])
     *details, origin = piece.details[2:]
-    text = "\n".join([piece.description, *details, origin and f"made in {origin}"])
-    return Wording(piece.name, about, text, piece.category, piece.tags, fabric, tuple(shades))
+    text = "\n".join([piece.own_description, *details, origin and f"made in {origin}"])
+    others: tuple[str, ...] = ()
+    if piece.translations:
+        names, descriptions, phrases = piece.translations
+        others = tuple(map("\n".join, (names.values(), phrases, descriptions.values())))
+    return Wording(
+        piece.own_name, about, text, piece.category, piece.tags, fabric, tuple(shades), others
+    )
 
 
 @cache
@@ -109,6 +116,8 @@ def word_postings(words: Wording) -> Iterator[tuple[str, str]]:
     text = own_text(words.text)
     for field, written in zip(WORD_FIELDS, (words.name, words.about, text), strict=True):
         yield from ((field, term) for term in indexed_terms(written, _pairs()))
+    for field, written in zip(WORD_FIELDS, words.translated, strict=False):
+        yield from ((field, term) for term in indexed_terms(text_of(written), frozenset()))
     yield from (("tag", tag.casefold()) for tag in listed(words.tags))
     yield from (("kind", key) for key in kinds.lineage(kinds.of(words.category, words.name)))
     yield from _material_postings(words)

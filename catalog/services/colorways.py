@@ -13,6 +13,7 @@ from catalog.models import Product
 from catalog.search.words import terms, text_of
 from catalog.shelf import Piece
 from catalog.shelf.index import Index
+from catalog.translations import translated
 from catalog.vocabulary import colors, kinds, materials
 from catalog.vocabulary.entries import ancestry, listed, load, tokens
 
@@ -40,15 +41,15 @@ class Design(NamedTuple):
 
 def design_of(piece: Piece) -> Design:
     own = " / ".join(piece.colors)
-    if (match := SUFFIX.fullmatch(piece.name)) and (found := _suffixed(piece, *match.groups())):
+    if (match := SUFFIX.fullmatch(piece.own_name)) and (found := _suffixed(piece, *match.groups())):
         return found._replace(color=own or found.color)
-    words = piece.name.split()
+    words = piece.own_name.split()
     for n in range(min(MAX_COLOR_WORDS, len(words) - 1), 0, -1):
         for color, stem in ((words[-n:], words[:-n]), (words[:n], words[n:])):
             text = " ".join(color)
             if tokens(text) == tokens(own) if own else _is_wearable_color(piece, text):
                 return Design(" ".join(stem), own or text)
-    return Design(piece.name, own)
+    return Design(piece.own_name, own)
 
 
 def _suffixed(piece: Piece, stem: str, suffix: str) -> Design | None:
@@ -58,7 +59,7 @@ def _suffixed(piece: Piece, stem: str, suffix: str) -> Design | None:
         return Design(stem, suffix)
     if piece.colors or materials.named(suffix) or kinds.department(piece.kind) in SCENTED:
         return None
-    is_said = re.search(rf"\bcolou?r:? {re.escape(suffix)}", text_of(piece.description), re.I)
+    is_said = re.search(rf"\bcolou?r:? {re.escape(suffix)}", text_of(piece.own_description), re.I)
     return Design(stem, suffix, is_doubtful=not (is_said or colors.family(suffix)))
 
 
@@ -68,7 +69,7 @@ def _is_wearable_color(piece: Piece, text: str) -> bool:
 
 def color_of(piece: Piece) -> str:
     """Return the name by which a piece is offered among its colourways."""
-    return design_of(piece).color or piece.name
+    return translated(design_of(piece).color) or piece.name
 
 
 def others(piece: Piece) -> list[Piece]:
@@ -127,7 +128,7 @@ def _is_same_design(one: Piece, other: Piece) -> bool:
 
 
 def _main_fibre(piece: Piece) -> str:
-    key = materials.named(piece.facts.get("fabric", ""))
+    key = materials.named(piece.own_facts.get("fabric", ""))
     return key and ancestry(load("materials")[key])[-1].key
 
 

@@ -1,26 +1,15 @@
 """The shop's first rows, and its policy pages."""
 
 import re
-from collections import Counter
+from copy import copy
 from typing import Any, NamedTuple
 
 from django.apps import apps as installed
 from django.apps.registry import Apps
 
-from catalog.models import Policy, TaxClass
-from catalog.search.words import terms
+from catalog.models import Policy, PolicyTranslation, TaxClass
+from catalog.translations import content_language
 from shop.current import setting
-
-# Shoppers' words for what policies call something else.
-SENDING_BACK = re.compile(r"\b(?:send|give|take|money)(?: \w+){0,2} back\b", re.IGNORECASE)
-POLICY_WORDS = {
-    "deliveri": "ship",
-    "deliv": "ship",
-    "postag": "ship",
-    "refund": "return",
-    "wash": "care",
-    "clean": "care",
-}
 
 
 def create_defaults(apps: Apps = installed, **kwargs: Any) -> None:
@@ -37,44 +26,39 @@ def create_defaults(apps: Apps = installed, **kwargs: Any) -> None:
 
 
 class Passage(NamedTuple):
-    policy: Policy
+    title: str  # of its page
     heading: str
     text: str
+    url: str
 
 
 @setting
+def _by_language() -> dict[str, dict[str, Policy]]:
+    return {"": {policy.slug: policy for policy in Policy.objects.all()}}
+
+
 def policies() -> dict[str, Policy]:
-    return {policy.slug: policy for policy in Policy.objects.all()}
+    """Return the policies by slug, translated where they can be. They are not for saving."""
+    known, language = _by_language(), content_language()
+    if language not in known:
+        rows = {row.policy_id: row for row in PolicyTranslation.objects.filter(language=language)}
+        known[language] = {slug: _in(own, rows.get(own.pk)) for slug, own in known[""].items()}
+    return known[language]
+
+
+def _in(policy: Policy, translation: PolicyTranslation | None) -> Policy:
+    shown = copy(policy)
+    if translation:
+        shown.title, shown.body = translation.title or policy.title, translation.body or policy.body
+    return shown
 
 
 def passages(policy: Policy) -> list[Passage]:
-    found, heading = [], ""
+    found, heading, url = [], "", policy.get_absolute_url()
     for block in re.split(r"\n\s*\n|\n(?=#)", policy.body.replace("\r", "")):
         text = block.strip()
         if text.startswith("#"):
             heading, _, text = text.lstrip("# ").partition("\n")
         if text:
-            found.append(Passage(policy, heading, " ".join(text.split())))
+            found.append(Passage(policy.title, heading, " ".join(text.split()), url))
     return found
-
-
-@setting
-def _searchable() -> list[tuple[Passage, set[str], set[str]]]:
-    return [
-        (passage, set(terms(f"{policy.title} {passage.heading}")), set(terms(passage.text)))
-        for policy in policies().values()
-        for passage in passages(policy)
-    ]
-
-
-def search_policies(query: str) -> list[Passage]:
-    """Best first: rare words count for more, and a heading for double."""
-    wanted = set(terms(SENDING_BACK.sub("return", query)))
-    wanted |= {POLICY_WORDS[term] for term in wanted if term in POLICY_WORDS}
-    rows = _searchable()
-    spread = Counter(term for _, heading, text in rows for term in wanted & (heading | text))
-    scored = [
-        (sum((2 * (term in heading) + (term in text)) / n for term, n in spread.items()), passage)
-        for passage, heading, text in rows
-    ]
-    return [passage for score, passage in sorted(scored, key=lambda pair: -pair[0]) if score]

@@ -16,8 +16,11 @@ from django.utils.encoding import filepath_to_uri
 
 from catalog.bulk import edits
 from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
-from catalog.shelf import prior_prices
+from catalog.services.labels import label_of
+from catalog.shelf import prior_prices, wordings
 from catalog.shelf.pricing import AS_STORED, Basis, Pricing, percent_off
+from catalog.shelf.wordings import Translations
+from catalog.translations import content_language, translated
 from catalog.vocabulary import kinds
 from catalog.vocabulary.entries import tokens
 
@@ -66,7 +69,8 @@ class Item(NamedTuple):
 
     @property
     def label(self) -> str:
-        return " / ".join(filter(None, (self.color, self.style, self.size)))
+        names = (label_of("color", self.color), translated(self.style), translated(self.size))
+        return " / ".join(filter(None, names))
 
 
 @cache
@@ -98,11 +102,11 @@ class Picture(NamedTuple):
 class Piece:
     id: int
     slug: str
-    name: str
+    own_name: str  # in the main language
     brand: str
     category: str
     gender: str
-    description: str
+    own_description: str
     tags: str
     featured: bool
     review_count: int
@@ -115,8 +119,22 @@ class Piece:
     size_system: str = ""
     colorway_group: str = ""
     pricing: Pricing = AS_STORED
+    translations: Translations | None = None
     #: What `remembered_for` keeps with this piece.
     memo: dict[Hashable, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """Return the name in the shopper's language, or else in the main one."""
+        if self.translations is None:
+            return self.own_name
+        return self.translations.names.get(content_language(), self.own_name)
+
+    @property
+    def description(self) -> str:
+        if self.translations is None:
+            return self.own_description
+        return self.translations.descriptions.get(content_language(), self.own_description)
 
     @property
     def url(self) -> str:
@@ -124,7 +142,7 @@ class Piece:
 
     @property
     def kind(self) -> str:
-        return kinds.of(self.category, self.name)
+        return kinds.of(self.category, self.own_name)
 
     @property
     def cheapest(self) -> Item:
@@ -166,6 +184,11 @@ class Piece:
 
     @property
     def facts(self) -> dict[str, str]:
+        """Return the details that it has, in the shopper's language."""
+        return {name: translated(value) for name, value in self.own_facts.items()}
+
+    @property
+    def own_facts(self) -> dict[str, str]:
         return {name: value for name, value in zip(DETAILS, self.details, strict=True) if value}
 
     def item(self, variant_id: int) -> Item | None:
@@ -220,11 +243,11 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
             yield Piece(
                 id=pk,
                 slug=slug,
-                name=name,
+                own_name=name,
                 brand=intern(brand or ""),
                 category=intern(category or ""),
                 gender=intern(gender),
-                description=text,
+                own_description=text,
                 tags=tags,
                 featured=overlay.featured.get(pk, featured or pk in placed),
                 review_count=count,
@@ -244,6 +267,16 @@ def _without_name(items: list[Item], name: str) -> tuple[Item, ...]:
     if len(items) == 1 and (style := items[0].style) and set(tokens(style)) <= set(tokens(name)):
         return (items[0]._replace(style=""),)
     return tuple(items)
+
+
+def add_translations(pieces: Collection[Piece], languages: Collection[str]) -> None:
+    """Give pieces that have just been read what those languages say of them."""
+    texts = {piece.id: {piece.category, *piece.details} for piece in pieces}
+    for piece in pieces:
+        texts[piece.id].update(text for item in piece.items for text in (item.color, item.style))
+    found = wordings.read(texts, languages)
+    for piece in pieces:
+        piece.translations = found.get(piece.id)
 
 
 def _campaign_terms(

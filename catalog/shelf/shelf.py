@@ -20,6 +20,7 @@ from catalog.shelf.pieces import Overlay, Piece
 from catalog.shelf.pricing import Pricing
 from shop import changelog, markets
 from shop.changelog import Entry
+from shop.models import Shop
 
 # The index and the pieces at hand share one allowance of memory.
 ALLOWANCE, INDEXED_BYTES, PIECE_BYTES = 56_000_000, 600, 5_000
@@ -79,6 +80,8 @@ class Shelf:
         self._campaigns: list[Campaign] | None = None
         self._running: list[Campaign] = []
         self._next_turn: datetime | None = None
+        #: Those beside the main one. With none, no translation is read.
+        self._languages: set[str] = set()
         self._pieces: LRUCache[int, Piece] = LRUCache(_room(0))
         #: By product and country: the piece that was copied, and the copy.
         self._abroad: LRUCache[tuple[int, str], tuple[Piece, Piece]] = LRUCache(MAX_PIECES_ABROAD)
@@ -97,6 +100,8 @@ class Shelf:
             self._outdate(entry.products)
             if entry.settings:
                 self._campaigns = None
+        if self._campaigns is None:
+            self._follow_languages()
         self._follow_campaigns()
         return self.view()
 
@@ -155,6 +160,16 @@ class Shelf:
     def _forget_fragments(self) -> None:
         self.clock += 1
         self.memo = Memo(self.clock)
+
+    def _follow_languages(self) -> None:
+        """Read every piece again when a language is turned on or off."""
+        main, others = Shop.objects.values_list("main_language", "other_languages").first() or (
+            "",
+            (),
+        )
+        if (languages := set(others) - {main}) != self._languages:
+            self._languages = languages
+            self._outdate_all()
 
     def _follow_campaigns(self) -> None:
         """Start and end campaigns, when a check of the log finds that their moment has passed."""
@@ -262,7 +277,10 @@ class Shelf:
             _thread.doubted.update(ids)
         running = [campaign.pk for campaign in self._running]
         with reads.Noting(None):
-            return {piece.id: piece for piece in pieces.read(ids, running, self.overlay)}
+            found = {piece.id: piece for piece in pieces.read(ids, running, self.overlay)}
+            if self._languages and found:
+                pieces.add_translations(found.values(), self._languages)
+        return found
 
     def _fetch(self, ids: list[int]) -> dict[int, Piece]:
         """Return the pieces by id, reading together those that are not at hand."""
@@ -324,7 +342,7 @@ class Shelf:
         other = Shelf(overlay)
         with self.lock:
             other._index = self.fresh_index().copy()
-            other._all_in_backlog = self.is_behind
+            other._all_in_backlog, other._languages = self.is_behind, self._languages
             other._running = [found for found in self._running if found != overlay.withdrawn]
         other._stale.update(overlay.product_ids)
         return other

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from catalog import links
 from catalog.forms import ListingForm, QueryForm, SearchForm, query_from
+from catalog.search import missed
 from catalog.search.finding import counts, find
 from catalog.search.query import Query
 from catalog.services.choosing import named
@@ -34,12 +35,17 @@ def _list(
     )
     result = {"products": Paged(entries, offset=offset, total=found.total), "total": found.total}
     result |= money.named_if_foreign()
-    return result if found.total else result | _nearest(found.query)
+    if query.text and not offset:
+        missed.count(missed.miss_of(query.text, found), by_agent=True)
+    if found.relaxed:
+        message = "Nothing meets everything. Tell the shopper what these leave out."
+        return {"relaxed": [part.value for part in found.relaxed], "message": message, **result}
+    return result if found.total else result | _nearest(query, found.query)
 
 
-def _nearest(query: Query) -> Result:
+def _nearest(asked: Query, query: Query) -> Result:
     """What there is instead: the values that would work in place of one filter, or at all."""
-    for wider in (query, replace(query, text=""), Query(gender=query.gender)):
+    for wider in (asked, replace(query, text=""), Query(gender=query.gender)):
         options = {facet: found for facet, found in counts(wider, NEAREST).items() if found}
         if options:
             break

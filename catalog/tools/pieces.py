@@ -1,12 +1,14 @@
 """The tools that look at pieces, and at the shop's policies."""
 
 from textwrap import shorten
+from urllib.parse import urljoin
 
+from django.conf import settings
 from django.http import HttpRequest
 
 from catalog import forms, links
 from catalog.search.words import text_of
-from catalog.services import advice, colorways, safety, shop
+from catalog.services import advice, colorways, policy_search, safety, shop
 from catalog.services.choosing import get_piece, get_pieces, matching_items
 from catalog.services.labels import label_of
 from catalog.services.reviews import reviews_of
@@ -39,14 +41,17 @@ class PagedComparisonForm(PagedForm, forms.ComparisonForm):
     optional=("reviews", "description", "euRepresentative", "maker", "otherColors"),
 )
 def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
-    """One piece's description, fabric, fit, care, price, sizes in stock and reviews."""
+    """One piece's description, fabric, fit, care, price, sizes, reviews and links."""
     piece = get_piece(product_id)
     reviews = [
         {"rating": review.rating, "text": shorten(review.body, 220, placeholder=" …")}
         | ({"sample": True} if review.is_sample else {})
         for review in reviews_of(piece)[:2]
     ]
+    site = settings.SITE_URL or request.build_absolute_uri("/")
     about = {
+        "url": urljoin(site, piece.url),
+        "image": piece.pictures and urljoin(site, piece.pictures[0].url),
         "currency": markets.current().currency,
         "brand": piece.brand,
         "category": piece.category,
@@ -152,14 +157,14 @@ def view_comparison_page(request: HttpRequest, *, product_ids: list[str], view: 
 
 @tool(form=forms.PolicyQueryForm, read_only=True)
 def search_policies(request: HttpRequest, *, query: str) -> Result:
-    """Answer a question on shipping, returns, care or the shop from its policies."""
+    """Answer on shipping, returns, care, or the boutique's address and hours."""
     passages = [
         {
-            "title": passage.heading or passage.policy.title,
+            "title": passage.heading or passage.title,
             "text": shorten(passage.text, 380, placeholder=" …"),
-            "url": passage.policy.get_absolute_url(),
+            "url": passage.url,
         }
-        for passage in shop.search_policies(query)[:3]
+        for passage in policy_search.search(query)[:3]
     ]
     if passages:
         return {"passages": passages}

@@ -1,6 +1,6 @@
 """The filters in force on a listing, each as a chip that removes it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from catalog.links import listing_url
 from catalog.search import sizes
+from catalog.search.parts import Part
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.labels import label_of
 from shop import formats, money
@@ -51,8 +52,11 @@ def _label(name: str, value: Any) -> str:
     return label_of(name, value)
 
 
-def chips(query: Query) -> Iterator[Chip]:
-    for name in ORDER:
+def chips(query: Query, parts: Sequence[Part]) -> Iterator[Chip]:
+    """Yield the parts that the phrase was understood as, then the other filters."""
+    for part in parts:
+        yield Chip(part.label, replace(query, text=part.without))
+    for name in ORDER[bool(parts) :]:
         value, unset = getattr(query, name), getattr(UNFILTERED, name)
         if name in LIST_FILTERS:
             for each in value:

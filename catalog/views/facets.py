@@ -122,13 +122,13 @@ class Facet:
         return toggled
 
 
-def facets(query: Query) -> Iterator[Facet]:
-    """Yield the facets that offer a choice."""
+def facets(query: Query, starting: Callable[[str], Query]) -> Iterator[Facet]:
+    """Yield the facets that offer a choice. `starting` gives the query that one's links change."""
     counted = {SIZE_CHOICES if name == "size" else name: name for name in FACETS}
     for key, numbers in counts(query, counted).items():
         name = counted[key]
         if numbers and len(values(name)) > 1:
-            yield Facet(name, query, numbers)
+            yield Facet(name, starting(name), numbers)
 
 
 def sorts(query: Query) -> list[Option]:

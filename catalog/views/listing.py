@@ -1,6 +1,7 @@
 """The listing, and search as you type."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from math import ceil
 from typing import Any
@@ -14,10 +15,13 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from catalog import shelf
 from catalog.forms import MAX_VALUES, ListingForm, query_from
 from catalog.links import listing_url
 from catalog.recommending.service import recommend
+from catalog.search import missed
 from catalog.search.finding import Found, counts, find
+from catalog.search.parts import Part
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.labels import label_of
 from catalog.shelf import Piece
@@ -32,6 +36,7 @@ PER_PAGE = 24
 SUGGESTED = 6
 MAX_VALUE_LENGTH = 256  # longer than any valid one, and so still refused
 SET_BY_LINKS = {"q", "gender", *LIST_FILTERS, "sort_by"}
+LIFTED = {"gender": "gender", "size": "size", "sort_by": "sort"}  # a filter, and its kind of part
 PARAMETERS = (*map(wire_name, ListingForm.base_fields), "page")
 
 
@@ -102,7 +107,7 @@ class Listing:
         return page_number(self.given.get("page", ""))
 
     @cached_property
-    def _found(self) -> Found:
+    def found(self) -> Found:
         found = find(self.asked, offset=(self._wanted_page - 1) * PER_PAGE, limit=PER_PAGE)
         if found.total and not found.pieces:
             return find(self.asked, offset=(found.total - 1) // PER_PAGE * PER_PAGE, limit=PER_PAGE)
@@ -111,15 +116,22 @@ class Listing:
     @property
     def query(self) -> Query:
         """Return the filters in force, with those that the search's words imply."""
-        return self._found.query
+        return self.found.query
 
     @property
     def pieces(self) -> list[Piece]:
-        return self._found.pieces
+        return self.found.pieces
+
+    @property
+    def relaxed(self) -> tuple[Part, ...]:
+        return self.found.relaxed
+
+    def left_out(self) -> str:
+        return formats.listed(part.label for part in self.relaxed)
 
     @property
     def total(self) -> int:
-        return self._found.total
+        return self.found.total
 
     @property
     def pages(self) -> int:
@@ -170,7 +182,7 @@ class Listing:
 
     @cached_property
     def form(self) -> Any:
-        return ListingForm(initial={**vars(self.query), "q": self.query.text})
+        return ListingForm(initial={**vars(self.asked), "q": self.asked.text})
 
     def carried_fields(self) -> Iterator[tuple[BoundField, str]]:
         """Yield the fields that links set, each with a description that lists its choices."""
@@ -179,20 +191,30 @@ class Listing:
             listed = f": {'|'.join(choices)}" if listable(choices) else ""
             yield field, f"{field.help_text}{listed}"
 
+    def _lifted(self, name: str) -> Query:
+        """Return the query with what its phrase says of one filter set as that filter instead.
+
+        The filter's links start from this, so that they never contradict the phrase.
+        """
+        part = next((part for part in self.found.parts if part.kind == LIFTED.get(name)), None)
+        if not part:
+            return self.asked
+        return replace(self.asked, text=part.without, **{name: getattr(self.query, name)})
+
     def facet(self, name: str) -> Facet:
-        return Facet(name, self.query, counts(self.query, [name])[name])
+        return Facet(name, self._lifted(name), counts(self.asked, [name])[name])
 
     @cached_property
     def facets(self) -> list[Facet]:
-        return list(facets(self.query))
+        return list(facets(self.asked, self._lifted))
 
     @cached_property
     def sorts(self) -> list[Option]:
-        return sorts(self.query)
+        return sorts(self._lifted("sort_by"))
 
     @cached_property
     def chips(self) -> list[Chip]:
-        return list(chips(self.query))
+        return list(chips(self.asked, self.found.parts))
 
     def ways_out(self) -> list[tuple[Chip, int]]:
         """Return the filters whose removal would find something, and how much."""
@@ -209,7 +231,13 @@ class Listing:
 @offers("site", "listing")
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
-    return render(request, "catalog/listing.html", {"listing": Listing(request.GET)})
+    shown = Listing(request.GET)
+    if shown.phrase and len(shown.given) == 1:  # sorting, filtering and paging are no new search
+        miss = shelf.remembered(
+            ("miss", shown.key), lambda: missed.miss_of(shown.asked.text, shown.found)
+        )
+        missed.count(miss, by_agent=False)
+    return render(request, "catalog/listing.html", {"listing": shown})
 
 
 @require_safe

@@ -177,8 +177,27 @@ def test_recommendations_are_in_stock_and_say_why(agent):
 
 
 def test_policies_answer_questions(agent):
-    for question, answer in (("can I send it back?", "30 days"), ("washing cashmere", "dry flat")):
+    for question, answer in (
+        ("can I send it back?", "30 days"),
+        ("washing cashmere", "dry flat"),
+        ("where is your store?", "12 Example Street"),
+        ("what are your opening hours?", "Opening hours: Monday to Saturday"),
+        ("are you open on Saturday?", "Fittings, by appointment: Monday–Saturday 10:00–18:00."),
+        ("where do you ship?", "every country"),
+        ("where are you?", "12 Example Street"),
+    ):
         assert answer in agent.call("search_policies", query=question)["passages"][0]["text"]
+
+
+def test_an_errand_takes_three_calls(agent):
+    wanted = {"color": ["Red", "Green"], "material": "silk", "size": "M", "exclude": "bow"}
+    found = agent.call("search_products", query="blouse", sortBy="price_asc", **wanted)["products"]
+    assert found[0]["brand"] and not any("Bow" in piece["name"] for piece in found)
+    slug = found[0]["productId"]
+    piece = agent.call("get_product_details", productId=slug)["product"]
+    assert piece["url"] == f"http://testserver/products/{slug}/"
+    assert piece["image"].startswith("http://testserver/media/")
+    assert agent.call("add_to_cart", productId=slug, size="M")["success"]
 
 
 def test_pieces_that_are_not_at_hand_are_read_together(agent, monkeypatch):
@@ -191,7 +210,7 @@ def test_pieces_that_are_not_at_hand_are_read_together(agent, monkeypatch):
         with CaptureQueriesContext(connection) as queries:
             assert agent.call("compare_products", productIds=wanted)["success"]
         counts.append(len(queries))
-    assert counts[0] == counts[1] > 2
+    assert 2 < counts[0] <= counts[1] <= counts[0] + 1  # a reduced piece brings its price history
 
 
 def test_an_exact_name_does_for_a_product_id(agent):

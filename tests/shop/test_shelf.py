@@ -17,6 +17,7 @@ from catalog.services import stock
 from catalog.shelf import pieces
 from catalog.shelf.current import live
 from catalog.shelf.index import MAX_TIERS
+from shop import languages
 from shop.current import visit
 from shop.models import Change, Shop
 from tests.helpers import BLOUSE
@@ -127,11 +128,11 @@ def test_a_block_marked_only_does_not_see_the_pages_variables():
     assert template.render(Context({"piece": shelf.current().piece(BLOUSE)})) == "[]"
 
 
-def test_each_language_has_its_own_fragments(settings):
+def test_each_language_has_its_own_fragments():
     with visit():
         for language in ("en", "fr"):
-            settings.LANGUAGE_CODE = language
-            assert shelf.remembered("word", lambda: settings.LANGUAGE_CODE) == language
+            with languages.using(language):
+                assert shelf.remembered("word", languages.active) == language
 
 
 def test_a_piece_with_many_prices_is_filtered_by_each_and_adds_no_tiers(agent):

@@ -30,7 +30,24 @@ def test_a_facets_count_is_what_its_link_gives(client):
 def test_a_phrase_becomes_filters_that_can_be_removed(client):
     page = client.get("/products/", {"q": "red silk under $190"})
     assert BLOUSE in cards(page)
-    assert link(page, "Remove Up to $190.00") == "/products/?q=silk&color=Red"
+    assert link(page, "Remove Up to $190.00") == "/products/?q=red+silk"
+    assert link(page, "Remove Red") == "/products/?q=silk+under+%24190"
+    assert 'value="red silk under $190"' in page.text.partition("<main")[0]
+    assert 'data-phrase=""' in client.get("/products/").text
+
+
+def test_a_filters_links_take_over_from_the_phrase(client):
+    page = client.get("/products/", {"q": "jeans for women"})
+    assert link(page, "Men 5") == "/products/?q=jeans&gender=Men"
+    assert link(page, "Women 3") == "/products/?q=jeans"
+
+
+def test_what_was_left_out_is_said(client, agent):
+    page = client.get("/products/", {"q": "yellow jeans"})
+    assert len(cards(page)) == 8 and "leaving out: Yellow" in words(page)
+    assert "Remove Yellow" not in words(page)
+    assert agent.call("search_products", query="yellow jeans")["relaxed"] == ["Yellow"]
+    assert "relaxed" not in agent.call("search_products", query="jeans")
 
 
 def test_an_empty_listing_says_which_filter_to_drop(client):

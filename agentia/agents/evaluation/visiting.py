@@ -15,7 +15,7 @@ VISITOR = "the-one-browser-of-an-evaluation"
 
 def guest_request(page: str = "/") -> HttpRequest:
     headers = {"X-WebMCP-Page": page, "Cookie": f"{visitor.COOKIE}={VISITOR}"}
-    request = RequestFactory().post("/", headers=headers)
+    request = RequestFactory().post("/", headers=headers, SERVER_NAME="localhost")
     request.user = AnonymousUser()
     request.session = SessionStore()
     return request
