@@ -40,6 +40,10 @@ class Design(NamedTuple):
 
 
 def design_of(piece: Piece) -> Design:
+    return shelf.remembered_for(piece, "design", lambda: _design(piece))
+
+
+def _design(piece: Piece) -> Design:
     own = " / ".join(piece.colors)
     if (match := SUFFIX.fullmatch(piece.own_name)) and (found := _suffixed(piece, *match.groups())):
         return found._replace(color=own or found.color)
@@ -114,7 +118,7 @@ def _besides(piece: Piece, ids: list[int]) -> list[Piece]:
 
 def _is_same_design(one: Piece, other: Piece) -> bool:
     first, second = design_of(one), design_of(other)
-    if normalize.name_key(first.stem) != normalize.name_key(second.stem) or not second.color:
+    if "".join(tokens(first.stem)) != "".join(tokens(second.stem)) or not second.color:
         return False
     if kinds.department(one.kind) != kinds.department(other.kind):
         return False

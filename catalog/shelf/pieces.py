@@ -15,6 +15,7 @@ from django.urls import get_script_prefix
 from django.utils.encoding import filepath_to_uri
 
 from catalog.bulk import edits
+from catalog.facts.origin import localized
 from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
 from catalog.services.labels import label_of
 from catalog.shelf import prior_prices, wordings
@@ -23,6 +24,7 @@ from catalog.shelf.wordings import Translations
 from catalog.translations import content_language, translated
 from catalog.vocabulary import kinds
 from catalog.vocabulary.entries import tokens
+from shop import languages
 
 DETAILS = ("fabric", "fit", "collar", "sleeve", "care", "origin")
 
@@ -185,7 +187,10 @@ class Piece:
     @property
     def facts(self) -> dict[str, str]:
         """Return the details that it has, in the shopper's language."""
-        return {name: translated(value) for name, value in self.own_facts.items()}
+        facts = {name: translated(value) for name, value in self.own_facts.items()}
+        if "origin" in facts:
+            facts["origin"] = localized(facts["origin"], languages.active())
+        return facts
 
     @property
     def own_facts(self) -> dict[str, str]:

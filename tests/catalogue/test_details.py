@@ -3,9 +3,10 @@ import io
 
 import pytest
 from django.core.management.base import CommandError
+from django.utils import translation
 
 from agentia.operations import queue
-from catalog import upkeep
+from catalog import shelf, upkeep
 from catalog.facts.origin import country_code
 from catalog.facts.reading import read
 from catalog.models import Product
@@ -135,6 +136,12 @@ def test_a_files_own_column_comes_before_the_description(load, coat, run):
     load(shopify("100% Alpaca. Made in Peru."))
     assert (coat()["fabric"], coat()["origin"]) == ("Double-faced wool", "Peru")
     assert "1 unchanged" in load(run("export_products"))
+
+
+def test_an_origin_is_shown_in_the_shoppers_language(load):
+    load(shopify())
+    with translation.override("de"):
+        assert shelf.current().piece("coat").facts["origin"] == "Italien"
 
 
 def test_a_woocommerce_description_is_read(load, coat):
