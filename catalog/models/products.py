@@ -163,7 +163,7 @@ class Variant(Stageable):
     product = models.ForeignKey(Product, models.CASCADE, related_name="variants")
     position = models.PositiveIntegerField(default=0)
     sku = models.CharField("SKU", max_length=255, blank=True, db_index=True)
-    barcode = models.CharField(max_length=255, blank=True)
+    barcode = models.CharField(max_length=255, blank=True, db_index=True)
     option1 = models.CharField(max_length=255, blank=True)
     option2 = models.CharField(max_length=255, blank=True)
     option3 = models.CharField(max_length=255, blank=True)

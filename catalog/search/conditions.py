@@ -1,7 +1,7 @@
 """A wish as bitmaps: the products that meet it, those that come close, and what ranks them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from pyroaring import BitMap
@@ -13,7 +13,7 @@ from catalog.search.recognizing import recognize
 from catalog.search.units import Unit
 from catalog.search.wishes import Wish, wishes_in
 from catalog.shelf.index import Index
-from catalog.vocabulary import colors, kinds
+from catalog.vocabulary import colors, kinds, outfits
 from catalog.vocabulary.entries import Entry, ancestry, load, with_nested
 
 Boost = tuple[BitMap, int]  # the points that these products gain or lose
@@ -44,6 +44,7 @@ class Condition:
     #: These stand in, with a notice, where nothing else is left.
     near: BitMap = field(default_factory=BitMap)
     boosts: list[Boost] = field(default_factory=list)
+    favoured: BitMap = field(default_factory=BitMap)  # the kinds that best suit a need
 
     @property
     def met_by(self) -> BitMap:
@@ -57,6 +58,7 @@ class Condition:
             self.akin | other.akin,
             self.near | other.near,
             self.boosts + other.boosts,
+            self.favoured | other.favoured,
         )
 
 
@@ -66,8 +68,10 @@ def _kind(index: Index, unit: Unit, entry: Entry) -> Condition:
         named = typed if unit.sense and unit.sense.language == "en" else own
         return Condition(Firmness.ESSENTIAL, own & named)
     filed, words = evidence.filed_as(entry), [*evidence.words_of(entry), *entry["weak"]]
-    boosts = [(own, 6), (filed, 2), (typed, 1)]
-    holders = own | filed if entry.fields.get("by_category") else own
+    boosts = [(own, 6), (filed, 2), (typed, 1), (saying(index, words, NAME), 1)]
+    holders = own
+    if entry.fields.get("by_category") and entry.parent:
+        holders = own | (filed & index.get("kind", entry.parent.key))
     likely = BitMap()
     if entry.key not in kinds.DEPARTMENTS:
         vaguer = evidence.vaguer_than(entry)
@@ -78,8 +82,16 @@ def _kind(index: Index, unit: Unit, entry: Entry) -> Condition:
         likely |= described & saying(index, words, ("about", "text"))
     if unit.text.replace(" ", "") not in entry.label().lower().replace(" ", ""):
         boosts.append((holding(index, unit.text), 2))  # a bangle, of all bracelets
+    # Of a broader kind, only those pieces are akin that are known to be nothing more exact.
+    broader = [key for key in entry["with"] if key in kinds.lineage(entry.key)]
+    akin = of_kinds(index, (key for key in entry["with"] if key not in broader))
+    boosts.append((akin, 3))
+    if broader:
+        akin = akin | (of_kinds(index, broader) & evidence.vaguer_than(entry))
     near = of_kinds(index, entry["near"])
-    akin = of_kinds(index, entry["with"])
+    if gender := entry.fields.get("gender"):
+        worn = index.union("gender", (gender, ""))
+        akin, near = akin & worn, near & worn
     return Condition(Firmness.ESSENTIAL, holders, likely, akin, near, boosts)
 
 
@@ -111,7 +123,8 @@ def _material(index: Index, unit: Unit, entry: Entry) -> Condition:
 def _shown_by(index: Index, entry: Entry) -> tuple[BitMap, BitMap, BitMap]:
     """Return the products that show an attribute: by name, by other plain means, and by a sign."""
     words, nested = evidence.words_of(entry), with_nested(entry)
-    named = saying(index, [*words, *entry["names"]], NAME)
+    named = saying(index, entry["names"], NAME) - saying(index, entry["unless"], NAME)
+    named |= saying(index, words, NAME)
     plainly = saying(index, words, ("about",)) | of_kinds(index, entry["kinds"])
     plainly |= index.union("main_shade", entry["colors"])
     return named, plainly, saying(index, (sign for each in nested for sign in each["signs"]))
@@ -135,8 +148,7 @@ def _need(_: Index, unit: Unit, entry: Entry) -> Condition:
         unsuited = of_kinds(index, entry["avoid_kinds"]) | saying(index, entry["avoid"], CLOSE)
         unsuited |= evidence.of_materials(index, entry["avoid_materials"], "main_material")
         boosts = [
-            (best, 5),
-            (evidence.of_materials(index, entry["materials"], "main_material"), 3),
+            (evidence.of_materials(index, entry["materials"], "main_material"), 4),
             (evidence.of_materials(index, entry["materials"]), 2),
             (index.union("main_shade", entry["colors"]), 1),
             (saying(index, words, NAME), 2),
@@ -144,15 +156,16 @@ def _need(_: Index, unit: Unit, entry: Entry) -> Condition:
             (saying(index, entry["signs"]), 2),
             (unsuited, -8),
         ]
-        return Condition(Firmness.NEED, of_kinds(index, entry["kinds"]) | best, boosts=boosts)
+        usual = of_kinds(index, entry["kinds"]) | best
+        return Condition(Firmness.NEED, usual, boosts=boosts, favoured=best)
 
     return shelf.look_up(("need", entry.key), ask)
 
 
-def word(index: Index, text: str, firmness: Firmness = Firmness.WORD) -> Condition:
+def word(index: Index, text: str) -> Condition:
     close = holding(index, text, CLOSE)
     boosts = [(holding(index, text, NAME), 4)]
-    condition = Condition(firmness, close, holding(index, text), boosts=boosts)
+    condition = Condition(Firmness.WORD, close, holding(index, text), boosts=boosts)
     if colors.is_color(text):  # a maker's name for a colour, such as "sand"
         shade = colors.shades(text)[0]
         condition.akin = index.get("main_shade", shade.key)
@@ -196,11 +209,21 @@ def _mention(index: Index, unit: Unit) -> Condition:
     """A kind that describes another: the "sweater" of "sweater dress", the belt of a coat."""
     words = [unit.text, *(unit.entry["en"] if unit.entry else ())]
     named = saying(index, words, NAME) | holding(index, unit.text, NAME)
-    return Condition(Firmness.MENTION, named, saying(index, words))
+    described = saying(index, words)
+    return Condition(Firmness.MENTION, named, described, boosts=[(described, 2)])
+
+
+def _companion(index: Index, kind: Entry) -> Condition:
+    places = outfits.partners(kind.key)
+    partners = [of_kinds(index, place) for place in places] or [index.everything]
+    holders = union(partners) - index.get("kind", kind.key)
+    return Condition(Firmness.NEED, holders, boosts=[(partners[0], 2)])
 
 
 def of(index: Index, wish: Wish) -> Condition:
     """Return the condition that a wish makes, as if it were not negated."""
+    if wish.topic == "companion":
+        return _companion(index, wish.entries[0])
     options = []
     for unit in wish.options:
         own = _mention(index, unit) if wish.topic == "mention" else _option(index, unit)
@@ -208,7 +231,7 @@ def of(index: Index, wish: Wish) -> Condition:
         for other in filter(None, others):
             own = own | Condition(other.firmness, other.holders, other.likely)
         if unit.alike:
-            own.boosts = [*own.boosts, (holding(index, unit.text, CLOSE), 3)]
+            own = replace(own, boosts=[*own.boosts, (holding(index, unit.text, CLOSE), 3)])
         options.append(own)
     either = options[0]
     for other in options[1:]:
@@ -233,5 +256,6 @@ def ruled_out(index: Index, wish: Wish) -> BitMap:
         others = index.union("color", (name for name in index.postings["color"] if name not in own))
         return found.met_by - (found.holders & index.union("color", own) & others)
     if wish.topic == "needs":
-        return union(products for products, points in found.boosts if points == 3)
+        words = [word for entry in wish.entries for word in evidence.words_of(entry)]
+        return saying(index, words)
     return found.holders if wish.topic == "kinds" else found.met_by

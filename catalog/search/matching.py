@@ -91,23 +91,30 @@ class Match:
     def _soften(self) -> None:
         """Settle which conditions only rank, and which are the thing itself."""
         found = self.conditions
-        kind = next((wish for wish in found if wish.topic == "kinds"), None)
-        keys = {unit.entry.key for unit in kind.options if unit.entry} if kind else set()
-        has_anchor = bool(kind) or self.reading.is_open
+        has_anchor = self.reading.is_open or any(wish.topic == "kinds" for wish in found)
         for wish, condition in found.items():
-            if wish.topic == "needs":
-                is_vague = keys <= set(kinds.VAGUE)
-                if not is_vague or (kind and not condition.holders.intersect(found[kind].holders)):
-                    found[wish] = replace(condition, firmness=Firmness.PREFERENCE)
-            elif wish.topic == "mention" and wish.is_aside and not condition.holders:
-                found[wish] = replace(condition, firmness=Firmness.PREFERENCE)
-            elif condition.firmness == Firmness.WORD:
-                is_passing = self.reading.is_talk or wish.is_aside
-                if wish.is_head and not has_anchor:
-                    found[wish] = replace(condition, firmness=Firmness.ESSENTIAL)
-                elif is_passing and len(found) > 1 and condition.likely and not condition.holders:
-                    boosts = [(condition.likely, 4)]
-                    found[wish] = replace(condition, firmness=Firmness.PREFERENCE, boosts=boosts)
+            if wish.is_passing and condition.firmness != Firmness.ESSENTIAL:
+                boosts = [(condition.met_by, 2)]
+                found[wish] = replace(condition, firmness=Firmness.PREFERENCE, boosts=boosts)
+            elif wish.is_head and not has_anchor:
+                found[wish] = replace(condition, firmness=Firmness.ESSENTIAL)
+        needs = [wish for wish in found if wish.topic == "needs"]
+        needs.sort(key=lambda wish: any(entry.fields.get("secondary") for entry in wish.entries))
+        for wish in needs[1:]:
+            found[wish] = replace(found[wish], firmness=Firmness.PREFERENCE, favoured=BitMap())
+        if needs and not self._chooses_kinds(needs[0]):
+            found[needs[0]] = replace(found[needs[0]], firmness=Firmness.PREFERENCE)
+
+    def _chooses_kinds(self, need: Wish) -> bool:
+        """Return whether a need narrows the result, as it does unless the phrase does that well."""
+        others = [(wish, condition) for wish, condition in self._binding() if wish is not need]
+        named = [entry for wish, _ in others if wish.topic == "kinds" for entry in wish.entries]
+        if not named:
+            return True
+        if any(entry.key not in kinds.DEPARTMENTS for entry in named):
+            return False
+        met = (condition.met_by for _, condition in others)
+        return len(BitMap.intersection(self.conditions[need].holders, self._scope, *met)) >= FEW
 
     def _binding(self) -> list[tuple[Wish, Condition]]:
         """Return the conditions that narrow the result, the firmest first."""
@@ -145,11 +152,12 @@ class Match:
             self._scope,
             self.reading.is_open and self.query != Query(self.query.text),
         )
-        for condition in binding:
+        for wish, condition in self._binding():
             choices = (condition.met_by | condition.akin, condition.near)
             kept = next((ids & c for c in choices if (ids & c).intersect(self._allowed)), None)
             if kept is not None:
-                ids, is_anchored = kept, True
+                is_met = kept.intersect(condition.met_by)
+                ids, is_anchored = kept, is_anchored or is_met or wish.topic in ("kinds", "colors")
             elif condition.firmness == Firmness.ESSENTIAL:
                 return self._strictly(binding)
         return ids if is_anchored else self._strictly(binding)
@@ -165,15 +173,18 @@ class Match:
     @property
     def _by_whole_name(self) -> BitMap:
         """Return what is named by a phrase with a word of its own, however that was read."""
-        is_peculiar = any(wish.topic in ("word", "mention") for wish in self.conditions)
+        is_peculiar = any(
+            w.topic in ("word", "mention") and not w.is_passing for w in self.conditions
+        )
         return self.by_name & self._scope if is_peculiar and len(self.conditions) > 1 else BitMap()
 
     @property
     def parts(self) -> tuple[Part, ...]:
         """Return the parts of the phrase that are in force, in its order."""
-        relaxed = self.relaxed
+        idle = (w for w, c in self.conditions.items() if w.is_passing and not c.met_by & self.ids)
+        unused = {*self.relaxed, *(wish.part for wish in idle)}
         ordered = sorted(self.reading.parts, key=lambda placed: placed[0])
-        return tuple(part for _, part in ordered if part not in relaxed)
+        return tuple(part for _, part in ordered if part not in unused)
 
     @property
     def relaxed(self) -> tuple[Part, ...]:

@@ -37,16 +37,11 @@ def _is_meaningful(word: str) -> bool:
 
 def split(index: Index, word: str) -> list[str] | None:
     """Return the parts of "Lederjacke" or "blackdress". The last is the longest that is known."""
-    cuts = range(MIN_PART, len(word) - MIN_PART + 1) if len(word) <= MAX_COMPOUND else ()
-    for front, back in ((word[:cut], word[cut:]) for cut in cuts):
+    for front, back in _halves(word):
         if not _is_meaningful(back):
-            if all(
-                len(part) > 3 and is_in_catalogue(index, part, ("name",)) for part in (front, back)
-            ):
-                return [front, back]
             continue
         for first in (front.removesuffix(link) for link in LINKS if front.endswith(link)):
-            if len(first) >= MIN_PART and (_is_meaningful(first) or first in ("hell", "dunkel")):
+            if len(first) >= MIN_PART and _is_meaningful(first):
                 return [first, back]
         if len(back) > MIN_PART and any(sense.entry.topic == "kinds" for sense in _senses(back)):
             if parts := split(index, front):
@@ -56,12 +51,18 @@ def split(index: Index, word: str) -> list[str] | None:
     return None
 
 
-def german_head(word: str) -> list[str] | None:
-    """Return an unknown word and the German kind that it ends with, as in "Wickelrock"."""
-    for cut in range(MIN_PART + 1, min(len(word), MAX_COMPOUND) - MIN_PART):
-        kinds = {s.language for s in _senses(word[cut:]) if s.entry.topic == "kinds"}
-        if kinds == {"de"}:
-            return [word[:cut], word[cut:]]
+def _halves(word: str) -> list[tuple[str, str]]:
+    cuts = range(MIN_PART, len(word) - MIN_PART + 1) if len(word) <= MAX_COMPOUND else ()
+    return [(word[:cut], word[cut:]) for cut in cuts]
+
+
+def loosely_split(index: Index, word: str) -> list[str] | None:
+    """Return two words of names that were typed as one, or any word and a German kind after it."""
+    for halves in _halves(word):
+        if min(map(len, halves)) > MIN_PART:
+            kinds = {s.language for s in _senses(halves[1]) if s.entry.topic == "kinds"}
+            if kinds == {"de"} or all(is_in_catalogue(index, h, ("name",)) for h in halves):
+                return list(halves)
     return None
 
 
@@ -114,8 +115,26 @@ def _is_slip(typed: str, meant: str) -> bool:
     return any(one + other in row or other + one in row for row in KEYBOARD)
 
 
-def corrected(index: Index, word: str) -> str | None:
-    """Return the word that a typo was meant to be."""
+def is_basic(word: str) -> bool:
+    """Return whether a word names a kind, a colour or a material."""
+    return any(sense.entry.topic in TOPICS[:3] for sense in _senses(word))
+
+
+def is_close(word: str, meant: str) -> bool:
+    return min(OSA.distance(word, meant), OSA.distance(word.removesuffix("s"), meant)) <= 1
+
+
+def is_stray(index: Index, word: str) -> bool:
+    """Return whether a word is in a piece or two, and more likely a slip there as well."""
+    term = stem(word)
+    if index.get("name", term) or len(index.get("about", term)) + len(index.get("text", term)) > 3:
+        return False
+    meant = corrected(index, word)
+    return bool(meant and is_basic(meant) and is_in_catalogue(index, meant, ("name", "about")))
+
+
+def corrected(index: Index, word: str, *, is_alone: bool = False) -> str | None:
+    """Return the word that a typo was meant to be. One that stands alone is no filler."""
     if len(word) < 4 or not word.isalpha():
         return None
     limit, known = 1 if len(word) < 8 else 2, _vocabulary().get(word[0], {})
@@ -131,6 +150,10 @@ def corrected(index: Index, word: str) -> str | None:
         near = process.extract(typed, choices, scorer=OSA.distance, score_cutoff=limit, limit=8)
         for meant, distance, _ in near:
             foreign, topic = known.get(meant, (False, len(TOPICS) - 2))
+            if meant in (word, stem(word)):
+                continue
+            if is_alone and _senses(meant) and not _is_meaningful(meant):
+                continue
             if _is_slip(typed, meant) and not (foreign and len(word) < 6):
                 unsold = not is_in_catalogue(index, meant)
                 found.append((distance, foreign, unsold, ending, topic, -len(meant), meant))

@@ -75,6 +75,8 @@ def of_wish(phrase: str, wish: "Wish") -> Described:
 
     value = (" and " if wish.wants_all else " or ").join(names("en"))
     label = formats.listed(names(languages.active()), "and" if wish.wants_all else "or")
+    if wish.topic == "companion":
+        return "need", f"to go with {value}", _("To go with: %(kind)s") % {"kind": label}
     if wish.negated:
         return "exclude", f"not {value}", _("Not %(words)s") % {"words": label}
     if wish.topic not in KINDS:

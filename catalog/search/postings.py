@@ -119,6 +119,7 @@ def word_postings(words: Wording) -> Iterator[tuple[str, str]]:
     for field, written in zip(WORD_FIELDS, words.translated, strict=False):
         yield from ((field, term) for term in indexed_terms(text_of(written), frozenset()))
     yield from (("tag", tag.casefold()) for tag in listed(words.tags))
-    yield from (("kind", key) for key in kinds.lineage(kinds.of(words.category, words.name)))
+    own = [kinds.of(words.category, words.name), *kinds.tagged(words.tags)]
+    yield from (("kind", key) for kind in own for key in kinds.lineage(kind))
     yield from _material_postings(words)
     yield from _shade_postings(words, text)

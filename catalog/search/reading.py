@@ -13,7 +13,7 @@ from catalog.search import parts
 from catalog.search.parts import Part
 from catalog.search.prices import take_limits
 from catalog.search.query import SORTS, Query
-from catalog.search.recognizing import recognize
+from catalog.search.recognizing import MIN_FILLERS_IN_TALK, recognize
 from catalog.search.size_phrases import take_sizes
 from catalog.search.units import Unit
 from catalog.search.wishes import Wish, wishes_in
@@ -23,7 +23,6 @@ from catalog.shelf.index import Index
 GENDERS = {"women": "Women", "men": "Men"}
 OPPOSITES = {"price_asc": "price_desc", "price_desc": "price_asc"}
 MAX_WISHES = 12
-MIN_FILLERS_IN_TALK = 3
 
 
 @dataclass
@@ -39,7 +38,6 @@ class Reading:
     target_price: int | None = None
     min_percent_off: int = 0
     full_price: bool = False
-    is_talk: bool = False  # it is a sentence, in which not every word describes the piece
     is_open: bool = False  # it asks for "something"
 
     def applied_to(self, query: Query) -> Query:
@@ -70,6 +68,12 @@ def named(index: Index, text: str) -> BitMap:
     return BitMap.intersection(index.everything, *holders) if holders else BitMap()
 
 
+def _most_telling(wishes: list[Wish]) -> list[Wish]:
+    """Of a very long phrase, drop stray words first. An exclusion is never dropped."""
+    ordered = sorted(wishes, key=lambda wish: (wish.topic != "kinds", wish.topic == "word"))
+    return [wish for wish in wishes if wish.negated or wish in ordered[:MAX_WISHES]]
+
+
 class _Reader:
     def __init__(self, index: Index, phrase: str) -> None:
         self.index, self.phrase = index, phrase
@@ -86,9 +90,9 @@ class _Reader:
         self._flags()
         reading.rest = parts.without(phrase, units, [unit for unit in units if unit.used])
         reading.described = [unit for unit in units if not unit.used and terms(unit.text)]
-        reading.is_talk = sum(unit.role == "filler" for unit in units) >= MIN_FILLERS_IN_TALK
+        is_talk = sum(unit.role == "filler" for unit in units) >= MIN_FILLERS_IN_TALK
         reading.is_open = any(unit.role == "something" for unit in units)
-        reading.wishes = wishes_in(units)[:MAX_WISHES]
+        reading.wishes = _most_telling(wishes_in(units, is_talk=is_talk))
         for wish in reading.wishes:
             wish.part = self._note(wish.units, *parts.of_wish(phrase, wish))
 

@@ -13,6 +13,9 @@ from catalog.shelf.index import Index
 from catalog.vocabulary.lexicon import MAX_PHRASE_WORDS, Sense
 from shop import languages
 
+#: With so many words of filler a phrase is talk, in which not every word describes the piece.
+MIN_FILLERS_IN_TALK = 3
+
 Words = tuple[str, ...]
 
 
@@ -22,21 +25,11 @@ def recognize(index: Index, phrase: str, *, additions: bool = True) -> list[Unit
     if additions:
         tokens = list(_rewritten(tokens))
     units = list(_grouped(index, tokens, additions=additions))
-    if any(_is_unknown(index, unit) for unit in units):
-        last = max(unit.end for unit in units)
-        unknown = {unit.start for unit in units if _is_unknown(index, unit)}
-        tokens = [
-            mended
-            for token in tokens
-            for mended in (
-                _mended(index, token, is_last=token.end == last)
-                if token.start in unknown and _is_unknown(index, token)
-                else [token]
-            )
-        ]
-        units = list(
-            _grouped(index, list(_rewritten(tokens)) if additions else tokens, additions=additions)
-        )
+    if unknown := {unit.start for unit in units if _is_unknown(index, unit)}:
+        is_talk = sum(unit.may_be("filler") for unit in units) >= MIN_FILLERS_IN_TALK
+        tokens = list(_mended_all(index, tokens, unknown, is_talk=is_talk))
+        tokens = list(_rewritten(tokens)) if additions else tokens
+        units = list(_grouped(index, tokens, additions=additions))
     _choose_senses(index, units)
     return units
 
@@ -144,7 +137,7 @@ def _grouped(index: Index, tokens: list[Unit], *, additions: bool) -> Iterator[U
             )
         else:
             unit.senses = span.senses if span and known >= added else ()
-            unit.alike = alike[stems[:added]] if added >= known else ()
+            unit.alike = alike[stems[:added]] if added >= known else token.alike
         yield unit
         position = max(end, brand_end)
 
@@ -158,30 +151,54 @@ def _is_unknown(index: Index, unit: Unit) -> bool:
     if unit.sign or unit.senses or unit.brands or unit.alike or not unit.text.isalpha():
         return False
     is_size = normalize.is_size(unit.text) or normalize.size_system(unit.text)
-    return not is_size and not is_in_catalogue(index, unit.text)
+    return not is_size and (
+        not is_in_catalogue(index, unit.text) or mending.is_stray(index, unit.text)
+    )
 
 
-def _mended(index: Index, token: Unit, *, is_last: bool) -> list[Unit]:
-    word = token.text
-    if is_last and (longer := mending.completions(index, word)):
-        return [Unit(token.start, token.end, longer[0], alike=tuple(longer[1:8]))]
-    meant = mending.corrected(index, word)
+def _mended_all(
+    index: Index, tokens: list[Unit], unknown: set[int], *, is_talk: bool
+) -> Iterator[Unit]:
+    for token in tokens:
+        word = token.text
+        if token.start not in unknown or not _is_unknown(index, token):
+            yield token
+        elif is_in_catalogue(index, word):
+            meant = mending.corrected(index, word) or word
+            yield Unit(token.start, token.end, meant, alike=(f'"{word}"',))
+        elif token is tokens[-1] and not is_talk and (longer := mending.completions(index, word)):
+            yield Unit(token.start, token.end, longer[0], alike=tuple(longer[1:8]))
+        else:
+            *first, last = _mended(index, word, is_talk=is_talk, is_alone=len(tokens) < 3)
+            cut = token.end - len(last) if first else token.start
+            yield from (Unit(token.start, cut, part) for part in first)
+            yield Unit(cut, token.end, last)
+
+
+def _mended(index: Index, word: str, *, is_talk: bool, is_alone: bool) -> list[str]:
+    """Talk is full of right words that no shop uses, so there only a plain slip is corrected."""
+    meant = mending.corrected(index, word, is_alone=is_alone)
+    if meant and is_talk and not (mending.is_basic(meant) and mending.is_close(word, meant)):
+        meant = None
     parts = None if meant and len(word) < 8 else mending.split(index, word)
-    parts = parts or ([meant] if meant else mending.german_head(word)) or [word]
-    if len(parts) == 1:
-        return [Unit(token.start, token.end, parts[0])]
-    cut = token.end - len(parts[-1])
-    return [*(Unit(token.start, cut, part) for part in parts[:-1]), Unit(cut, token.end, parts[-1])]
+    return parts or ([meant] if meant else mending.loosely_split(index, word)) or [word]
+
+
+def _is_idle(index: Index, sense: Sense) -> bool:
+    """Return whether a sense is a doubtful word for a kind that the shop does not have."""
+    return sense.weak and sense.entry.topic == "kinds" and not index.get("kind", sense.entry.key)
 
 
 def _language(index: Index, units: list[Unit]) -> str:
     """Return the language that explains the most units. "Robe noire" is French, "silk robe" not."""
     votes: Counter[str] = Counter()
     for unit in units:
-        own = {sense.language for sense in unit.senses}
+        senses = [sense for sense in unit.senses if not _is_idle(index, sense)] or unit.senses
+        own = {sense.language for sense in senses}
         votes.update(dict.fromkeys(own, 2))
         if "en" not in own and unit.text.isalpha() and is_in_catalogue(index, unit.text):
-            votes["en"] += 3 if own and all(sense.inflected for sense in unit.senses) else 1
+            is_guess = len(units) == 1 and all(sense.inflected for sense in senses)
+            votes["en"] += 3 if is_guess else 1 if own else 2
     return max([languages.active(), "en", *votes], key=votes.__getitem__)
 
 

@@ -29,7 +29,7 @@ _GLUED = "usd|eur|euros?|gbp|chf|kr|dollars?|ish"
 TOKEN = re.compile(
     r"(?P<number>[0-9]{1,3}(?:[,.'’\u00a0\u202f][0-9]{3}){1,2}(?:[.,][0-9]{2})?"
     r"|[0-9]{1,8}(?:[.,][0-9]{1,2})?)(?P<thousands>k)?"
-    rf"(?=(?:{_GLUED})\b|[\W_]|$)(?P<half>\s?½|\s1/2)?"
+    rf"(?=(?:{_GLUED})\b|[\W_½]|$)(?P<half>\s?½|\s1/2)?"
     rf"|(?P<word>(?:usd|eur|gbp|chf)(?=[0-9])|{LETTERS})"
     r"(?:['’](?P<clitic>s|m|d|ll|ve|re|t)\b)?"
     rf"|(?P<sign>[{re.escape(''.join(SIGNS))}])",
@@ -70,7 +70,8 @@ class Unit:
 
     def may_be(self, *roles: str) -> bool:
         """Return whether it has one of the roles in any language, which will do beside a number."""
-        in_grammar = (sense.entry for sense in self.senses if sense.entry.topic == "grammar")
+        senses = [sense for sense in self.senses if not sense.inflected] or self.senses
+        in_grammar = (sense.entry for sense in senses if sense.entry.topic == "grammar")
         return self.sign in roles or any(entry.key in roles for entry in in_grammar)
 
 

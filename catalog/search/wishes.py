@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from catalog.search.units import Unit
 from catalog.search.words import terms
 from catalog.vocabulary import kinds
-from catalog.vocabulary.entries import ancestry
+from catalog.vocabulary.entries import Entry, ancestry
 
 if TYPE_CHECKING:
     from catalog.search.parts import Part
@@ -15,7 +15,7 @@ LISTING = {"or", "and", "comma"}
 #: What may stand between "not" and the thing that is not wanted.
 PASSED_OVER = {"filler", "dash", "something", "for", "with", "to"}
 #: After one of these, a phrase no longer names the thing itself.
-ASIDE = {"for", "with", "goes_with", "max", "min"}
+ASIDE = {"for", "with", "max", "min"}
 
 
 @dataclass(eq=False)
@@ -29,15 +29,19 @@ class Wish:
     wants_all: bool = False  # "black and white"
     is_aside: bool = False
     is_head: bool = False  # the noun of a phrase that names no known kind
-    follows_list: bool = False  # an "or" or an "and" stands before it
+    is_passing: bool = False  # it is said by the way, and so it only ranks
     part: "Part | None" = None
 
+    @property
+    def entries(self) -> list[Entry]:
+        return [unit.entry for unit in self.options if unit.entry]
 
-def wishes_in(units: list[Unit]) -> list[Wish]:
+
+def wishes_in(units: list[Unit], *, is_talk: bool = False) -> list[Wish]:
+    companions = _take_companions(units)
     wishes: list[Wish] = []
     between: list[Unit] = []
-    companions: list[Wish] = []
-    is_aside = is_companion = False
+    is_aside = is_listing = False
     for place, unit in enumerate(units):
         if unit.used:
             between = []
@@ -50,20 +54,54 @@ def wishes_in(units: list[Unit]) -> list[Wish]:
             wishes[-1].units.append(unit)
         elif unit.role:
             between.append(unit)
-            is_companion = is_companion or unit.role == "goes_with"
-            is_aside = is_aside or (unit.role in ASIDE and (bool(wishes) or is_companion))
+            is_aside = is_aside or (unit.role in ASIDE and bool(wishes))
+            is_listing = is_listing or (unit.role in ("or", "and") and len(between) == 1)
         elif unit.topic != "numbers" and (unit.topic != "word" or unit.alike or terms(unit.text)):
-            _add(companions if is_companion else wishes, unit, between, is_aside=is_aside)
-            is_companion = is_companion and unit.topic != "kinds"
-            between = []
+            _add(wishes, unit, between, is_aside=is_aside, is_listing=is_listing)
+            between, is_listing = [], is_listing and unit.topic != "kinds"
     wishes = _with_one_kind(wishes)
-    if not any(wish.topic == "kinds" for wish in wishes):
+    if not any(wish.topic == "kinds" and not wish.negated for wish in wishes):
+        wishes += companions[:1]
         _mark_head(wishes)
-        # "Something to go with jeans" is anything but jeans.
-        for wish in (each for each in companions if each.topic == "kinds"):
-            wish.negated = True
-            wishes.append(wish)
+    _mark_passing(wishes, units, is_talk=is_talk)
     return wishes
+
+
+def _take_companions(units: list[Unit]) -> list[Wish]:
+    """Take out the pieces that she has already: "to go with my black jeans"."""
+    found = []
+    for start in (n for n, unit in enumerate(units) if unit.role in ("goes_with", "owns")):
+        for end, unit in enumerate(units[start + 1 :], start + 2):
+            if unit.topic == "needs" or unit.role not in ("", "filler", "dash"):
+                break
+            if unit.topic == "kinds":
+                found.append(Wish("companion", [unit], units[start:end]))
+                for each in units[start:end]:
+                    each.used = True
+                break
+    return found
+
+
+def _mark_passing(wishes: list[Wish], units: list[Unit], *, is_talk: bool) -> None:
+    """Mark what does not describe the piece: the "garden" of a party, the chatter of a sentence."""
+    kind = next((w.options[0] for w in wishes if w.topic == "kinds" and not w.negated), None)
+    has_need = any(wish.topic in ("needs", "companion") for wish in wishes)
+    is_exact = bool(kind and kind.entry and kind.entry.key not in kinds.VAGUE)
+    for wish in wishes:
+        if wish.negated or wish.topic not in ("word", "attributes", "mention"):
+            continue
+        place = units.index(wish.options[-1])
+        if any(unit.topic == "needs" for unit in units[place + 1 : place + 2]):
+            wish.is_passing = wish.topic == "word" or not is_exact
+        elif wish.topic == "mention":
+            wish.is_passing = wish.is_aside
+        elif kind and is_talk:
+            first, last = sorted((place, units.index(kind)))
+            roles = {unit.role for unit in units[first:last] if not unit.used}
+            is_apart = "filler" in roles and "with" not in roles
+            wish.is_passing = is_apart and (wish.topic == "word" or first == place)
+        elif wish.topic == "word":
+            wish.is_passing = has_need and not kind and (is_talk or wish.is_aside)
 
 
 def _negation(between: list[Unit]) -> list[Unit]:
@@ -78,9 +116,15 @@ def _negation(between: list[Unit]) -> list[Unit]:
     return []
 
 
-def _add(wishes: list[Wish], unit: Unit, between: list[Unit], *, is_aside: bool) -> None:
+def _add(
+    wishes: list[Wish], unit: Unit, between: list[Unit], *, is_aside: bool, is_listing: bool
+) -> None:
     roles, negation = {each.role for each in between} - {"filler", "dash"}, _negation(between)
     last = wishes[-1] if wishes else None
+    twin = next((w for w in wishes if unit.entry in w.entries and not w.negated), None)
+    if twin and not negation:  # "warm winter coat" has one need
+        twin.units.append(unit)
+        return
     if last and not negation and roles <= LISTING:
         same = last.topic == unit.topic
         if last.negated and (roles - {"comma"} or (roles and same)) and (same or "or" in roles):
@@ -97,22 +141,18 @@ def _add(wishes: list[Wish], unit: Unit, between: list[Unit], *, is_aside: bool)
         if not last.negated and (is_list or is_choice or (same and unit.topic == "colors")):
             _extend(last, unit, between, roles)
             return
-    if not negation and unit.topic in ("kinds", "colors") and _is_second_choice(wishes, unit):
-        earlier = next(w for w in wishes if w.topic == unit.topic and not w.negated)
-        earlier.options.append(unit)
+    earlier = next((w for w in wishes if w.topic == unit.topic and not w.negated), None)
+    if (
+        earlier
+        and not negation
+        and (unit.topic == "colors" or (unit.topic == "kinds" and is_listing))
+    ):
+        earlier.options.append(unit)  # the "blue" and the "skirt" of "red dress or blue skirt"
         earlier.units.append(unit)
-        return
-    wish = Wish(unit.topic, [unit], [*negation, unit], bool(negation), is_aside=is_aside)
-    wish.follows_list = bool(roles & {"or", "and"})
-    wishes.append(wish)
-
-
-def _is_second_choice(wishes: list[Wish], unit: Unit) -> bool:
-    """Return whether a unit is the "skirt" or the "blue" of "red dress or long blue skirt"."""
-    earlier = [wish for wish in wishes if wish.topic == unit.topic and not wish.negated]
-    if not earlier or unit.topic == "colors":
-        return bool(earlier)
-    return any(wish.follows_list for wish in wishes[wishes.index(earlier[0]) + 1 :])
+    else:
+        wishes.append(
+            Wish(unit.topic, [unit], [*negation, unit], bool(negation), is_aside=is_aside)
+        )
 
 
 def _extend(wish: Wish, unit: Unit, between: list[Unit], roles: set[str]) -> None:
@@ -162,5 +202,5 @@ def _mark_head(wishes: list[Wish]) -> None:
     senses = (option.sense for wish in wishes for option in wish.options)
     noun_first = any(sense and sense.language in kinds.NOUN_FIRST for sense in senses)
     words = [wish for wish in main if wish.topic == "word"]
-    if words and not any(wish.topic == "brand" and wish is main[-1] for wish in main):
+    if words and main[-1].topic not in ("brand", "needs", "companion"):
         words[0 if noun_first else -1].is_head = True

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from catalog.vocabulary.entries import Entry, ancestry, load, tokens
+from catalog.vocabulary.entries import Entry, ancestry, listed, load, tokens
 from catalog.vocabulary.lexicon import Lexicon, Sense, Span, senses_of
 
 DEPARTMENTS = ("clothing", "shoes", "bags", "jewelry", "accessories", "beauty", "home")
@@ -77,6 +77,19 @@ def of(category: str, name: str) -> str:
     if last and last.entry.key not in lineage(filed) and (not last.weak or filed in VAGUE):
         return last.entry.key
     return within[0] if within else filed
+
+
+@cache
+def _telling_tags() -> dict[str, str]:
+    reliable = (kind for kind in load("kinds").values() if kind.fields.get("by_tag"))
+    return {
+        word.lower() + s: kind.key for kind in reliable for word in kind["en"] for s in ("", "s")
+    }
+
+
+def tagged(tags: str) -> list[str]:
+    """Return the further kinds that tags give: a knitted jacket may be tagged as a cardigan."""
+    return list(filter(None, map(_telling_tags().get, listed(tags.lower()))))
 
 
 def _last_word(title: str) -> Sense | None:
