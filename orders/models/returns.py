@@ -39,6 +39,8 @@ class ReturnRequest(models.Model):
     @property
     def progress(self) -> str:
         """Its status as the shopper reads it."""
+        if self.withdrawal_id and self.status == self.Status.REQUESTED:
+            return pgettext("a return", "expected")
         return {
             "REQUESTED": pgettext("a return", "requested"),
             "RECEIVED": pgettext("a return", "received"),
