@@ -18,7 +18,7 @@ def _rules() -> dict[str, Any]:
 def partners(kind: str) -> list[list[str]]:
     """Return the places in an outfit around a kind, each as the kinds that can fill it."""
     lineage, table = kinds.lineage(kind), _rules()["partners"]
-    places = next((table[each] for each in lineage if each in table), [])
+    places: list[str] = next((table[each] for each in lineage if each in table), [])
     others = ([other for other in place.split() if other not in lineage] for place in places)
     return [place for place in others if place]
 

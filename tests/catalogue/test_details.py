@@ -3,7 +3,6 @@ import io
 
 import pytest
 from django.core.management.base import CommandError
-from django.utils import translation
 
 from agentia.operations import queue
 from catalog import shelf, upkeep
@@ -11,6 +10,7 @@ from catalog.facts.origin import country_code
 from catalog.facts.reading import read
 from catalog.models import Product
 from catalog.services import details
+from shop import languages
 
 WOOL = "<p>A coat with a relaxed fit. 90% Wool, 10% Cashmere, Lining 100% Cupro. Made in Italy.</p>"
 
@@ -140,7 +140,7 @@ def test_a_files_own_column_comes_before_the_description(load, coat, run):
 
 def test_an_origin_is_shown_in_the_shoppers_language(load):
     load(shopify())
-    with translation.override("de"):
+    with languages.using("de"):
         assert shelf.current().piece("coat").facts["origin"] == "Italien"
 
 
