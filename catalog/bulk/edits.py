@@ -26,7 +26,7 @@ def outcome(row: Values, edit: Edit) -> Values:
     difference, so that sales made since still count.
     """
     new = {name: after for name, (before, after) in edit.items() if row.get(name, ()) == before}
-    if "stock" in edit:
+    if "stock" in edit and "stock" in row:
         before, after = edit["stock"]
         new["stock"] = row["stock"] + after - before
     result = row | new
