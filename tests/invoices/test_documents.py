@@ -11,7 +11,7 @@ from pypdf import PdfReader
 
 from agentia.accounts.models import User
 from agentia.operations import queue
-from cart.models import Coupon
+from cart.models import Coupon, ShippingZone
 from catalog.models import Product
 from orders import privacy
 from orders.models import BillingAddress, Document, DocumentFile, Order, Payment
@@ -184,3 +184,22 @@ def test_the_sellers_numbers_are_checked_and_tidied(paris):
     assert set(refused.context["adminform"].form.errors) == {"vat_number", "eori"}
     paris.owner.client.post(url, data | {"vat_number": "40 303 265 045", "eori": "fr 303"})
     assert Shop.objects.values_list("vat_number", "eori").get() == ("FR40303265045", "FR303")
+
+
+def test_a_document_is_in_its_orders_language_whoever_asks(paris):
+    paris.change(other_languages=["de"])
+    order = paris.order(paris.piece(1200), paid=False)
+    Order.objects.update(language="de")
+    work(paris.owner, order, "mark_paid")
+    assert_says(paris.read(order.documents.get()), "1.212,00 €", "20 %", "Frankreich")
+
+
+def test_a_withdrawal_credits_the_standard_part_of_a_dearer_delivery(paris):
+    ShippingZone.objects.get().rates.create(name="Express", price=3000)
+    order = paris.order(paris.piece(120), shippingMethod="Express")
+    work(paris.owner, order, "ship")
+    statement = {"name": "Sample Shopper", "order": order.number, "email": order.email, "key": "a"}
+    Agent().client.post("/withdraw/confirm/", statement | {f"line{order.lines.get().pk}": 1})
+    work(paris.owner, order, "settle_withdrawal", row=order.withdrawals.get().pk)
+    assert numbers(order) == [("INV-0001", 15000), ("CN-0001", 13200)]
+    assert_says(paris.read(order.documents.last()), "Shipping 1 €10.00", "20% €110.00 €22.00")

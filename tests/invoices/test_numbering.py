@@ -5,7 +5,6 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
-from django.core import mail
 from django.utils import timezone
 
 from agentia.operations import queue, scheduler
@@ -13,6 +12,7 @@ from orders.documents import issuing
 from orders.models import Document, DocumentSeries
 from tests.helpers import race
 from tests.invoices.books import numbers
+from tests.orders.counter import emails
 
 SERIES = "/admin/orders/documentseries/"
 
@@ -33,7 +33,7 @@ def test_workers_that_race_give_each_order_one_number_and_one_mail(
     queue.drain()
     issued = Document.objects.order_by("issued_at").values_list("number", flat=True)
     assert list(issued) == ["INV-0001", "INV-0002", "INV-0003"]
-    assert sum(bool(sent.attachments) for sent in mail.outbox) == 3
+    assert [len(emails(order.email, documents=True)) for order in orders] == [1, 1, 1]
 
 
 @pytest.mark.parametrize(
