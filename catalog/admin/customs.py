@@ -13,7 +13,7 @@ from catalog import bulk
 from catalog.models import Product
 from catalog.services import customs
 
-FIELDS = ["hs_code", "made_in"]
+FIELDS = ("hs_code", "made_in")
 
 
 class CustomsForm(forms.ModelForm):

@@ -55,7 +55,7 @@ def _goods(order: Order, line: OrderLine) -> Goods:
     tax = money.rounded(Decimal(line.tax * kept) / paid) if paid else 0
     with_tax = 100 + (line.tax_percent or 0) if order.tax_included else 100
     discount = money.rounded(Decimal(line.discount * line.left * 100) / line.quantity / with_tax)
-    kind = (product.category and product.category.name, product.gender, product.fabric)
+    kind = (str(product.category or ""), product.gender, product.fabric)
     return Goods(
         line=line,
         description=" · ".join(filter(None, kind)),

@@ -166,7 +166,8 @@ def _items(sheet: Sheet, width: float) -> Table:
         ("LINEBELOW", (0, 0), (-1, 0), 0.6, INK),
         ("LINEBELOW", (0, 1), (-1, -1), 0.4, HAIRLINE),
     ]
-    return Table([headings, *rows], [width - sum(widths), *widths], style=style, repeatRows=1)
+    widths.insert(0, width - sum(widths))
+    return Table([headings, *rows], widths, style=style, repeatRows=1, splitInRow=1)
 
 
 def _closing(sheet: Sheet, width: float) -> Iterator[Flowable]:
