@@ -71,9 +71,10 @@ def going_with(index: Index, seed: Seed, query: Query, limit: int) -> list[int]:
     colors = outfits.colors_with(seed.color)
     suited, best_suited = index.union("color", colors), index.union("color", colors[:3])
     affordable = _priced_near(seed.price, below=5, above=1)
-    as_dear, in_season = _priced_near(seed.price, below=2, above=1), _in_season(seed)
+    as_dear, season = _priced_near(seed.price, below=2, above=1), _season_of(seed)
+    in_season = _by_season().get(season, BitMap())
     places = []
-    for place in outfits.partners(seed.kind):
+    for place in outfits.partners(seed.kind, season):
         ids = allowed & index.union("kind", place)
         allowed -= ids
         preferences = [
@@ -151,25 +152,27 @@ def _by_formality() -> dict[float, BitMap]:
     return shelf.look_up("by formality", ask)
 
 
-def _by_season() -> list[BitMap]:
+def _by_season() -> dict[str, BitMap]:
     """Return each season's pieces. One that is for both is for neither."""
 
-    def ask(index: Index) -> list[BitMap]:
+    def ask(index: Index) -> dict[str, BitMap]:
         seasons = outfits.seasons().values()
         by_kind = [index.union("kind", names) for names, _ in seasons]
         by_material = [
             index.union("main_material", map(materials.label, keys)) for _, keys in seasons
         ]
         settled = BitMap.union(BitMap(), *by_kind) | BitMap.intersection(*by_material)
-        return [own | (made - settled) for own, made in zip(by_kind, by_material, strict=True)]
+        rows = zip(outfits.seasons(), by_kind, by_material, strict=True)
+        return {name: own | (made - settled) for name, own, made in rows}
 
     return shelf.look_up("by season", ask)
 
 
-def _in_season(seed: Seed) -> BitMap:
-    return next((ids for ids in _by_season() if seed.id in ids), BitMap())
+def _season_of(seed: Seed) -> str:
+    return next((name for name, ids in _by_season().items() if seed.id in ids), "")
 
 
 def _out_of_season(seed: Seed) -> BitMap:
-    others = [ids for ids in _by_season() if seed.id not in ids] if _in_season(seed) else []
+    season = _season_of(seed)
+    others = (ids for name, ids in _by_season().items() if season and name != season)
     return BitMap.union(BitMap(), BitMap(), *others)

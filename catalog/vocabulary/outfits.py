@@ -15,9 +15,10 @@ def _rules() -> dict[str, Any]:
 
 
 @cache
-def partners(kind: str) -> list[list[str]]:
+def partners(kind: str, season: str) -> list[list[str]]:
     """Return the places in an outfit around a kind, each as the kinds that can fill it."""
-    lineage, table = kinds.lineage(kind), _rules()["partners"]
+    lineage = kinds.lineage(kind)
+    table = _rules()["partners"] | _rules()["seasons"].get(season, {}).get("partners", {})
     places: list[str] = next((table[each] for each in lineage if each in table), [])
     others = ([other for other in place.split() if other not in lineage] for place in places)
     return [place for place in others if place]

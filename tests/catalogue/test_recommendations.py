@@ -55,6 +55,12 @@ def test_what_goes_with_a_piece_suits_its_formality_season_and_colour(suggest):
     assert list(suggest(category="Shoes")) == ["loafers"]
 
 
+def test_a_straw_hat_goes_with_summer_clothes(suggest, load, shopper):
+    load(product_file(piece("Hat", "Women's Hats", text="100% Straw")))
+    rows = shopper.call("get_product_recommendations", productId="hat", kind="goes_with")
+    assert [row["productId"] for row in rows["products"]][:2] == ["linen-shirt", "sandals"]
+
+
 def test_an_agent_is_told_each_ones_kind_and_why_there_are_none(suggest, shopper):
     def call(**arguments):
         return shopper.call("get_product_recommendations", **arguments)
