@@ -1,6 +1,6 @@
 """What a variant costs in a market. Pieces, the index and the bag take their prices from here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -35,8 +35,8 @@ class Basis(NamedTuple):
         return next((fixed for fixed in self.fixed if fixed[0] == market_id), None)
 
 
-class ExportTax(Protocol):
-    """Says how much of the shop's own tax comes off its prices for a country. It is hashable."""
+class ExportTax(Hashable, Protocol):
+    """Says how much of the shop's own tax comes off its prices for a country."""
 
     def included(self, basis: Basis) -> Decimal:
         """Return the percentage of tax that the shop's price includes."""
