@@ -153,7 +153,7 @@ class QueryForm(Form):
         form.base_fields = deepcopy({name: form.base_fields[name] for name in kept})
         if required:
             form.base_fields[required].required = True
-        for name in LIST_FILTERS if lists else ():
+        for name in set(names).intersection(LIST_FILTERS) if lists else ():
             form.base_fields[name] = _several(form.base_fields[name])
         return form
 

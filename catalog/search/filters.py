@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from pyroaring import BitMap
 
@@ -128,14 +129,7 @@ class Filters:
         return BitMap.union(BitMap(), BitMap(), *(sizes.holders(s, with_label) for s in wanted))
 
     def _with_label(self, ids: BitMap, colors: Sequence[str]) -> sizes.WithLabel:
-        found: dict[str, BitMap] = {}
-
-        def with_label(label: str) -> BitMap:
-            if label not in found:
-                found[label] = self._labelled(ids, colors, label, stocked=True)
-            return found[label]
-
-        return with_label
+        return cache(lambda label: self._labelled(ids, colors, label, stocked=True))
 
     def _labelled(self, ids: BitMap, colors: Sequence[str], label: str, *, stocked: bool) -> BitMap:
         found = BitMap()

@@ -31,8 +31,8 @@ def counts(with_label: sizes.WithLabel) -> dict[str, int]:
     """Return how many pieces each choice gives within its scale, and as a plain size."""
     numbers = {}
     for value, sources in _sources().items():
-        ids = [with_label(label) & holders for label, holders in sources.items()]
-        if count := len(ids[0].union(*ids[1:])):
+        ids = [found & own for label, own in sources.items() if (found := with_label(label))]
+        if ids and (count := len(ids[0].union(*ids[1:]))):
             numbers[value] = count
     return numbers
 

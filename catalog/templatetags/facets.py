@@ -1,18 +1,58 @@
 """A listing's tags. It has hundreds of options, so all listings share their markup."""
 
 import secrets
+from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 
 from django import template
+from django.forms import BoundField
+from django.template.loader import get_template
 from django.utils.safestring import SafeString
 
-from catalog.templatetags.parts import URL_GAP, shared_parts
+from catalog import shelf
+from catalog.forms import ListingForm, QueryForm
+from catalog.search.query import LIST_FILTERS
+from catalog.templatetags.parts import URL_GAP, render_part, shared_parts
 from catalog.views.facets import Facet, Option
+from catalog.views.listing import Listing
+from shop import markets
+from webmcp.forms import listable
+from webmcp.schema import choices_of
 
 register = template.Library()
 
-COUNT_GAP = secrets.token_hex(16)
+COUNT_GAP, FACETS_GAP, SORTS_GAP, PHRASE_GAP = (secrets.token_hex(16) for _ in range(4))
+SET_BY_LINKS = {"q", "gender", *LIST_FILTERS, "sort_by"}
 SEARCH_BOX = 'data-phrase=""'  # escaped text holds no quotation mark, so only markup can hold this
+
+
+def _carried_fields(form: QueryForm) -> Iterator[tuple[BoundField, str]]:
+    """Yield the fields that links set, each with a description that lists its choices."""
+    for field in (form[name] for name in form.fields if name in SET_BY_LINKS):
+        choices = choices_of(getattr(field.field, "item", field.field))
+        listed = f": {'|'.join(choices)}" if listable(choices) else ""
+        yield field, f"{field.help_text}{listed}"
+
+
+@register.simple_tag
+def filter_bar(listing: Listing) -> SafeString:
+    """Draw the form of filters, most of which is the same whatever was searched for."""
+    filters = replace(listing.asked, text="")
+
+    def render() -> str:
+        form = ListingForm(initial={**vars(filters), "q": PHRASE_GAP})
+        gaps = {"facets": FACETS_GAP, "sorts": SORTS_GAP}
+        own = {"form": form, "carried_fields": _carried_fields(form)}
+        return render_part(
+            "catalog/filters.html", currency=markets.current().currency, **own, **gaps
+        )
+
+    html = shelf.remembered_html(("filter bar", filters), render, only=True)
+    html = html.replace(PHRASE_GAP, escape(listing.asked.text))
+    for gap, name in ((SORTS_GAP, "sorts"), (FACETS_GAP, "facets")):
+        html = html.replace(gap, get_template(f"catalog/{name}.html").render({"listing": listing}))
+    return SafeString(html)
 
 
 @register.simple_tag

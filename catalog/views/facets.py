@@ -133,7 +133,6 @@ def facets(query: Query, starting: Callable[[str], Query]) -> Iterator[Facet]:
 
 def sorts(query: Query) -> list[Option]:
     names = {"": _("Best match") if query.text else _("Featured"), **SORTS}
-    return [
-        Option(key, str(name), listing_url(replace(query, sort_by=key)), key == query.sort_by)
-        for key, name in names.items()
-    ]
+    unsorted, gap = (listing_url(replace(query, sort_by=key)) for key in ("", GAP))
+    urls = {key: gap.replace(quote_plus(GAP), key) if key else unsorted for key in names}
+    return [Option(key, str(name), urls[key], key == query.sort_by) for key, name in names.items()]

@@ -1,14 +1,13 @@
 """The listing, and search as you type."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.forms import BoundField
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.text import Truncator
@@ -16,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from catalog import shelf
-from catalog.forms import MAX_VALUES, ListingForm, query_from
+from catalog.forms import MAX_VALUES, ListingForm, QueryForm, query_from
 from catalog.links import listing_url
 from catalog.recommending.service import recommend
 from catalog.search import missed
@@ -27,15 +26,13 @@ from catalog.services.labels import label_of
 from catalog.shelf import Piece
 from catalog.views.chips import Chip, chips, quoted
 from catalog.views.facets import Facet, Option, facets, sorts
-from shop import formats, markets
-from webmcp.forms import check_count, listable, wire_name
+from shop import formats
+from webmcp.forms import check_count, wire_name
 from webmcp.registry import offers
-from webmcp.schema import choices_of
 
 PER_PAGE = 24
 SUGGESTED = 6
 MAX_VALUE_LENGTH = 256  # longer than any valid one, and so still refused
-SET_BY_LINKS = {"q", "gender", *LIST_FILTERS, "sort_by"}
 LIFTED = {"gender": "gender", "size": "size", "sort_by": "sort"}  # a filter, and its kind of part
 PARAMETERS = (*map(wire_name, ListingForm.base_fields), "page")
 
@@ -62,6 +59,13 @@ def paging(page: int, pages: int, url: Callable[[int], str]) -> dict[str, Any] |
     }
 
 
+@lru_cache
+def _form_of(parameters: tuple[str, ...]) -> Any:
+    """Return a form of these filters alone. Copying the others' fields would slow every search."""
+    names = (name for name in ListingForm.base_fields if wire_name(name) in parameters)
+    return QueryForm.only(*names, paged=False, lists=True)
+
+
 def _given(parameters: QueryDict, name: str) -> Any:
     if name not in LIST_FILTERS:
         return str(parameters[name])[:MAX_VALUE_LENGTH]
@@ -80,7 +84,8 @@ class Listing:
     @cached_property
     def _read(self) -> tuple[Query, list[tuple[str, str, str]]]:
         """Return the valid filters, and the label, text and error of each value that is not."""
-        form: Any = ListingForm({k: v for k, v in self.given.items() if k not in LIST_FILTERS})
+        single = {name: text for name, text in self.given.items() if name not in LIST_FILTERS}
+        form = _form_of(tuple(self.given))(single)
         form.full_clean()
         refused = [
             (form[name].label, self.given[wire_name(name)], errors[0])
@@ -164,10 +169,6 @@ class Listing:
             return self.title
         return _("%(title)s, page %(page)s") % {"title": self.title, "page": self.page}
 
-    @property
-    def currency(self) -> str:
-        return markets.current().currency
-
     def problems(self) -> list[str]:
         """Return why parts of the address were ignored."""
         wording = _("%(filter)s: we left out “%(value)s”. %(reason)s")
@@ -179,17 +180,6 @@ class Listing:
             wording = _("There is no such page, so this is page %(page)s.")
             problems.append(wording % {"page": self.page})
         return problems
-
-    @cached_property
-    def form(self) -> Any:
-        return ListingForm(initial={**vars(self.asked), "q": self.asked.text})
-
-    def carried_fields(self) -> Iterator[tuple[BoundField, str]]:
-        """Yield the fields that links set, each with a description that lists its choices."""
-        for field in (self.form[name] for name in self.form.fields if name in SET_BY_LINKS):
-            choices = choices_of(getattr(field.field, "item", field.field))
-            listed = f": {'|'.join(choices)}" if listable(choices) else ""
-            yield field, f"{field.help_text}{listed}"
 
     def _lifted(self, name: str) -> Query:
         """Return the query with what its phrase says of one filter set as that filter instead.

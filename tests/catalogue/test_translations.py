@@ -16,7 +16,7 @@ from orders.models import PaymentMethod
 from shop.models import Shop
 from tests.helpers import ADDRESS, BLOUSE, Agent
 from tests.orders.counter import emails
-from tests.storefront.reading import cards, link, words
+from tests.storefront.reading import link, words
 
 PHRASES = "/admin/catalog/phrase/"
 HEADER = "Type,Identification,Field,Locale,Default content,Translated content\n"
@@ -193,4 +193,5 @@ def test_the_demo_is_translated(demo, client):
     assert {row.digest for row in Phrase.objects.all()} <= set(map(phrase_digest, known))
     page = words(client.get(f"/it/products/{BLOUSE}/"))
     assert "Blusa in seta con fiocco" in page and "Lavaggio a secco" in page
-    assert cards(client.get("/de/products/?q=Schluppenbluse+Granat"))[0] == BLOUSE
+    found = call(client, "search_products", query="Schluppenbluse Granat")["result"]["products"]
+    assert found[0]["productId"] == BLOUSE
