@@ -168,7 +168,7 @@ def word(index: Index, text: str) -> Condition:
     condition = Condition(Firmness.WORD, close, holding(index, text), boosts=boosts)
     if colors.is_color(text):  # a maker's name for a colour, such as "sand"
         shade = colors.shades(text)[0]
-        condition.akin = index.get("main_shade", shade.key)
+        condition.akin = index.get("main_shade", shade.key) if shade.parent else BitMap()
         condition.near = index.get("shade", colors.family_of(shade))
     return condition
 
@@ -217,7 +217,10 @@ def _companion(index: Index, kind: Entry) -> Condition:
     places = outfits.partners(kind.key)
     partners = [of_kinds(index, place) for place in places] or [index.everything]
     holders = union(partners) - index.get("kind", kind.key)
-    return Condition(Firmness.NEED, holders, boosts=[(partners[0], 2)])
+    if gender := kind.fields.get("gender"):
+        holders &= index.union("gender", (gender, ""))
+    first = of_kinds(index, places[0][:1]) if places else holders
+    return Condition(Firmness.NEED, holders, boosts=[(partners[0], 2), (first, 1)])
 
 
 def of(index: Index, wish: Wish) -> Condition:

@@ -93,7 +93,7 @@ class Match:
         found = self.conditions
         has_anchor = self.reading.is_open or any(wish.topic == "kinds" for wish in found)
         for wish, condition in found.items():
-            if wish.is_passing and condition.firmness != Firmness.ESSENTIAL:
+            if wish.is_passing:
                 boosts = [(condition.met_by, 2)]
                 found[wish] = replace(condition, firmness=Firmness.PREFERENCE, boosts=boosts)
             elif wish.is_head and not has_anchor:

@@ -57,11 +57,13 @@ def _halves(word: str) -> list[tuple[str, str]]:
 
 
 def loosely_split(index: Index, word: str) -> list[str] | None:
-    """Return two words of names that were typed as one, or any word and a German kind after it."""
+    """Return two words of a name that were typed as one, or any word and a German kind after it."""
     for halves in _halves(word):
         if min(map(len, halves)) > MIN_PART:
             kinds = {s.language for s in _senses(halves[1]) if s.entry.topic == "kinds"}
-            if kinds == {"de"} or all(is_in_catalogue(index, h, ("name",)) for h in halves):
+            if kinds == {"de"} or index.get("name", stem(halves[0])).intersect(
+                index.get("name", stem(halves[1]))
+            ):
                 return list(halves)
     return None
 

@@ -1,7 +1,7 @@
 """How a phrase was understood, in parts that a page shows as chips."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -68,13 +68,17 @@ def _name(phrase: str, unit: Unit, language: str, *, as_typed: bool) -> str:
     return word[0].upper() + word[1:] if word else unit.entry.label(language)
 
 
+def _listed(names: list[str], joint: Literal["and", "or"]) -> str:
+    return formats.listed(names, joint) if names[1:] else names[0]
+
+
 def of_wish(phrase: str, wish: "Wish") -> Described:
     def names(language: str) -> list[str]:
         as_typed = wish.topic == "mention"
         return [_name(phrase, unit, language, as_typed=as_typed) for unit in wish.options]
 
     value = (" and " if wish.wants_all else " or ").join(names("en"))
-    label = formats.listed(names(languages.active()), "and" if wish.wants_all else "or")
+    label = _listed(names(languages.active()), "and" if wish.wants_all else "or")
     if wish.topic == "companion":
         return "need", f"to go with {value}", _("To go with: %(kind)s") % {"kind": label}
     if wish.negated:
@@ -85,7 +89,7 @@ def of_wish(phrase: str, wish: "Wish") -> Described:
 
 
 def of_sizes(values: list[str]) -> Described:
-    return "size", f"size {' or '.join(values)}", sizes.title(formats.listed(values, "or"))
+    return "size", f"size {' or '.join(values)}", sizes.title(_listed(values, "or"))
 
 
 def of_limits(limits: Limits) -> Described:

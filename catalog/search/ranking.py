@@ -10,7 +10,6 @@ from catalog import meaning
 from catalog.search.conditions import Boost
 from catalog.search.evidence import union
 from catalog.search.matching import Match
-from catalog.search.words import terms
 
 MEETS, PAIRED, EXACT_SIZE, HOLDS, WHOLE_NAME, FAVOURED = 60, 50, 30, 20, 8, 5
 #: To vary the first row, a piece of another kind may lead from so many points behind.
@@ -32,7 +31,7 @@ def _boosts(match: Match) -> Iterator[Boost]:
     yield _as_paired(match), PAIRED
     if match.query.size:
         yield match.filters.exactly_sized(match.ids), EXACT_SIZE
-    if len(terms(reading.rest)) > 1:
+    if len(reading.described) > 1:
         is_plain = all(unit.topic in ("kinds", "colors") for unit in reading.described)
         yield match.by_name, 1 if is_plain else WHOLE_NAME
     if reading.filters.gender:
@@ -85,7 +84,7 @@ def _grouped(ids: BitMap, boosts: Iterable[Boost]) -> dict[int, BitMap]:
 
 
 def _one_of_each(match: Match, groups: dict[int, BitMap]) -> list[BitMap]:
-    """Return the best piece of each kind that suits a need, so that a gift is not five bracelets."""
+    """Return the best of each kind that suits a need, so that a gift is not five bracelets."""
     binding = (wish for wish, condition in match.conditions.items() if condition.firmness)
     keys = [
         key for wish in binding if wish.topic == "needs" for e in wish.entries for key in e["best"]

@@ -150,7 +150,12 @@ class _Reader:
     def _negation(self, place: int) -> list[Unit]:
         """Return the units from a "not" up to a place, if only filler stands between."""
         for start in range(place - 1, -1, -1):
-            if self.units[start].used or self.units[start].role not in ("not", "filler", "for"):
+            if self.units[start].used or self.units[start].role not in (
+                "not",
+                "filler",
+                "for",
+                "with",
+            ):
                 break
             if self.units[start].role == "not":
                 return self.units[start:place]

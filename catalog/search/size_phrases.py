@@ -124,4 +124,5 @@ def take_sizes(phrase: str, units: list[Unit], *, bare: bool = False) -> Iterato
         written = [f"{system} {each}" if system and each[0].isdigit() else each for each in labels]
         for each in units[start:end]:
             each.used = True
+        unit.sense = None  # "M" is a size here, and not the French "m’"
         yield Asked([sizes.canonical(each) or each for each in written], units[start:end])

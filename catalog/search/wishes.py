@@ -15,7 +15,7 @@ LISTING = {"or", "and", "comma"}
 #: What may stand between "not" and the thing that is not wanted.
 PASSED_OVER = {"filler", "dash", "something", "for", "with", "to"}
 #: After one of these, a phrase no longer names the thing itself.
-ASIDE = {"for", "with", "max", "min"}
+ASIDE = {"for", "with", "to", "max", "min"}
 
 
 @dataclass(eq=False)
@@ -92,16 +92,23 @@ def _mark_passing(wishes: list[Wish], units: list[Unit], *, is_talk: bool) -> No
             continue
         place = units.index(wish.options[-1])
         if any(unit.topic == "needs" for unit in units[place + 1 : place + 2]):
-            wish.is_passing = wish.topic == "word" or not is_exact
+            is_essential = any(entry.fields.get("essential") for entry in wish.entries)
+            wish.is_passing = wish.topic == "word" or not (is_exact or is_essential)
         elif wish.topic == "mention":
             wish.is_passing = wish.is_aside
         elif kind and is_talk:
             first, last = sorted((place, units.index(kind)))
             roles = {unit.role for unit in units[first:last] if not unit.used}
-            is_apart = "filler" in roles and "with" not in roles
+            is_apart = "filler" in roles and "with" not in roles and not _is_for(units, place)
             wish.is_passing = is_apart and (wish.topic == "word" or first == place)
         elif wish.topic == "word":
             wish.is_passing = has_need and not kind and (is_talk or wish.is_aside)
+
+
+def _is_for(units: list[Unit], place: int) -> bool:
+    """Return whether a unit says whom the piece is for, as in "for my kids I need shoes"."""
+    before = [unit.role for unit in units[:place] if unit.role != "filler"]
+    return units[place].topic == "attributes" and before[-1:] == ["for"]
 
 
 def _negation(between: list[Unit]) -> list[Unit]:

@@ -66,6 +66,7 @@ def filed_under(name: str, tags: str) -> str:
     return family(name) or (tagged.pop() if len(tagged) == 1 else OTHER)
 
 
+@lru_cache(maxsize=4096)
 def is_color(text: str) -> bool:
     """Return whether a text is nothing but the name of a colour."""
     words = tokens(text)

@@ -28,6 +28,9 @@ def listed(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split(","))))
 
 
+_field_items = cache(listed)
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     """One meaning, and the words for it."""
@@ -38,7 +41,7 @@ class Entry:
 
     def __getitem__(self, field: str) -> tuple[str, ...]:
         """Return a field that is a list, such as a language's words."""
-        return listed(self.fields.get(field, ""))
+        return _field_items(self.fields.get(field, ""))
 
     @property
     def parent(self) -> "Entry | None":
