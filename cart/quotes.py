@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from cart import arrival, coupons, places, rates
+from cart import arrival, coupons, gift_cards, places, rates
 from cart.models import Bag, Coupon, ShippingRate
 from cart.places import Place
 from cart.tax import exports
@@ -41,12 +41,16 @@ class Line:
     listed_price: int | None = None  # only when the shop's tax was taken off it for export
     discount: int = 0
     tax: int = 0
-    tax_percent: Decimal = money.NOTHING
+    tax_percent: Decimal | None = money.NOTHING
     tax_free: int = 0  # the part that an allowance for each item covers
 
     @property
     def amount(self) -> int:
         return self.unit_price * self.quantity
+
+    @property
+    def is_gift_card(self) -> bool:
+        return bool(self.piece and self.piece.gift_card)
 
     @property
     def is_awaited(self) -> bool:
@@ -81,6 +85,8 @@ class Quote:
     tax_included: bool = False
     tax_free_export: bool = False
     collected: bool = False
+    gift_cards_sold: int = 0  # of the subtotal
+    digital: bool = False  # it has only gift cards, so nothing is shipped
     charges: list[Charge] = field(default_factory=list)  # base and tax by rate
     rate: ShippingRate | None = None
     #: The ways to send it, cheapest first, at what each would cost. There are none if collected.
@@ -139,7 +145,7 @@ def totals(priced: Any, currency: str, *, shippable: bool = True) -> list[tuple[
     shipping = show(priced.shipping) if priced.shipping else _("Free")
     return [
         *rows,
-        (way, shipping if shippable else _("Not available")),
+        *([] if priced.digital else [(way, shipping if shippable else _("Not available"))]),
         (_("Tax, included") if priced.tax_included else _("Tax"), show(priced.tax)),
         (_("Total"), show(priced.total)),
     ]
@@ -165,8 +171,9 @@ def quote(
     browsed = markets.current()
     with markets.using(markets.for_country(place.country)):
         lines = _lines(bag)
-        result = Quote(lines, place, markets.current(), collected=collected)
-        result.subtotal = sum(line.amount for line in lines)
+        goods = [line for line in lines if not line.is_gift_card]
+        result = Quote(goods, place, markets.current(), collected=collected)
+        result.subtotal = sum(line.amount for line in goods)
         result.tax_included = get_shop().prices_include_tax
         _apply_coupon(result, coupon_code or bag.coupon_code, email)
         _apply_discount(result)
@@ -174,8 +181,9 @@ def quote(
             result.rate = rates.collection()
         else:
             _apply_shipping(result, grams, shipping_method)
-        if lines:
+        if goods:
             _apply_tax(result)
+        gift_cards.add_to_quote(result, lines)
     if lines and result.currency != browsed.currency:
         result.notes.insert(0, _other_currency(result))
     awaited = [(line.name, line.item) for line in lines if line.item and line.is_awaited]

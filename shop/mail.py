@@ -1,8 +1,9 @@
 """Plain-text mail, queued in the database and retried until the mail server takes it."""
 
 import hashlib
+import json
 import logging
-from base64 import b64decode, b64encode
+from base64 import b64decode, b64encode, urlsafe_b64encode
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -12,9 +13,11 @@ from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import idna
+from cryptography.fernet import Fernet
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django_tasks import task
 
 from shop.current import get_shop
@@ -78,11 +81,13 @@ def send(
     body: str,
     attachments: Iterable[Attachment] = (),
     limited: bool = False,
+    private: bool = False,
 ) -> bool:
     """Queue an e-mail in the open transaction, so that a rollback sends nothing.
 
     `limited` is for mail that anyone can cause by typing someone else's address. Past the
-    mailbox's limits such mail is dropped, and this returns False.
+    mailbox's limits such mail is dropped, and this returns False. A `private` one, which is worth
+    money to whoever reads it, is encrypted in the queue.
     """
     if not to or (limited and _flooded(to)):
         return False
@@ -90,17 +95,28 @@ def send(
         [name, b64encode(data.encode() if isinstance(data, str) else data).decode(), media_type]
         for name, data, media_type in attachments
     ]
-    deliver.enqueue(
-        {
-            "to": _line(to),
-            "subject": _line(subject),
-            "body": body.replace("\0", ""),
-            "files": files,
-            # The same on every try, so that a mailbox can drop a second copy.
-            "id": make_msgid(domain=_domain()),
-        }
-    )
+    email = {
+        "to": _line(to),
+        "subject": _line(subject),
+        "body": body.replace("\0", ""),
+        "files": files,
+        # The same on every try, so that a mailbox can drop a second copy.
+        "id": make_msgid(domain=_domain()),
+    }
+    deliver.enqueue(_encrypted(email) if private else email)
     return True
+
+
+def _cipher() -> Fernet:
+    return Fernet(urlsafe_b64encode(salted_hmac(__name__, "queue", algorithm="sha256").digest()))
+
+
+def _encrypted(email: dict[str, Any]) -> dict[str, Any]:
+    return {"encrypted": _cipher().encrypt(json.dumps(email).encode()).decode()}
+
+
+def _decrypted(queued: dict[str, Any]) -> dict[str, Any]:
+    return json.loads(_cipher().decrypt(queued["encrypted"])) if "encrypted" in queued else queued
 
 
 def _flooded(address: str) -> bool:
@@ -111,7 +127,7 @@ def _flooded(address: str) -> bool:
 @task(priority=50)
 def deliver(email: dict[str, Any], tries: int = 0) -> None:
     try:
-        _message(email).send()
+        _message(_decrypted(email)).send()
     except OSError as error:  # SMTP's own errors are among these
         if tries >= len(RETRY_WAITS) or _no_such_mailbox(error):
             raise

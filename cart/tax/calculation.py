@@ -25,7 +25,7 @@ class Goods(NamedTuple):
 class Charge(NamedTuple):
     """What goods, or shipping, come to at one rate. The base never includes the tax."""
 
-    percent: Decimal
+    percent: Decimal | None  # None for gift cards, which are taxed when they are spent
     on_shipping: bool
     base: int
     tax: int

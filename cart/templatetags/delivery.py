@@ -28,6 +28,8 @@ def arrival(showing: Showing) -> SafeString:
 def _note(showing: Showing) -> SafeString:
     item = showing.item if showing.is_chosen else showing.cheapest
     start = arrivals.start([item] if item.is_preorder else [])
+    if showing.piece.gift_card:
+        return render_part("cart/arrival_by_email.html")
     if not (item.in_stock and start):
         return SafeString()
     place = places.default_for(markets.current())

@@ -92,7 +92,20 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, WithTransla
             None,
             {"fields": ["name", "slug", ("published", "featured"), "description", "new_photos"]},
         ),
-        ("Filing", {"fields": ["brand", "category", "gender", "keep_filing", "tags", "tax_class"]}),
+        (
+            "Filing",
+            {
+                "fields": [
+                    "brand",
+                    "category",
+                    "gender",
+                    "keep_filing",
+                    "tags",
+                    "tax_class",
+                    "gift_card",
+                ]
+            },
+        ),
         (
             "Details",
             {
@@ -189,6 +202,8 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, WithTransla
         super().save_related(request, form, formsets, change)
         product = form.instance
         photos.add_photos(product, form.cleaned_data["new_photos"])
+        if product.gift_card and "gift_card" in form.changed_data:
+            product.variants.update(tracked=False, taxable=False)
         edits = {name for rows in formsets for row in rows for name in row.changed_data}
         edits.update(form.changed_data)
         if edits & {"brand", "category", *OPTION_NAMES, *OPTIONS}:

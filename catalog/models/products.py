@@ -75,6 +75,11 @@ class Product(Stageable, Declarable):
     name = models.CharField(max_length=255)
     published = models.BooleanField(default=True)
     featured = models.BooleanField(default=False, help_text="Featured pieces lead the home page.")
+    gift_card = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Each variant is a card worth its price, sent by e-mail once it is paid.",
+    )
     brand = models.ForeignKey(Brand, models.PROTECT, null=True, blank=True, related_name="products")
     category = models.ForeignKey(
         Category, models.PROTECT, null=True, blank=True, related_name="products"
@@ -129,7 +134,8 @@ class Product(Stageable, Declarable):
         indexes = [
             models.Index(
                 fields=["id"], condition=models.Q(details_unread=True), name="details_unread"
-            )
+            ),
+            models.Index(fields=["id"], condition=models.Q(gift_card=True), name="gift_cards"),
         ]
 
     def __str__(self) -> str:

@@ -120,6 +120,7 @@ class Piece:
     tax_class_id: int | None = None
     size_system: str = ""
     colorway_group: str = ""
+    gift_card: bool = False
     pricing: Pricing = AS_STORED
     translations: Translations | None = None
     #: What `remembered_for` keeps with this piece.
@@ -237,13 +238,14 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
         Product.objects.filter(pk__in=ids),
         *("pk", "tax_class_id", "slug", "name", "brand__name", "category__name", "gender"),
         *("description", "tags", "featured", "review_count", "review_stars", "published"),
-        *("size_system", "colorway_group", *DETAILS),
+        *("size_system", "colorway_group", *DETAILS, "gift_card"),
     )
     products = list(rows)
-    items, sold = _items({row[0]: row[1] for row in products}, prices, overlay)
+    cards = {row[0] for row in products if row[-1]}
+    items, sold = _items({row[0]: row[1] for row in products}, cards, prices, overlay)
     for pk, tax_class_id, *row in products:
         slug, name, brand, category, gender, text, tags, featured, count, stars, *rest = row
-        published, size_system, colorway_group, *details = rest
+        published, size_system, colorway_group, *details, gift_card = rest
         if published and items[pk]:
             yield Piece(
                 id=pk,
@@ -264,6 +266,7 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
                 tax_class_id=tax_class_id,
                 size_system=intern(size_system),
                 colorway_group=colorway_group,
+                gift_card=gift_card,
             )
 
 
@@ -306,7 +309,10 @@ _basis = lru_cache(maxsize=16_384)(Basis)
 
 
 def _items(
-    tax_classes: dict[int, int | None], campaign_prices: dict[int, int], overlay: Overlay
+    tax_classes: dict[int, int | None],
+    gift_cards: Collection[int],
+    campaign_prices: dict[int, int],
+    overlay: Overlay,
 ) -> tuple[dict[int, list[Item]], dict[int, int]]:
     """Return the items and the units sold of the products that `tax_classes` has."""
     items: dict[int, list[Item]] = defaultdict(list)
@@ -333,6 +339,8 @@ def _items(
             offer = min(staged, offer or staged)
         elif staged is not None:
             regular = staged
+        if product in gift_cards:  # worth its price, so never reduced, and taxed when it is spent
+            offer, compare_at, taxable = None, None, False
         fixed = prior_prices.fixed_prices(by_market)
         basis = _basis(regular, offer, compare_at, tax_classes[product], taxable, fixed)
         items[product].append(

@@ -24,9 +24,7 @@ from shop.current import get_shop
 from shop.models import Market
 from webmcp.spreadsheets import Code
 
-ONLY_READ = {
-    *("barcodes", "target_gender", "taxonomy", "google_category", "variant_image", "gift_card")
-}
+ONLY_READ = {*("barcodes", "target_gender", "taxonomy", "google_category", "variant_image")}
 FIELDS = [field for field in COLUMNS if field not in ONLY_READ]
 GENDERS = {"Women": "female", "Men": "male", "": "unisex"}
 CODES, PRICES = ("sku", "barcode"), ("price", "compare_at", "cost")
@@ -48,6 +46,7 @@ def product_rows(products: QuerySet[Product]) -> Iterator[tuple[Any, ...]]:
             "gender",
             "published",
             "featured",
+            "gift_card",
             "hs_code",
             "made_in",
         ),
@@ -93,6 +92,7 @@ def _product(row: Row) -> Row:
         "gender": GENDERS[row["gender"]],
         "published": str(row["published"]).lower(),
         "status": "active" if row["published"] else "draft",
+        "gift_card": str(row["gift_card"]).lower(),
         "featured": str(row["featured"]).lower(),
     }
 

@@ -131,11 +131,8 @@ def _describe(entry: ProductEntry, cells: Cells, row: Row) -> None:
     if (featured := cells.flag(row, "featured")) is not None:
         fields["featured"] = featured
     shown = {cells.flag(row, "published"), cells.flag(row, "status", **STATUSES)} - {None}
-    if cells.flag(row, "gift_card"):
-        shown = {False}
-        cells.adjusted(
-            row.number, "gift_card", "The shop issues no gift cards, so this is a draft."
-        )
+    if (gift_card := cells.flag(row, "gift_card")) is not None:
+        fields["gift_card"] = gift_card
     if shown:
         fields["published"] = all(shown)
     fields |= tax_class(cells, row)

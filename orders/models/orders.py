@@ -122,6 +122,7 @@ class Order(Addressed):
     coupon = models.ForeignKey(Coupon, models.PROTECT, null=True, blank=True)
     coupon_code = models.CharField(max_length=40, blank=True)
     shipping_name = models.CharField(max_length=60, blank=True)
+    digital = models.BooleanField(default=False, help_text="Only gift cards: nothing is shipped.")
     collected = models.BooleanField(default=False, help_text="Fetched from the boutique.")
     standard_shipping = MoneyField(
         default=0, help_text="What `shipping` would have been by the cheapest rate."
