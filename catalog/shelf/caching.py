@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 from django.http import HttpRequest
+from django.utils.translation import get_language
 
 from catalog.shelf import reads
 from catalog.shelf.current import current_view
@@ -23,7 +24,8 @@ EVERYWHERE = None  # stands for the country of an answer that all markets share
 
 def audience() -> Hashable:
     """Return what sets one group of visitors' pages apart from another's. It is in every key."""
-    return languages.active(), languages.active_prefix(), markets.current().country
+    # Django's own word for the language, so that an app's `translation.override` poisons nothing.
+    return get_language(), languages.active_prefix(), markets.current().country
 
 
 def look_up(key: Hashable, ask: Callable[[Index], T]) -> T:
