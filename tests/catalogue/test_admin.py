@@ -10,6 +10,8 @@ from django.utils.html import strip_tags
 from catalog.models import (
     BulkJob,
     Category,
+    PastRate,
+    PricePeriod,
     Product,
     Review,
     Spelling,
@@ -44,6 +46,8 @@ def test_every_model_has_a_list_and_a_page(demo, load, owner):
         FormerSlug,
         BulkJob,
         StagedEdit,
+        PastRate,
+        PricePeriod,
     }:
         with CaptureQueriesContext(connection) as queries:
             listed = owner.get(f"{ROOT}/{model._meta.model_name}/?q=a", follow=True)
