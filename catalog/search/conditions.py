@@ -214,7 +214,7 @@ def _mention(index: Index, unit: Unit) -> Condition:
 
 
 def _companion(index: Index, kind: Entry) -> Condition:
-    places = outfits.partners(kind.key)
+    places = outfits.partners(kind.key, season="")
     partners = [of_kinds(index, place) for place in places] or [index.everything]
     holders = union(partners) - index.get("kind", kind.key)
     if gender := kind.fields.get("gender"):

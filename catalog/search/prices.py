@@ -39,7 +39,8 @@ def _amount_at(units: list[Unit], place: int) -> tuple[int, int]:
 
 def _cues_before(units: list[Unit], start: int) -> tuple[list[str], int]:
     """Return the cues that lead up to an amount, the nearest first, and where they start."""
-    cues, first = [], start
+    cues: list[str] = []
+    first = start
     for place in range(start - 1, -1, -1):
         unit = units[place]
         cue = next((role for role in BEFORE if unit.may_be(role)), "")

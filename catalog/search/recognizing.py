@@ -81,7 +81,7 @@ def _brands() -> dict[Words, tuple[str, ...]]:
         for name in index.postings["brand"]:
             words = tuple(u.text for u in tokenize(name) if not u.sign and u.text != "and")
             names[words].append(name)
-        lines = defaultdict(list)
+        lines: dict[Words, list[str]] = defaultdict(list)
         for words in filter(None, names):
             for count in (n for n in range(1, len(words) + 1) if words[:n] in names):
                 lines[words[:count]] += names[words]
