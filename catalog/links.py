@@ -14,7 +14,7 @@ from webmcp.forms import wire_name
 
 def filters_of(query: Query) -> dict[str, Any]:
     """The filters in force, by their names in a URL. Several values make a list."""
-    found = {}
+    found: dict[str, Any] = {}
     for name, value in vars(query).items():
         if name.endswith("_price") and value is not None:
             found[wire_name(name)] = money.plain(value)

@@ -14,8 +14,16 @@ from catalog.services.labels import label_of
 from shop import formats, money
 
 UNFILTERED = Query()
-ORDER = ("text", "gender", *LIST_FILTERS, "min_price", "max_price")
-ORDER += ("min_rating", "in_stock_only", "reduced")
+ORDER = (
+    "text",
+    "gender",
+    *LIST_FILTERS,
+    "min_price",
+    "max_price",
+    "min_rating",
+    "in_stock_only",
+    "reduced",
+)
 
 
 class Chip(NamedTuple):
