@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
+from pyroaring import BitMap
+
 from catalog import normalize, shelf
 from catalog.search import mending, synonyms
 from catalog.search.mending import is_in_catalogue
@@ -226,17 +228,19 @@ def _choose_senses(index: Index, units: list[Unit]) -> None:
         has_kind = has_kind or unit.topic == "kinds"
         if unit.entry and unit.topic == "numbers":
             unit.number = Decimal(unit.entry.key)
-    telling = [unit for unit in units if not unit.role]
-    if len(telling) == 1:
-        _allow_for_a_name(index, telling[0])
+    _allow_for_a_name(index, [unit for unit in units if not unit.role])
 
 
-def _allow_for_a_name(index: Index, unit: Unit) -> None:
-    """A foreign word alone may be a piece's name: "L’Été", or "Golf", which is also a sweater."""
-    if not unit.sense or unit.sense.language in ("en", languages.main()):
+def _allow_for_a_name(index: Index, units: list[Unit]) -> None:
+    """Foreign words may be a piece's name, such as "Marinière L’Été", and not describe it."""
+    own = ("en", languages.main())
+    if not units or any(unit.sense and unit.sense.language in own for unit in units):
         return
-    if is_in_catalogue(index, unit.text, ("name",)):
-        if unit.topic == "kinds":
-            unit.alike += (f'"{unit.text}"',)
-        elif unit.topic == "needs":
+    holders = (index.get("name", stem(unit.text)) for unit in units)
+    if not BitMap.intersection(index.everything, *holders):
+        return
+    if any(unit.topic == "needs" for unit in units):
+        for unit in units:
             unit.sense = None
+    elif len(units) == 1 and units[0].topic == "kinds":
+        units[0].alike += (f'"{units[0].text}"',)
