@@ -30,14 +30,14 @@ class BrandAdmin(GroupingAdmin):
         (
             "Maker",
             {
-                "fields": safety.MAKER,
+                "fields": [*safety.MAKER],
                 "description": "Shown on each of the brand’s pieces, as EU law asks.",
             },
         ),
         (
             "EU representative",
             {
-                "fields": safety.REPRESENTATIVE,
+                "fields": [*safety.REPRESENTATIVE],
                 "description": "Needed when the maker is outside the EU. It may be the importer.",
             },
         ),

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django_countries import countries
 
 from catalog.models import Brand, Product
 from catalog.shelf import Piece
@@ -49,7 +50,7 @@ def identifier(piece: Piece) -> str:
 def of(piece: Piece) -> Safety | None:
     if not (brand := _described().get(piece.brand)):
         return None
-    country = brand.maker_country.name if brand.maker_name else ""
+    country = countries.name(str(brand.maker_country)) if brand.maker_name else ""
     return Safety(
         identifier(piece),
         _lines(brand.maker_name, brand.maker_address, country, brand.maker_contact),

@@ -53,7 +53,11 @@ class RateHistory:
 
 
 def fixed_prices(by_market: dict[str, list[Any]] | None) -> tuple[Fixed, ...]:
-    return tuple((int(key), *pair) for key, pair in by_market.items()) if by_market else ()
+    return (
+        tuple((int(key), price, was) for key, (price, was) in by_market.items())
+        if by_market
+        else ()
+    )
 
 
 def _in_market(basis: Basis, market_id: int | None) -> Basis:

@@ -50,7 +50,7 @@ def confirm(request: HttpRequest) -> HttpResponse:
 @require_safe
 def done(request: HttpRequest) -> HttpResponse:
     """Show what this browser has just sent."""
-    mine = Withdrawal.objects.filter(pk=request.session.get(LAST_MADE))
+    mine = Withdrawal.objects.filter(pk=request.session.get(LAST_MADE, 0))
     if made := mine.select_related("order").first():
         context = {"withdrawal": made, "order": made.order}
         return render(request, "orders/withdrawal/done.html", context)

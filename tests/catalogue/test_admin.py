@@ -20,6 +20,7 @@ from catalog.models import (
     Variant,
 )
 from catalog.models.slugs import FormerSlug
+from catalog.models.vectors import ProductVector, VectorSpace, WordVector
 from catalog.services import stock
 from shop.models import Shop
 from tests.helpers import BLOUSE, Agent
@@ -48,6 +49,9 @@ def test_every_model_has_a_list_and_a_page(demo, load, owner):
         StagedEdit,
         PastRate,
         PricePeriod,
+        ProductVector,
+        VectorSpace,
+        WordVector,
     }:
         with CaptureQueriesContext(connection) as queries:
             listed = owner.get(f"{ROOT}/{model._meta.model_name}/?q=a", follow=True)
