@@ -5,7 +5,7 @@ from django.core.files.storage import default_storage
 from django.core.management.base import BaseCommand, CommandParser
 from django.utils import timezone
 
-from catalog import photos
+from catalog import photos, pictures
 from catalog.admin.photos import KEPT
 from catalog.models import Photo
 
@@ -14,7 +14,7 @@ MIN_AGE = KEPT + timedelta(days=1)
 
 
 class Command(BaseCommand):
-    help = f"Delete stored pictures that no photo shows, once they are {MIN_AGE.days} days old."
+    help = f"Delete stored pictures that nothing shows, once they are {MIN_AGE.days} days old."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--dry-run", action="store_true", help="only count them")
@@ -25,7 +25,7 @@ class Command(BaseCommand):
         except FileNotFoundError:  # nothing has been uploaded yet
             stored = []
         before = timezone.now() - MIN_AGE
-        shown = photos.shown_names(Photo.objects.all())
+        shown = photos.shown_names(Photo.objects.all()) | pictures.names_in_use()
         unused = {f"{photos.FOLDER}/{name}" for name in stored} - shown
         old = [name for name in unused if default_storage.get_modified_time(name) < before]
         if not dry_run:

@@ -1,0 +1,20 @@
+"""Takes a picture that staff have just chosen in a form, before the form is sent."""
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.http import require_POST
+
+from catalog import photos, pictures
+
+
+@require_POST
+def upload(request: HttpRequest) -> JsonResponse:
+    if not pictures.may_upload(request.user):
+        raise PermissionDenied
+    if not (file := request.FILES.get("file")):
+        return JsonResponse({"error": "Choose a picture."}, status=400)
+    try:
+        picture = pictures.store(file.read(photos.MAX_FILE_BYTES + 1))
+    except ValidationError as error:
+        return JsonResponse({"error": f"{file.name}: {error.messages[0]}"}, status=400)
+    return JsonResponse({"token": picture.token(), "url": picture.url, "name": picture.name})
