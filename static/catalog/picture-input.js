@@ -9,7 +9,8 @@ async function send(url, file, form) {
   try {
     const response = await fetch(url, { method: "POST", body });
     if (response.status === 413) return { error: `${file.name} is too large. Save it smaller.` };
-    if (response.redirected) return { error: "Sign in again in another tab, then choose it again." };
+    if (response.redirected)
+      return { error: "Sign in again in another tab, then choose it again." };
     return await response.json();
   } catch {
     return { error: FAILED };
