@@ -1,4 +1,4 @@
-"""Pictures that belong to no product, such as a page's. They are resized and stored as photos are."""
+"""Pictures that belong to no product, such as a page's, resized and stored as photos are."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator

@@ -9,6 +9,7 @@ import zlib
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from itertools import islice
 from lzma import LZMAError
 from pathlib import Path
@@ -25,6 +26,8 @@ from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 from tqdm import tqdm
+
+from catalog.pictures import StoredPicture
 
 BATCH = 2_000
 MANIFEST, KEY, MEDIA = "shop.json", "secret_key", "media/"
@@ -168,7 +171,9 @@ def _migrate_to(applied: Migrations) -> None:
     executor.migrate(applied, [(graph.nodes[step], False) for step in steps if step not in done])
 
 
-def _plain(value: Any) -> str:
+def _plain(value: Any) -> Any:
+    if isinstance(value, StoredPicture):
+        return asdict(value)
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
