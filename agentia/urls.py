@@ -8,11 +8,11 @@ from django.utils.module_loading import module_has_submodule
 
 urlpatterns = [
     path("webmcp/", include("webmcp.urls")),
+    path("", include("agentia.storefront.urls")),  # /, /policies/
     path("", include("catalog.urls")),  # /products/, /search/, /compare/, /size-guide/
     path("", include("cart.urls")),  # /cart/, /wishlist/
     path("", include("orders.urls")),  # /checkout/, /account/orders/, /payments/
     path("", include("agentia.accounts.urls")),  # /account/
-    path("", include("agentia.storefront.urls")),  # /, /policies/
     path("", include("agentia.storefront.discovery.urls")),  # /llms.txt, /robots.txt, sitemaps
     path("", include("agentia.fittings.urls")),  # /fitting/
     path("", include("agentia.agents.stylist.urls")),  # /stylist/

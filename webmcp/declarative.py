@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ImproperlyConfigured
 from django.forms.utils import flatatt
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from webmcp.forms import LiveChoiceField, listable, wire_name
@@ -37,7 +38,7 @@ def faults(form: forms.BaseForm, item: Tool, *, navigates: bool) -> Iterator[Fau
 def annotate(form: forms.BaseForm, name: str, *, autosubmit: bool, navigates: bool) -> SafeString:
     """Describe the form's fields in place, and return the attributes of its `<form>` element."""
     # The checks see the tool's own form class; a view may pass another, or give it a prefix.
-    for _, message in faults(form, tools[name], navigates=navigates):
+    for _number, message in faults(form, tools[name], navigates=navigates):
         raise ImproperlyConfigured(f"{name}: {message}")
     for field in form.fields.values():
         if isinstance(field, LiveChoiceField) and listable(values := choices_of(field)):
@@ -55,6 +56,7 @@ def annotate(form: forms.BaseForm, name: str, *, autosubmit: bool, navigates: bo
             "tooldescription": tools[name].description,
             "toolautosubmit": autosubmit,
             "data-webmcp-navigates": navigates,
+            "data-webmcp-filled": _("Filled in by your assistant"),  # for a stylesheet to show
             "novalidate": True,  # the browser's own validation would hide our errors from an agent
         }
     )

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.choices import CallableChoiceIterator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
@@ -18,7 +19,7 @@ class StarsInput(forms.RadioSelect):
     template_name = "orders/stars_input.html"
 
     def __init__(self) -> None:
-        super().__init__(choices=_star_choices)
+        super().__init__(choices=CallableChoiceIterator(_star_choices))
 
 
 class ReviewForm(Form):

@@ -27,6 +27,7 @@ TEMPLATE_SYNTAX = re.compile(
 )
 ATTRIBUTES = re.compile(r"""\A\s*[\w-]+=["'].*""", re.DOTALL)  # a template of attributes alone
 WORDS_IN_TAG = re.compile(r"""\b(?:yesno|default|pluralize):["'][^"']*[A-Z]|\|pluralize|\|date:""")
+STAFF_STATIC = re.compile(r"admin|dashboard|lab/|merchandising|inspector/(?!badge)")
 STAFF_CODE = re.compile(r"/(admin|staff|management|transfer|bulk|operations|evaluation)\b")
 
 
@@ -138,5 +139,15 @@ def test_no_dialog_or_notice_is_made_of_bare_words():
         if isinstance(call, ast.Call)
         for text in shown_texts(call)
         if isinstance(text, ast.Constant | ast.JoinedStr)
+    ]
+    assert_none(found)
+
+
+def test_no_shoppers_script_or_stylesheet_holds_a_sentence():
+    found = [
+        f"{name}: {text}"
+        for path in (ROOT / "static").rglob("*.*s")
+        if not STAFF_STATIC.search(name := path.relative_to(ROOT).as_posix())
+        for text in re.findall(r'["`][A-Z][a-z]+ [a-z]+', path.read_text())
     ]
     assert_none(found)
