@@ -6,7 +6,15 @@ class CatalogConfig(AppConfig):
     name = "catalog"
     verbose_name = "Catalogue"
     translated_texts = {
-        "Shop": ["Brand.warnings", "Campaign.name", "SizeChart.name", "SizeChart.note"],
+        "Shop": [
+            "Collection.name",
+            "Collection.description",
+            "Brand.description",
+            "Brand.warnings",
+            "Campaign.name",
+            "SizeChart.name",
+            "SizeChart.note",
+        ],
         "Categories": ["Category.name"],
         "Options": ["Variant.color", "Variant.color_family", "Variant.style", "Variant.size"],
         "Details": [
@@ -33,6 +41,9 @@ class CatalogConfig(AppConfig):
         changes.watch(models.Campaign, lambda campaign: campaign.product_ids(), settings=True)
         for setting in (
             models.Brand,
+            models.Category,
+            models.Collection,
+            models.CollectionRule,
             models.GuaranteeNotice,
             models.Phrase,
             models.Policy,

@@ -6,11 +6,15 @@ combining marks, and without them a word is misspelt or becomes another word.
 
 import re
 import unicodedata
+from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
+
+from shop.folding import fold
 
 MAX_LENGTH = 255
 #: Marks that are no part of a word: loose Latin accents, and those that style a symbol.
@@ -38,6 +42,13 @@ def slugify(text: str) -> str:
         text = text.replace(parts, vowel)
     kept = "".join(c for c in text if c in "-_" or c.isspace() or is_letter(c))
     return re.sub(r"[-\s]+", "-", kept).strip("-_")
+
+
+def slug_for_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    """Return a free slug without Latin accents: "Chloé" is chloe, or else chloe-2."""
+    stem = slugify(re.sub(r"[/+&]", " ", fold(name)))[: MAX_LENGTH - 10] or "untitled"
+    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in slugs if not is_taken(slug))
 
 
 def without_marks(slug: str) -> str:
@@ -69,6 +80,17 @@ class HandleField(models.SlugField):
 
     def formfield(self, **kwargs: Any) -> Any:
         return super().formfield(**{"form_class": _HandleFormField, **kwargs})
+
+
+class NameHandleField(HandleField):
+    """A slug that is made from its row's name when it is left empty."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        if not getattr(model_instance, self.attname):
+            others = type(model_instance)._base_manager.exclude(pk=model_instance.pk)
+            slug = slug_for_name(model_instance.name, lambda s: others.filter(slug=s).exists())
+            setattr(model_instance, self.attname, slug)
+        return getattr(model_instance, self.attname)
 
 
 class _HandleFormField(forms.SlugField):

@@ -7,6 +7,7 @@ from django.utils.http import urlencode
 
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.choosing import options_within
+from catalog.services.showcases import path_of
 from catalog.shelf import Piece
 from shop import languages, money
 from webmcp.forms import wire_name
@@ -31,8 +32,12 @@ def with_query(path: str, **parameters: Any) -> str:
 
 
 def listing_url(query: Query, page: int = 1) -> str:
-    path = languages.local_path("/products/")
-    return with_query(path, **filters_of(query), page=page if page > 1 else None)
+    """Return a query's address: on its collection's or designer's page, if it has one."""
+    path, filters = languages.local_path("/products/"), filters_of(query)
+    for kind in ("designer", "collection"):
+        if slug := filters.pop(kind, ""):
+            path = path_of(kind, slug)
+    return with_query(path, **filters, page=page if page > 1 else None)
 
 
 def piece_url(piece: Piece, query: Query | None = None) -> str:

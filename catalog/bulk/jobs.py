@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 from catalog import changes
 from catalog.bulk import batches, edits, turns
 from catalog.bulk.edits import Edit
-from catalog.models import STAGEABLE, BulkJob, Product, StagedEdit, StockMove, Variant
+from catalog.models import STAGEABLE, Brand, BulkJob, Product, StagedEdit, StockMove, Variant
 
 
 class Job:
@@ -33,6 +33,7 @@ class Job:
         self._is_live = False
         self._exits = ExitStack()
         self._product_ids = set[int]()
+        self._adds_brands = False
         # What has not been written anywhere yet.
         self._added: list[Model] = []
         self._edited: list[tuple[Model, Edit | None]] = []
@@ -50,6 +51,7 @@ class Job:
         for row in rows:
             self._make_room()
             self._added.append(row)
+            self._adds_brands |= isinstance(row, Brand)
 
     def edit(self, row: Model, edit: Edit) -> None:
         """Change a product, a variant or a photo from old values to new. Name each row once."""
@@ -81,7 +83,7 @@ class Job:
             else:
                 self._write()
             # A staged job's prices are recorded in batches, as it is folded in.
-            changes.touch(self._product_ids, prices=not self.record.pk)
+            changes.touch(self._product_ids, settings=self._adds_brands, prices=not self.record.pk)
         self._is_live = True
 
     def _make_room(self) -> None:

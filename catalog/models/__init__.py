@@ -1,4 +1,5 @@
 from catalog.models.campaigns import Campaign, CampaignPrice
+from catalog.models.collections import Collection, CollectionPick, CollectionRule
 from catalog.models.content import Policy, Synonym
 from catalog.models.guarantee import GuaranteeNotice
 from catalog.models.imports import ProductImport, Spelling
@@ -31,6 +32,9 @@ __all__ = [
     "Campaign",
     "CampaignPrice",
     "Category",
+    "Collection",
+    "CollectionPick",
+    "CollectionRule",
     "FormerSlug",
     "Gender",
     "GuaranteeNotice",

@@ -5,10 +5,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django_countries.fields import CountryField
 
-from catalog.handles import HandleField
+from catalog.handles import HandleField, NameHandleField
 from catalog.models.customs import Declarable
 from catalog.models.jobs import Stageable
 from catalog.models.tax import TaxClass
+from catalog.pictures import PictureField
 from shop.fields import MoneyField
 from webmcp.models import AppendOnly
 
@@ -44,6 +45,15 @@ class Grouping(Stageable):
 
 
 class Brand(Grouping):
+    slug = NameHandleField(
+        max_length=255,
+        unique=True,
+        blank=True,
+        allow_unicode=True,
+        help_text="The end of its page’s address. If you change it, the old address redirects.",
+    )
+    description = models.TextField(max_length=2000, blank=True, db_default="")
+    picture = PictureField(null=True, blank=True)
     maker_name = models.CharField("name", max_length=120, blank=True, help_text="The company's.")
     maker_address = models.TextField("postal address", max_length=200, blank=True)
     maker_country = CountryField("country", blank=True)
@@ -56,6 +66,9 @@ class Brand(Grouping):
     warnings = models.TextField(
         max_length=500, blank=True, help_text="Such as “Keep away from fire”."
     )
+
+    def get_absolute_url(self) -> str:
+        return reverse("designer", args=[self.slug])
 
 
 class Category(Grouping, Declarable):
@@ -156,6 +169,8 @@ class Photo(Stageable):
     problem = models.CharField(max_length=200, blank=True, editable=False)
     alt = models.CharField("description", max_length=512, blank=True)
     position = models.PositiveSmallIntegerField(default=0)
+    #: The colour that it shows, as the variants' option spells it. Empty for every colour.
+    color = models.CharField("colour", max_length=255, blank=True, db_default="")
 
     class Meta:
         ordering = ["position", "id"]

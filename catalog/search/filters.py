@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 from pyroaring import BitMap
 
 from catalog import normalize, shelf
-from catalog.search import categories, size_groups, sizes
+from catalog.search import categories, membership, size_groups, sizes
 from catalog.search.query import Query
 from catalog.search.words import terms
 from catalog.shelf.index import Index
@@ -102,7 +103,7 @@ class Filters:
         return (holders(self.index, facet, [name]) for name in names)
 
     def _products(self, query: Query, ids: BitMap) -> BitMap:
-        index, ids = self.index, ids - self._unwanted
+        index, ids = self.index, membership.within(self.index, query, ids - self._unwanted)
         if query.gender:
             ids &= holders(index, "gender", [query.gender])
         for facet in OF_PRODUCTS:
@@ -183,3 +184,14 @@ def page(
                 break
         offset = max(offset - count, 0)
     return found
+
+
+def page_led_by(
+    index: Index, ids: BitMap, first: Sequence[int], offset: int, limit: int
+) -> list[int]:
+    """Return one page of `ids`, where those that are in `first` lead in its order."""
+    rest = ids - BitMap(first)
+    found = list(islice(filter(ids.__contains__, first), offset, offset + limit))
+    if len(found) == limit:
+        return found
+    return found + page(index, rest, "", max(offset - len(ids) + len(rest), 0), limit - len(found))

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from pyroaring import BitMap
 
 from catalog import shelf
-from catalog.search import codes, filters, ranking
+from catalog.search import codes, filters, membership, ranking
 from catalog.search.filters import FACETS, Filters
 from catalog.search.matching import Match
 from catalog.search.parts import Part
 from catalog.search.query import Query
+from catalog.services import showcases
 from catalog.shelf import Piece
 from catalog.shelf.index import Index
 
@@ -38,10 +39,21 @@ def find(query: Query, *, offset: int = 0, limit: int = 24) -> Found:
             match = Match(index, query)
             ids, ranks = match.ids, [] if match.query.sort_by else ranking.ranks(match)
             found = Found(match.understood, [], len(ids), match.parts, match.relaxed)
+        if query.collection and not (query.text or query.sort_by):
+            return found, _in_own_order(index, query, ids, offset, limit)
         return found, filters.page(index, ids, found.query.sort_by, offset, limit, ranks)
 
     found, ids = shelf.look_up(("find", query, coded, offset, limit), ask)
     return replace(found, pieces=shelf.current().pieces(ids))
+
+
+def _in_own_order(index: Index, query: Query, ids: BitMap, offset: int, limit: int) -> list[int]:
+    """Return one page of a collection's products, in the order that staff chose for it."""
+    if not (shown := showcases.of_query(query)):
+        return []
+    if sort_by := membership.definition(shown.id).sort_by:
+        return filters.page(index, ids, sort_by, offset, limit)
+    return filters.page_led_by(index, ids, membership.picked(shown.id), offset, limit)
 
 
 def counts(query: Query, facets: Iterable[str] = FACETS) -> dict[str, dict[str, int]]:

@@ -37,6 +37,9 @@ class Query:
     in_stock_only: bool = False
     reduced: bool = False
     sort_by: str = ""
+    # The slug of the page that it looks within, if any.
+    collection: str = ""
+    designer: str = ""
 
     def __post_init__(self) -> None:
         for name in LIST_FILTERS:

@@ -1,11 +1,12 @@
 """Brands and categories: finding the one that a file means, renaming and merging."""
 
 from collections.abc import Collection
-from functools import cache
+from functools import cache, cached_property
 
 from catalog import bulk, changes, normalize
+from catalog.handles import slug_for_name
 from catalog.models import Brand, Category, Product, Spelling, Variant
-from catalog.services import safety
+from catalog.services import safety, slugs
 from catalog.services.spelling import Speller, option_spellings, options_of
 
 Grouping = Brand | Category
@@ -40,9 +41,20 @@ class Finder:
         if not name:
             return None
         if self._key(name) not in self._near:
-            self.new.append(self.model(name=name))
+            self.new.append(self._made(name))
             self._near[self._key(name)] = self.new[-1]
         return self._exact.get(name) or self._near[self._key(name)]
+
+    @cached_property
+    def _slugs(self) -> set[str]:
+        return set(Brand._base_manager.values_list("slug", flat=True))
+
+    def _made(self, name: str) -> Grouping:
+        if self.model is Category:
+            return Category(name=name)
+        slug = slug_for_name(name, self._slugs.__contains__)
+        self._slugs.add(slug)
+        return Brand(name=name, slug=slug)
 
 
 def remember_names(row: Grouping, old_names: Collection[str]) -> None:
@@ -93,6 +105,17 @@ def _hand_over(keep: Grouping, others: Collection[Grouping]) -> None:
             rows = relation.related_model._base_manager.filter(**{f"{name}__in": others})
             rows.update(**{name: keep})
     if isinstance(keep, Brand):
-        safety.inherit(keep, [other for other in others if isinstance(other, Brand)])
+        brands = [other for other in others if isinstance(other, Brand)]
+        safety.inherit(keep, brands)
+        _inherit_page(keep, brands)
     remember_names(keep, [other.name for other in others])
     changes.touch(settings=True)
+
+
+def _inherit_page(keep: Brand, others: Collection[Brand]) -> None:
+    """Lead the others' addresses to `keep`, which also takes what its own page lacks."""
+    for other in others:
+        slugs.record_change(keep, former=other.slug)
+        keep.description = keep.description or other.description
+        keep.picture = keep.picture or other.picture
+    Brand.objects.filter(pk=keep.pk).update(description=keep.description, picture=keep.picture)

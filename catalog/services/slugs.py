@@ -1,13 +1,15 @@
-"""The slugs that products and policies have had. One that is in use again means its new holder."""
+"""The slugs that pages have had. One that is in use again means its new holder."""
 
 from collections.abc import Collection
 
-from catalog.models import Policy, Product
-from catalog.models.slugs import FormerSlug
+from catalog import models
+from catalog.models import Brand, FormerSlug, Policy, Product
+
+Slugged = Product | Policy | Brand | models.Collection
 
 
-def record_change(row: Product | Policy, *, former: str) -> None:
-    """Remember the slug that a product or policy had until it was saved, if that differs."""
+def record_change(row: Slugged, *, former: str) -> None:
+    """Remember the slug that a row had until it was saved, if that differs."""
     if former != row.slug:
         kind = str(row._meta.model_name)
         same_kind = FormerSlug.objects.exclude(**{kind: None})
@@ -25,7 +27,12 @@ def renamed_policies(among: Collection[str] | None = None) -> dict[str, str]:
     return _renamed(Policy, among)
 
 
-def _renamed(model: type[Product | Policy], among: Collection[str] | None) -> dict[str, str]:
+def present_slug(model: type[Slugged], former: str) -> str:
+    """Return the slug of the row that once had this one, or else this one."""
+    return _renamed(model, [former]).get(former, former)
+
+
+def _renamed(model: type[Slugged], among: Collection[str] | None) -> dict[str, str]:
     kind = str(model._meta.model_name)
     rows = FormerSlug.objects.exclude(**{kind: None}).exclude(slug__in=model.objects.values("slug"))
     if among is not None:

@@ -43,7 +43,7 @@ def filter_bar(listing: Listing) -> SafeString:
     def render() -> str:
         form = ListingForm(initial={**vars(filters), "q": PHRASE_GAP})
         gaps = {"facets": FACETS_GAP, "sorts": SORTS_GAP}
-        own = {"form": form, "carried_fields": _carried_fields(form)}
+        own = {"form": form, "carried_fields": _carried_fields(form), "action": listing.path}
         return render_part(
             "catalog/filters.html", currency=markets.current().currency, **own, **gaps
         )

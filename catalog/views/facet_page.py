@@ -9,7 +9,9 @@ from rapidfuzz import fuzz, process
 
 from catalog.links import filters_of, listing_url, with_query
 from catalog.search.filters import FACETS
+from catalog.search.query import Query
 from catalog.search.words import fold
+from catalog.services import showcases
 from catalog.services.labels import label_of
 from catalog.views.facets import Facet
 from catalog.views.listing import Listing, page_number, paging
@@ -41,7 +43,11 @@ def _matching(facet: Facet, typed: str) -> list[str]:
 def facet_page(request: HttpRequest, name: str) -> HttpResponse:
     if name not in FACETS:
         raise Http404
-    listing, typed = Listing(request.GET), request.GET.get("find", "").strip()[:80]
+    scope = Query(
+        collection=request.GET.get("collection", ""), designer=request.GET.get("designer", "")
+    )
+    listing = Listing(request.GET, showcases.of_query(scope))
+    typed = request.GET.get("find", "").strip()[:80]
     facet = listing.facet(name)
     names = _matching(facet, typed)
     if request.headers.get("HX-Target") == f"options-{name}":

@@ -127,7 +127,7 @@ def facets(query: Query, starting: Callable[[str], Query]) -> Iterator[Facet]:
     counted = {SIZE_CHOICES if name == "size" else name: name for name in FACETS}
     for key, numbers in counts(query, counted).items():
         name = counted[key]
-        if numbers and len(values(name)) > 1:
+        if numbers and len(values(name)) > 1 and not (name == "brand" and query.designer):
             yield Facet(name, starting(name), numbers)
 
 

@@ -23,6 +23,7 @@ from catalog.search.finding import Found, counts, find
 from catalog.search.parts import Part
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.labels import label_of
+from catalog.services.showcases import Showcase
 from catalog.shelf import Piece
 from catalog.views.chips import Chip, chips, quoted
 from catalog.views.facets import Facet, Option, facets, sorts
@@ -76,9 +77,11 @@ def _given(parameters: QueryDict, name: str) -> Any:
 class Listing:
     """All that a listing's address means. Nothing is worked out until it is asked for."""
 
-    def __init__(self, parameters: QueryDict) -> None:
+    def __init__(self, parameters: QueryDict, showcase: Showcase | None = None) -> None:
+        self.showcase = showcase
         self.given = {name: _given(parameters, name) for name in PARAMETERS if name in parameters}
-        self.key = tuple(self.given.items())
+        self._scope: dict[str, Any] = {showcase.kind: showcase.slug} if showcase else {}
+        self.key = tuple((self.given | self._scope).items())
         self.phrase: str = self.given.get("q", "")
 
     @cached_property
@@ -100,7 +103,7 @@ class Listing:
                 except ValidationError as error:
                     refused.append((field.label, text, error.messages[0]))
             form.cleaned_data[name] = kept
-        return query_from(form.cleaned_data), refused
+        return query_from(form.cleaned_data | self._scope), refused
 
     @property
     def asked(self) -> Query:
@@ -149,6 +152,8 @@ class Listing:
     @property
     def title(self) -> str:
         asked = self.asked
+        if self.showcase:
+            return self.showcase.name
         if asked.text:
             return quoted(Truncator(asked.text).chars(60))
         categories = formats.listed(label_of("category", name) for name in asked.category[:4])
@@ -168,6 +173,11 @@ class Listing:
         if self.page == 1:
             return self.title
         return _("%(title)s, page %(page)s") % {"title": self.title, "page": self.page}
+
+    @property
+    def path(self) -> str:
+        """Return the address without its filters."""
+        return listing_url(Query(**self._scope))
 
     def problems(self) -> list[str]:
         """Return why parts of the address were ignored."""

@@ -5,7 +5,7 @@ All under `admin/` is for staff with a permission, unless it is named.
 
 ROUTES = {
     "anyone": """
-        /filters/<str:name>/
+        /filters/<str:name>/ /collections/<str:slug>/ /designers/ /designers/<str:slug>/
         / /products/ /products/<str:slug>/ /products/compare/ /compare/ /search/ /size-guide/
         /checkout/regions/ /back-in-stock/ /withdraw/ /withdraw/confirm/ /withdraw/done/
         /withdraw/terms/ /guarantee/ /guarantee/<str:name>

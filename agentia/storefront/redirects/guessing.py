@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from catalog import links, normalize, shelf
 from catalog.handles import without_marks
+from catalog.models import Brand, Collection
 from catalog.search.filters import values
 from catalog.search.finding import find
 from catalog.search.query import Query
-from catalog.services import slugs
+from catalog.services import showcases, slugs
+from catalog.services.groupings import Finder
 from catalog.services.shop import policies
 from catalog.transfer.entries import slug_of
 
@@ -34,9 +36,11 @@ def guess(path: str, search: str) -> str | None:
         case ["collections" | "shop"]:
             return links.listing_url(Query())
         case ["collections", "vendors" | "types"]:
-            return _collection(search)
+            return _listing(search)
         case ["collections", handle, *_] | ["product-category" | "product-tag", *_, handle]:
-            return _collection(handle)
+            return _collection(handle) or _designer(handle) or _listing(handle)
+        case ["designers" | "brand" | "product-brand", handle]:
+            return _designer(handle)
         case ["pages" | "policies", handle]:
             return _policy(handle)
     return None
@@ -50,14 +54,27 @@ def _product(handle: str) -> str | None:
     return piece.url if piece else None
 
 
-def _collection(handle: str) -> str:
-    """The brand or category of that name, else a search for it, else everything."""
+def _collection(handle: str) -> str | None:
+    """The page of the collection that has that slug, or once had it."""
+    for slug in dict.fromkeys([handle, slug_of(handle)]):
+        if shown := showcases.collections().get(slugs.present_slug(Collection, slug)):
+            return shown.url
+    return None
+
+
+def _designer(handle: str) -> str | None:
+    """The page of the designer that has that slug, or once had it."""
+    shown = showcases.designers().get(slugs.present_slug(Brand, handle.lower()))
+    return shown.url if shown else None
+
+
+def _listing(handle: str) -> str:
+    """The designer or category of that name, else a search for it, else everything."""
     if handle in COLLECTIONS:
         return links.listing_url(COLLECTIONS[handle])
-    if brand := {normalize.name_key(name): name for name in values("brand")}.get(
-        normalize.name_key(handle)
-    ):
-        return links.listing_url(Query(brand=brand))
+    brand = Finder(Brand).find(handle[:255])  # by any spelling, and by a former name
+    if brand and (shown := showcases.designer_named(brand.name)):
+        return shown.url
     words = re.sub(r"(?<=men)-s\b", "s", handle[:120]).replace("-", " ")
     query, rest = Query(gender=normalize.gender(words) or ""), normalize.category_name(words)
     categories = {normalize.category_key(name): name for name in values("category")}

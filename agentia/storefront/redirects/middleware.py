@@ -6,6 +6,7 @@ from django.utils.encoding import escape_uri_path
 
 from agentia.storefront.redirects.guessing import guess
 from agentia.storefront.redirects.models import Redirect, comparable
+from catalog.services import showcases
 from shop import languages
 
 
@@ -30,7 +31,10 @@ class RedirectMiddleware:
 
 def _lacks_slash(request: HttpRequest) -> bool:
     """Django's own middleware redirects these, and the address with the slash may be a page."""
-    return not request.path.endswith("/") and bool(is_valid_path(f"{request.path_info}/"))
+    match = not request.path.endswith("/") and is_valid_path(f"{request.path_info}/")
+    if match and match.url_name == "collection":
+        return match.kwargs["slug"] in showcases.collections()
+    return bool(match)
 
 
 def _listed(request: HttpRequest) -> str | None:
