@@ -27,7 +27,7 @@ TEMPLATE_SYNTAX = re.compile(
 )
 ATTRIBUTES = re.compile(r"""\A\s*[\w-]+=["'].*""", re.DOTALL)  # a template of attributes alone
 WORDS_IN_TAG = re.compile(r"""\b(?:yesno|default|pluralize):["'][^"']*[A-Z]|\|pluralize|\|date:""")
-STAFF_STATIC = re.compile(r"admin|dashboard|lab/|merchandising|inspector/(?!badge)")
+ASSET = re.compile(r"""{% static ['"]((?!django_htmx|inspector/(?!badge))[^'"]+\.(?:css|js))""")
 STAFF_CODE = re.compile(r"/(admin|staff|management|transfer|bulk|operations|evaluation)\b")
 
 
@@ -110,14 +110,21 @@ def unmarked_in(source):
     yield from (path for path in page.paths if path != "/llms.txt")
 
 
-def test_no_shoppers_template_has_bare_words_or_addresses():
-    """This reaches the states that the tour does not."""
-    found = []
+def shoppers_templates():
     for folder in ("templates", "webmcp/templates"):
         for path in (ROOT / folder).rglob("*.*"):
             name, source = f"/{path.relative_to(ROOT).as_posix()}", path.read_text()
             if not STAFF_TEMPLATES.search(name + source.partition("\n")[0]):
-                found += [f"{name}: {' '.join(text.split())}" for text in unmarked_in(source)]
+                yield name, source
+
+
+def test_no_shoppers_template_has_bare_words_or_addresses():
+    """This reaches the states that the tour does not."""
+    found = [
+        f"{name}: {' '.join(text.split())}"
+        for name, source in shoppers_templates()
+        for text in unmarked_in(source)
+    ]
     assert_none(found)
 
 
@@ -144,10 +151,11 @@ def test_no_dialog_or_notice_is_made_of_bare_words():
 
 
 def test_no_shoppers_script_or_stylesheet_holds_a_sentence():
+    loaded = {name for _, source in shoppers_templates() for name in ASSET.findall(source)}
     found = [
         f"{name}: {text}"
-        for path in (ROOT / "static").rglob("*.*s")
-        if not STAFF_STATIC.search(name := path.relative_to(ROOT).as_posix())
-        for text in re.findall(r'["`][A-Z][a-z]+ [a-z]+', path.read_text())
+        for name in loaded
+        for text in re.findall(r'["`][A-Z][a-z]+ [a-z]+', (ROOT / "static" / name).read_text())
     ]
+    assert {"css/shop.css", "stylist/voice.js"} <= loaded
     assert_none(found)
