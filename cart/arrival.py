@@ -5,12 +5,14 @@ from datetime import date, timedelta
 from typing import Any
 
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from catalog.shelf import Item
 from shop import formats
 
 Span = tuple[date, date]
+MAX_NAME = 60  # in a note, since a result keeps all its warnings
 
 
 def is_awaited(item: Item, quantity: int) -> bool:
@@ -47,6 +49,7 @@ def promise(days: Span | None, *, collected: bool = False) -> str:
 
 
 def preorder_note(name: str, item: Item) -> str:
+    name = Truncator(name).chars(MAX_NAME)
     if item.ships_on is None:
         return _("%(name)s is a pre-order with no date yet. Your order waits for it.") % {
             "name": name

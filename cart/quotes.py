@@ -233,10 +233,30 @@ def _apply_tax(result: Quote) -> None:
     _tax_export(result, destination)
     is_net = any(line.listed_price for line in result.lines)
     notes = [_("Our own tax has been taken off these prices.")] if is_net else []
+    if note := _parcel_limit_note(result, destination):
+        notes = [note]
     if result.rate:
         notes.append(who_pays_duty(paid=result.duty_paid, taxed=not result.tax_free_export))
     if notes:
         result.notes.append(" ".join(notes))
+
+
+def _parcel_limit_note(result: Quote, destination: Destination) -> str:
+    """Return why the whole parcel's value gives a piece another price than its page has."""
+    as_shown = all(line.unit_price == line.item.price for line in result.lines if line.item)
+    if as_shown or not destination.charges_tax or (limit := destination.parcel_limit) is None:
+        return ""
+    if result.tax_free_export:
+        message = _(
+            "This parcel is worth more than %(limit)s, so it is taxed at the border, and tax has "
+            "been taken off these prices."
+        )
+    else:
+        message = _(
+            "This parcel is worth no more than %(limit)s, so it is taxed here and not at the "
+            "border, and these prices include that tax."
+        )
+    return message % {"limit": money.display(limit, result.currency)}
 
 
 def who_pays_duty(*, paid: bool, taxed: bool) -> str:

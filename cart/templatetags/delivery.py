@@ -1,47 +1,15 @@
-"""When a piece or a bag would arrive."""
+"""When a delivery would arrive."""
 
 from datetime import date
 
 from django import template
-from django.utils import timezone
-from django.utils.safestring import SafeString
 
-from cart import arrival as arrivals
-from cart import places, rates
+from cart import arrival
 from cart.models import ShippingRate
-from cart.quotes import qualifying_price
-from catalog import shelf
-from catalog.templatetags.parts import render_part
-from catalog.views.product import Showing
-from shop import markets
 
 register = template.Library()
 
 
-@register.simple_tag
-def arrival(showing: Showing) -> SafeString:
-    """Draw the ways to get this piece in the shopper's country, if it were ordered today."""
-    given = (showing.key, timezone.localdate())
-    return shelf.remembered_for(showing.piece, "arrival", lambda: _note(showing), given)
-
-
-def _note(showing: Showing) -> SafeString:
-    item = showing.item if showing.is_chosen else showing.cheapest
-    start = arrivals.start([item] if item.is_preorder else [])
-    if showing.piece.gift_card:
-        return render_part("cart/arrival_by_email.html")
-    if not (item.in_stock and start):
-        return SafeString()
-    place = places.default_for(markets.current())
-    return render_part(
-        "cart/arrival.html",
-        country=places.name_of(place.country),
-        options=rates.options(place, goods=qualifying_price(item), grams=item.grams),
-        collection=rates.collection() if rates.pickup().active else None,
-        start=start,
-    )
-
-
 @register.filter
 def promise(rate: ShippingRate, start: date | None) -> str:
-    return arrivals.promise(arrivals.span(rate, start), collected=rate.pk is None)
+    return arrival.promise(arrival.span(rate, start), collected=rate.pk is None)

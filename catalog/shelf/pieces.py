@@ -212,6 +212,8 @@ class Overlay:
 
     product_ids: Collection[int] = ()
     prices: Mapping[int, int] = field(default_factory=dict)  # by variant
+    #: By variant, as `Variant.market_prices` holds them.
+    fixed_prices: Mapping[int, Any] = field(default_factory=dict)
     featured: Mapping[int, bool] = field(default_factory=dict)  # by product
     campaign: Campaign | None = None
     withdrawn: Campaign | None = None  # a live campaign to leave out
@@ -341,7 +343,7 @@ def _items(
             regular = staged
         if product in gift_cards:  # worth its price, so never reduced, and taxed when it is spent
             offer, compare_at, taxable = None, None, False
-        fixed = prior_prices.fixed_prices(by_market)
+        fixed = prior_prices.fixed_prices(overlay.fixed_prices.get(pk, by_market))
         basis = _basis(regular, offer, compare_at, tax_classes[product], taxable, fixed)
         items[product].append(
             Item(

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from cart.models import Coupon, ShippingRate
-from orders.models import Order
+from orders.models import Order, PaymentMethod
 from shop import money
 from tests.helpers import Agent
 from tests.markets.milan import (
@@ -132,7 +132,15 @@ def test_the_uk_limit_is_135_pounds_and_each_page_has_the_bags_price(milan, coat
     assert "£162.00" in words(shopper.client.get("/cart/"))
     bag(shopper, coat)
     assert "£162.00" not in words(shopper.client.get("/cart/"))
+    assert "worth more than £135.00, so it is taxed at the border" in words(
+        shopper.client.get("/cart/")
+    )
     assert sums(milan.order(shopper, LONDON)) == "583.00 0.00 11.00 0.00 594.00"
+    Coupon.objects.create(code="HALF", kind=Coupon.Kind.PERCENT, percent=50)
+    bag(shopper, beyond)
+    reduced = shopper.call("apply_coupon", code="HALF")
+    assert reduced["cart"]["subtotal"] == "163.00"
+    assert "worth no more than £135.00, so it is taxed here" in reduced["warnings"][0]
 
 
 def test_a_states_tax_is_added_to_the_net_price_and_its_limits_are_in_dollars(milan):
@@ -201,3 +209,16 @@ def test_refunds_piece_by_piece_return_exactly_what_was_paid(
         assert order.refunds.aggregate(back=Sum("amount"))["back"] == order.total
         call_command("reconcile")
         transaction.set_rollback(True)
+
+
+def test_the_product_page_offers_the_ways_that_checkout_will(milan, coat):
+    def offered():
+        page = words(Agent().client.get(f"/products/{coat}/"))
+        return ["Delivery: Italy" in page, "Collect in the boutique" in page]
+
+    assert offered() == [True, True]  # the shop has "Pay on collection"
+    for code, expected in (("ON_COLLECTION", [True, False]), ("BANK_TRANSFER", [False, True])):
+        for method in PaymentMethod.objects.all():
+            method.active = method.code != code
+            method.save()
+        assert offered() == expected

@@ -6,6 +6,7 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
+from agentia.staff.merchandising.models import ChangeSet
 from cart.models import ShippingZone
 from catalog.bulk import batches
 from orders.models import Order
@@ -89,9 +90,16 @@ def test_the_desk_moves_fixed_prices_and_its_rollback_restores_them(milan, swiss
     staff = milan.owner
     desk.begin(staff, {coat: 549})
     assert "Fixed ones move by the same percentage" in words(staff.client.get(desk.DESK))
+
+    def previewed():
+        staff.client.cookies["desk_preview"] = ChangeSet.objects.latest("pk").pk
+        return words(staff.client.get(f"/products/{coat}/", {"country": "CH"}))
+
+    assert "CHF 495.00" in previewed() and price(visitor("CH"), coat) == "549.90"
     commit = desk.commit(staff)
     assert price(visitor("CH"), coat) == "495.00"
     desk.ok(staff.call("begin_rollback", commitId=commit))
+    assert "CHF 549.90" in previewed()
     desk.commit(staff)
     assert price(visitor("CH"), coat) == "549.90"
 

@@ -7,7 +7,7 @@ from django.utils.cache import add_never_cache_headers
 
 from agentia.staff.merchandising.forms import ChangeSetForm
 from agentia.staff.merchandising.models import MAY_STAGE, ChangeSet
-from agentia.staff.merchandising.services import changesets, commits
+from agentia.staff.merchandising.services import changesets, commits, fixed_prices
 from catalog import shelf
 from catalog.shelf import Overlay, Shelf
 from webmcp.registry import staff_with
@@ -32,10 +32,13 @@ def _previewed(request: HttpRequest) -> ChangeSet | None:
 def _shelf_with(changeset: ChangeSet) -> Shelf:
     staged = list(changeset.changes.all())
     prices, placements = commits.terms(staged)
+    prices = {pk: price for pk, price in prices.items() if price > 0}
+    moved = fixed_prices.moves(changeset, prices)
     withdrawn = changeset.withdraws.live_campaign() if changeset.withdraws else None
     overlay = Overlay(
         product_ids=withdrawn.product_ids() if withdrawn else {c.product_id for c in staged},
-        prices={pk: price for pk, price in prices.items() if price > 0},
+        prices=prices,
+        fixed_prices={int(pk): after for pk, (_before, after) in moved.items()},
         featured=placements,
         campaign=changeset.campaign,
         withdrawn=withdrawn,
