@@ -62,9 +62,9 @@ def editing(actor: Actor) -> Iterator[Bag]:
     forget(actor)
     with nullcontext() if is_new else transaction.atomic():
         bag = Bag(**owner) if is_new else _locked(owner)
-        before = [dict(line) for line in bag.lines], bag.coupon_code
+        before = [dict(line) for line in bag.lines], bag.coupon_code, bag.gift_cards
         yield bag
-        if before != (bag.lines, bag.coupon_code):
+        if before != (bag.lines, bag.coupon_code, bag.gift_cards):
             _save(bag)
     actor.cache["bag"] = owner, bag
 
@@ -119,19 +119,23 @@ def merge_into_account(actor: Actor, user: Any) -> None:
         own = _locked({"user_id": user.pk})
         _cap_by_stock(_merge_lines(own, guest.lines))
         own.coupon_code = guest.coupon_code or own.coupon_code
+        own.gift_cards = list(dict.fromkeys(own.gift_cards + guest.gift_cards))
         _save(own)
         guest.delete()
 
 
 @transaction.atomic
-def put_back(owner: dict[str, Any], lines: list[dict[str, Any]], *, coupon_code: str) -> None:
-    """Return an unpaid order's lines and coupon to a bag, keeping what was chosen since.
+def put_back(
+    owner: dict[str, Any], lines: list[dict[str, Any]], *, coupon_code: str, gift_cards: list[str]
+) -> None:
+    """Return an unpaid order's lines, coupon and cards to a bag, keeping what was chosen since.
 
     A variant in both takes the larger quantity, so doing this twice changes nothing.
     """
     bag = _locked(owner)
     _merge_lines(bag, lines)
     bag.coupon_code = bag.coupon_code or coupon_code
+    bag.gift_cards = list(dict.fromkeys(bag.gift_cards + gift_cards))
     _save(bag)
 
 

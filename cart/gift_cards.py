@@ -4,11 +4,18 @@ from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
 
-from cart.models import ShippingRate
+from cart.models import Bag, ShippingRate
 from cart.tax.calculation import Charge
+from catalog import shelf
 
 if TYPE_CHECKING:
     from cart.quotes import Line, Quote
+
+
+def only_cards(bag: Bag) -> bool:
+    """Tell whether a bag holds gift cards and nothing else, so that it needs no address."""
+    ids = {row["product"] for row in bag.lines}
+    return bool(ids) and sum(piece.gift_card for piece in shelf.current().pieces(ids)) == len(ids)
 
 
 def add_to_quote(priced: "Quote", lines: list["Line"]) -> None:

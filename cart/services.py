@@ -118,7 +118,7 @@ def undo_removal(actor: Actor) -> None:
 
 
 def empty(bag: Bag) -> None:
-    bag.lines, bag.coupon_code, bag.removed = [], "", None
+    bag.lines, bag.coupon_code, bag.gift_cards, bag.removed = [], "", [], None
 
 
 def clear(actor: Actor) -> None:

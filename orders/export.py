@@ -36,7 +36,8 @@ FACTS = (
     "tax_included",
 )
 CHARGED = ("charged in", "exchange rate", "charged total", "charged refunded")
-AMOUNTS = (*Order.AMOUNTS, "refunded")
+OWN_AMOUNTS = (*Order.AMOUNTS, "gift_cards_sold", "prepaid")
+AMOUNTS = (*OWN_AMOUNTS, "refunded")
 CODES = ("order__zip_code", "order__phone", "order__tracking_number", "order__coupon_code", "sku")
 LINE_FACTS = ("name", "label", "sku", "quantity", "refunded")
 LINE_AMOUNTS = ("unit_price", "discount", "tax")
@@ -49,7 +50,8 @@ def rows(orders: QuerySet[Order], zone: tzinfo) -> Iterator[list[Any]]:
     """Yield the headings, then the lines. Each rate among the orders adds four columns."""
     shop_currency = get_shop().currency
     ids = orders.order_by().values("pk")
-    percents = OrderTax.objects.filter(order__in=ids).values_list("percent", flat=True)
+    taxed = OrderTax.objects.filter(order__in=ids, gift_cards=False)
+    percents = taxed.values_list("percent", flat=True)
     rates = percents.order_by(F("percent").desc(nulls_last=True)).distinct()
     taxes = [*TAX_AMOUNTS, *(_heading(name, rate) for rate in rates for name in RATE_AMOUNTS)]
     line_names = (*LINE_FACTS, *LINE_AMOUNTS, "tax_percent")
@@ -77,7 +79,7 @@ def _lines_by_order(ids: QuerySet[Order, Any]) -> Iterator[tuple[int, list[dict[
     refunds = Refund.objects.filter(order=OuterRef("order"), payment__accepted=True).order_by()
     back = Subquery(refunds.values("order").annotate(sum=Sum("amount")).values("sum"))
     lines = OrderLine.objects.filter(order__in=ids).annotate(back=back).order_by("order_id", "pk")
-    columns = [f"order__{name}" for name in (*FACTS, *Order.AMOUNTS, "currency", "exchange_rate")]
+    columns = [f"order__{name}" for name in (*FACTS, *OWN_AMOUNTS, "currency", "exchange_rate")]
     values = lines.values("order_id", *columns, "back", *LINE_FACTS, *LINE_AMOUNTS, "tax_percent")
     for pk, own in groupby(values.iterator(2000), key=lambda line: line["order_id"]):
         yield pk, list(own)
@@ -118,7 +120,7 @@ def _heading(name: str, percent: Decimal | None) -> str:
 def _tax_amounts(order_ids: Iterable[int]) -> dict[int, Counter[str]]:
     """Return each order's amounts under the headings about tax."""
     found: dict[int, Counter[str]] = defaultdict(Counter)
-    for row in with_refunds(OrderTax.objects.filter(order__in=list(order_ids))):
+    for row in with_refunds(OrderTax.objects.filter(order__in=list(order_ids), gift_cards=False)):
         amounts = found[row.order_id]
         amounts["shipping tax"] += row.tax if row.on_shipping else 0
         amounts["refunded tax"] += row.refunded_tax

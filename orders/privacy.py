@@ -6,6 +6,7 @@ Invoices and receipts stay as they were issued, since the law has a seller keep 
 from typing import Any
 
 from orders.documents import issuing
+from orders.giftcards import privacy as gift_cards
 from orders.models import (
     ADDRESS_FIELDS,
     Address,
@@ -21,7 +22,7 @@ from shop import money
 #: Country and state stay, because the tax was charged by them.
 PERSONAL = (
     *("email", "full_name", "street", "city", "zip_code", "phone"),
-    *("address_label", "cancel_reason", "visitor"),
+    *("address_label", "cancel_reason", "visitor", "gift_email", "gift_message"),
     *("tracking_number", "tracking_url", "payment_url"),
 )
 
@@ -38,10 +39,12 @@ def _describe(order: Order) -> dict[str, Any]:
         "payment_method",
         "coupon_code",
         "tracking_number",
+        "gift_email",
+        "gift_message",
     )
     return {
         **{name: str(getattr(order, name)) for name in (*facts, *ADDRESS_FIELDS, "cancel_reason")},
-        **amounts(order, "subtotal", "discount", "shipping", "tax", "total"),
+        **amounts(order, "subtotal", "discount", "shipping", "tax", "total", "prepaid"),
         "placed_at": order.placed_at,
         "lines": [
             {"name": line.name, "variant": line.label, "quantity": line.quantity}
@@ -69,11 +72,20 @@ def export(user: Any) -> dict[str, Any]:
     orders = Order.objects.filter(user=user).prefetch_related(
         "lines__returns", "refunds", "documents", "billing", "withdrawals__lines"
     )
-    return {"addresses": list(addresses), "orders": [_describe(order) for order in orders]}
+    return {
+        "addresses": list(addresses),
+        "orders": [_describe(order) for order in orders],
+        "gift_cards": gift_cards.export(user),
+    }
+
+
+def warnings(user: Any) -> list[str]:
+    return gift_cards.warnings(user)
 
 
 def erase(user: Any) -> None:
     claim_orders(user)
+    gift_cards.erase(user)
     Address.objects.filter(user=user).delete()
     Order.objects.filter(user=user).update(user=None, visitor=TO_ERASE)
     finish_erasures()

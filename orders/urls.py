@@ -5,6 +5,7 @@ from orders.views import (
     checkout,
     confirming,
     documents,
+    giftcards,
     history,
     leaving,
     paying,
@@ -16,6 +17,8 @@ from orders.views import (
 urlpatterns = [
     path("checkout/", checkout.page, name="checkout"),
     path("checkout/summary/", checkout.summary, name="checkout_summary"),
+    path("checkout/gift-cards/", giftcards.at_checkout, name="checkout_gift_cards"),
+    path("gift-cards/", giftcards.balance, name="gift_cards"),
     path("checkout/regions/", addresses.regions, name="address_regions"),
     path("account/orders/", history.history, name="orders"),
     path("account/orders/<slug:number>/", history.detail, name="order"),

@@ -18,11 +18,13 @@ DEFAULTS: dict[str, Any] = {
     "OUTCOME_TOOL": "",  # the site's tool that reports `consent.late_outcome`, if it has one
     # Parameters and result keys whose values never leave the server or reach the audit log.
     "PRIVATE_KEYS": ("password", "street", "zipCode", "phone"),
+    "PRIVATE_PATTERN": None,  # a compiled pattern of text that is hidden in the same places
     # Top-level packages whose tools have a page budget of their own, on top of the site's.
     "EXTRA_PACKAGES": (),
     # Dotted paths to functions of the request:
     "STATE": "",  # a string that changes when earlier consents no longer apply
     "REVISION": "",  # a value that changes when the live choices of public tools may have
+    "HIDE": "",  # a function of a text argument, which takes out what no call may be given
     "AROUND": "",  # a function of the tool, which gives a context manager for each call of it
 }
 

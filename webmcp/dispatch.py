@@ -18,7 +18,7 @@ from webmcp.conf import hook, option
 from webmcp.errors import Refusal, Result, by_field, failure, failure_from
 from webmcp.forms import wire_name
 from webmcp.models import Consent
-from webmcp.redact import redact
+from webmcp.redact import redact, screened
 from webmcp.registry import Tool, tools
 
 logger = logging.getLogger(__name__)
@@ -50,22 +50,22 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
         if isinstance(arguments, Refusal):
             raise arguments
         binding.check_shape(arguments)
-        accepted.update(arguments)
+        accepted.update(screened(arguments))
         if not item.needs_consent(caller):
-            return _run(request, item, _admit(request, item, arguments), call)
+            return _run(request, item, _admit(request, item, accepted), call)
         # Before availability: a retry of an order comes when the bag is already empty.
-        if stored := consent.replay(request, item, arguments):
+        if stored := consent.replay(request, item, accepted):
             return _restore(stored, call)
         try:
-            cleaned = _admit(request, item, arguments)
+            cleaned = _admit(request, item, accepted)
             summary = _summarise(request, item, cleaned)
         except ValidationError:  # the click may have landed since the look above
-            if stored := consent.replay(request, item, arguments):
+            if stored := consent.replay(request, item, accepted):
                 return _restore(stored, call)
             raise
         if summary is None:
             return _run(request, item, cleaned, call)
-        call.effects["confirm"] = consent.ask(request, item, arguments, summary, again=False)
+        call.effects["confirm"] = consent.ask(request, item, accepted, summary, again=False)
         reporter = option("OUTCOME_TOOL")  # a tool that has done its work may be gone from the page
         then = f"call {reporter} for the outcome" if reporter else "repeat this call"
         return failure("CONFIRMATION_REQUIRED", WAITING.format(then))

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from webmcp.conf import option
+from webmcp.conf import hook, option
 
 HIDDEN = "[hidden]"
 EMAIL = re.compile(r"(?<![\w.+'-])([\w+'-])[\w.+'-]{0,63}@([\w-]{1,63}(?:\.[\w-]{1,63})+)")
@@ -38,7 +38,24 @@ def _is_valid(digits: str) -> bool:
     return int(digits[0]) in starts and sum(sum(divmod(n, 10)) for n in doubled) % 10 == 0
 
 
+def _hide_private(text: str) -> str:
+    pattern = option("PRIVATE_PATTERN") if len(text) > 12 else None
+    return pattern.sub(HIDDEN, text) if pattern else text
+
+
+def screened(value: Any, key: str = "") -> Any:
+    """Return what a caller sent, less the text that the site's `HIDE` function takes out."""
+    if isinstance(value, str):
+        return _hide_private(value) if key.endswith(IDENTIFIERS) else hook("HIDE", value) or value
+    if isinstance(value, list):
+        return [screened(item, key) for item in value]
+    if isinstance(value, dict):
+        return {name: screened(item, name) for name, item in value.items()}
+    return value
+
+
 def redact_text(text: str) -> str:
+    text = _hide_private(text)
     if "@" in text:
         text = EMAIL.sub(r"\1***@\2", text)
     return hide_cards(text) if len(text) > 12 else text
@@ -54,7 +71,8 @@ def _plain(key: Any) -> str:
 
 def _walk(value: Any, private: set[str], key: str = "") -> Any:
     if isinstance(value, str):
-        return value if key.endswith(IDENTIFIERS) and "@" not in value else redact_text(value)
+        is_identifier = key.endswith(IDENTIFIERS) and "@" not in value
+        return _hide_private(value) if is_identifier else redact_text(value)
     if isinstance(value, list):
         value = value.copy()  # a `Paged` list stays one
         value[:] = [_walk(item, private, key) for item in value]

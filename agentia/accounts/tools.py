@@ -1,11 +1,15 @@
 """An agent may open the door, but only the person types a password."""
 
+from collections import Counter
+
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from agentia.accounts import forms, sessions
 from agentia.accounts.models import User
 from agentia.accounts.views.auth import fragment
+from orders.giftcards import wallet
+from shop import money
 from webmcp import page
 from webmcp.consent import Summary
 from webmcp.errors import Result, failure
@@ -43,12 +47,16 @@ def get_account_info(request: HttpRequest) -> Result:
     user = request.user
     if not isinstance(user, User):
         return {"signedIn": False, "message": "Call login or register to use an account."}
+    credit: Counter[str] = Counter()
+    for card in wallet.credit_of(user):
+        credit[card.currency] += card.balance
+    by_currency = {code: money.plain(amount, code) for code, amount in credit.items()}
     return {
         "signedIn": True,
         "name": user.get_short_name(),
         "email": user.email,
         "sizes": user.sizes,
-    }
+    } | ({"storeCredit": by_currency} if credit else {})
 
 
 def _leaving(request: HttpRequest) -> Summary:

@@ -3,9 +3,12 @@
 import logging
 import re
 
+from shop import gift_codes
+
 GROUP = "[0-9A-Fa-f]{1,4}"
 GROUPS = f"{GROUP}(?::{GROUP}){{0,6}}"
 MASKS = [
+    (gift_codes.PATTERN, "[gift card]"),
     # PostgreSQL quotes the row that it refused.
     (re.compile(r"^(DETAIL|CONTEXT):.*", re.MULTILINE), r"\1: [left out]"),
     (re.compile(r"[\w.+-]{1,64}(@|%40)[\w-]{1,63}(\.[\w-]{1,63})+"), "[e-mail]"),

@@ -4,6 +4,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from agentia.settings.environment import env
 from agentia.settings.extensions import EXTRA_APPS, asset_folders
+from shop import gift_codes
 
 #: Turned on by `agentia demo` alone.
 DEMO = False
@@ -119,6 +120,8 @@ WEBMCP = {
     "RATE": env.int("AGENTIA_TOOL_RATE", 600),
     "AUDIT_DAYS": env.int("AGENTIA_AUDIT_DAYS", 90),
     "ORIGIN_TRIAL_TOKEN": env.str("AGENTIA_ORIGIN_TRIAL_TOKEN", ""),
+    "PRIVATE_PATTERN": gift_codes.PATTERN,
+    "HIDE": "orders.giftcards.hiding.hide_codes",
     "PRIVATE_KEYS": (
         "password",
         "street",

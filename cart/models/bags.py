@@ -16,6 +16,7 @@ class Bag(models.Model):
     lines = models.JSONField(default=list)
     removed = models.JSONField(null=True, blank=True, help_text="The line that Undo puts back.")
     coupon_code = models.CharField(max_length=40, blank=True)
+    gift_cards = models.JSONField(default=list, editable=False, help_text="Their codes’ digests.")
     state = models.UUIDField(default=uuid.uuid4, help_text="New at every change.")
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 

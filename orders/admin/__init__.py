@@ -1,3 +1,3 @@
-from orders.admin import deleting, documents, orders, records, terms, withdrawals
+from orders.admin import deleting, documents, giftcards, orders, records, terms, withdrawals
 
-__all__ = ["deleting", "documents", "orders", "records", "terms", "withdrawals"]
+__all__ = ["deleting", "documents", "giftcards", "orders", "records", "terms", "withdrawals"]

@@ -117,6 +117,7 @@ class OrderAdmin(ReadOnlyAdmin):
     @admin.display(description="delivery")
     def delivery(self, order: Order) -> str:
         way = "Collection" if order.collected else order.shipping_name or "Parcel"
+        way = "E-mail" if order.digital else way
         return f"{way}, pre-order" if order.preorder else way
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:

@@ -128,7 +128,12 @@ class RefundTaxInline(ReadOnly, admin.TabularInline):
 @admin.register(Refund)
 class RefundAdmin(RecordAdmin):
     list_display = ["made_at", "its_order", charged("amount"), "status", "problem"]
-    readonly_fields: ClassVar[Any] = [*list_display, charged("shipping"), "reason", "reference"]
+    readonly_fields: ClassVar[Any] = [
+        *list_display,
+        *map(charged, ("shipping", "to_cards", "to_credit")),
+        "reason",
+        "reference",
+    ]
     list_filter = ["status"]
     inlines = [RefundLineInline, RefundTaxInline]
 

@@ -53,12 +53,14 @@ class CancelForm(ReasonForm):
 class RefundForm(ReasonForm):
     seen = forms.IntegerField(help_text="How many refunds the page showed.")
     whole = forms.BooleanField(required=False)
+    as_credit = forms.BooleanField(required=False)
     shipping = forms.BooleanField(required=False)
     restock = forms.BooleanField(required=False)
 
 
 class SettleForm(ReasonForm):
     row = forms.IntegerField()
+    as_credit = forms.BooleanField(required=False)
     restock = forms.BooleanField(required=False)
     size = forms.CharField(required=False, max_length=255)
     tracking_number = forms.CharField(required=False, max_length=80)
@@ -152,6 +154,7 @@ def refund(order: Order, data: QueryDict) -> str:
         raise Refusal("STALE_REVISION", "A refund was made since this page was opened. Look again.")
     cancels = asked["whole"] and order.status == Order.Status.PROCESSING  # nothing has left
     how = {"restock": asked["restock"] or cancels, "reason": asked["reason"]}
+    how["as_credit"] = asked["as_credit"]
     if asked["whole"]:
         made = refunds.whole(order, **how)
     else:
@@ -196,8 +199,8 @@ def receive(order: Order, data: QueryDict) -> str:
 
 @step(REFUND)
 def refund_return(order: Order, data: QueryDict) -> str:
-    asked, _ = _return(order, data)
-    returns.refund(asked)
+    asked, given = _return(order, data)
+    returns.refund(asked, as_credit=given["as_credit"])
     return f"Refunded {asked}."
 
 

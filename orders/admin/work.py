@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 
 from orders.admin import steps
 from orders.documents import customs, recording
+from orders.giftcards import selling
 from orders.models import Order
 from orders.services import (
     billing,
@@ -74,10 +75,11 @@ def show(modeladmin: admin.ModelAdmin, request: HttpRequest, order: Order) -> Ht
         "rows": rows,
         "returns": [(asked, row) for row in rows for asked in row.line.returns.all()],
         "payments": order.payments.all(),
+        "card_moves": order.card_moves.select_related("card"),
         "disputes": order.disputes.all(),
         "open_disputes": summaries.open_disputes(order),
         "refunds": [(each, payouts.by_hand(each), payouts.may_retry(each)) for each in made],
-        "refundable": order.total - summaries.refunded(order),
+        "refundable": order.total - summaries.refunded(order) - selling.spent(order),
         "shipping_left": refunds.shipping_left(order),
         "taxes": taxes.by_rate(order),
         "documents": order.documents.all(),
@@ -107,7 +109,7 @@ def _fitting_steps(order: Order, rows: list[overview.Row]) -> dict[str, bool]:
         or (may_send and status.may_become(order, Status.SHIPPED)),
         "ready": may_send and fulfilment.may_become_ready(order),
         "deliver": status.may_become(order, Status.DELIVERED),
-        "readdress": status.cancellable(order) and not order.collected,
+        "readdress": status.cancellable(order) and not (order.collected or order.digital),
         "cancel": may_refund and status.cancellable(order),
         "refund": may_refund and paid and (any(row.free for row in rows) or surcharge_kept),
         "open_return": order.status in returns.SENT,

@@ -36,7 +36,7 @@ class Goods(NamedTuple):
 def is_needed(order: Order) -> bool:
     """Tell whether an order is an export, with an address and with something left to send."""
     stands = order.status != Order.Status.CANCELLED and bool(order.street)
-    return stands and order.exported and any(line.left for line in order.lines.all())
+    return stands and order.exported and any(line.to_send for line in order.lines.all())
 
 
 def lacks_eori() -> bool:
@@ -46,7 +46,7 @@ def lacks_eori() -> bool:
 
 def goods_of(order: Order) -> list[Goods]:
     lines = order.lines.select_related("product__category", "variant")
-    return [_goods(order, line) for line in lines if line.left]
+    return [_goods(order, line) for line in lines if line.to_send]
 
 
 def _goods(order: Order, line: OrderLine) -> Goods:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from orders.documents import figures, ledger
 from orders.documents.figures import Rate
 from orders.documents.ledger import Entry, Period
-from orders.models import Document, Method
+from orders.models import Document, GiftCardMove, Method
 from orders.models.documents import Kind
 from orders.models.orders import in_shop_currency
 from shop import money
@@ -75,11 +75,15 @@ def payments(period: Period, currency: str) -> Rows:
     yield [
         *("Date", "Time", "Type", "Order", "Document", "Country", "Region", "Rate", "Export"),
         *("Currency", *AMOUNTS, "Exchange rate", *(f"{name} in {currency}" for name in AMOUNTS)),
-        *("Method", "Reference", "Status"),
+        *("Method", "Reference", "Status", "Gift cards sold", "By gift card or credit"),
     ]
     for entry in ledger.entries(period):
         at, order = entry.at.astimezone(period.zone), entry.order
+        by_cards = entry.sign * entry.by_cards or None  # on the entry's first row only
         for rate, amounts, converted in parts_of(entry):
+            sold = amounts[2] if rate and rate.get("gift_cards") else None
+            if sold:  # it is a sale when it is spent
+                amounts = converted = (None, None, 0)
             yield [
                 *(f"{at:%Y-%m-%d}", f"{at:%H:%M}", entry.kind, order["number"]),
                 *(Code(entry.document), order["country"], Code(order["state"])),
@@ -88,7 +92,9 @@ def payments(period: Period, currency: str) -> Rows:
                 Decimal(f"{order['exchange_rate'].normalize():f}"),
                 *_major(converted, currency),
                 *(Method(entry.method).label, Code(entry.reference), entry.status),
+                *_major((sold, by_cards), order["currency"]),
             ]
+            by_cards = None
 
 
 def takings(period: Period, currency: str) -> Rows:
@@ -103,7 +109,7 @@ def takings(period: Period, currency: str) -> Rows:
         sums: dict[tuple[str, str, bool], Counter[int]] = defaultdict(Counter)
         for entry in entries:
             for rate, _, (net, tax, total) in parts_of(entry):
-                if rate:
+                if rate and not rate.get("gift_cards"):
                     sides = (total, 0) if entry.sign > 0 else (0, total)
                     cells = (*sides, total, net or 0, tax or 0, total * entry.invoice_asked)
                     key = (entry.order["country"], rate["percent"] or "", rate["exported"])
@@ -144,6 +150,19 @@ def invoice_requests(period: Period, currency: str) -> Rows:
             ]
 
 
+def gift_cards(period: Period, currency: str) -> Rows:
+    """Yield every move of a gift card or store credit. They add up to what the shop owes."""
+    yield ["Date", "Time", "Card", "Name", "Type", "Order", "Currency", "Change", "Note"]
+    moves = GiftCardMove.objects.filter(period.covers("at")).select_related("card", "order")
+    for move in moves.order_by("at", "pk").iterator(ledger.BATCH):
+        at, card = move.at.astimezone(period.zone), move.card
+        yield [
+            *(f"{at:%Y-%m-%d}", f"{at:%H:%M}", card.pk, str(card), str(move)),
+            *(str(move.order or ""), card.currency, money.to_major(move.change, card.currency)),
+            move.note,
+        ]
+
+
 def _description(line: figures.Line) -> str:
     return ", ".join(filter(None, [line.get("name") or line["kind"].title(), line.get("label")]))
 
@@ -153,4 +172,5 @@ REPORTS: dict[str, Callable[[Period, str], Rows]] = {
     "payments": payments,
     "takings": takings,
     "invoice-requests": invoice_requests,
+    "gift-cards": gift_cards,
 }

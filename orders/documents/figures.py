@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from orders.models import Order, OrderLine, Refund, RefundLine
 from orders.services import taxes
@@ -19,6 +19,13 @@ class Charge(NamedTuple):
     exported: bool
     base: int
     tax: int
+    gift_cards: bool
+
+
+#: A `Charge`'s fields, from a row of `RefundTax`.
+REFUND_COLUMNS = [
+    name if name in taxes.COLUMNS else f"order_tax__{name}" for name in Charge._fields
+]
 
 
 class Line(TypedDict, total=False):
@@ -39,6 +46,7 @@ class Rate(TypedDict):
     exported: bool
     base: int
     tax: int
+    gift_cards: NotRequired[bool]  # their sale, which has no rate and is no takings
 
 
 class Figures(TypedDict):
@@ -58,8 +66,7 @@ def of_order(order: Order) -> Figures:
 
 def of_refund(refund: Refund) -> Figures:
     """Return a refund's figures. An amount that is not what its pieces cost is listed by rate."""
-    columns = ("order_tax__percent", "order_tax__on_shipping", "order_tax__exported", "base", "tax")
-    charges = [Charge(*row) for row in refund.taxes.values_list(*columns)]
+    charges = [Charge(*row) for row in refund.taxes.values_list(*REFUND_COLUMNS)]
     on_goods = [charge for charge in charges if not charge.on_shipping]
     parts = list(refund.lines.select_related("line").order_by("line"))
     lines = _refunded_goods(parts, on_goods) or [_charged(ADJUSTMENT, c) for c in on_goods]
@@ -107,6 +114,8 @@ def by_rate(charges: Iterable[Charge]) -> list[Rate]:
     for charge in sorted(charges, key=lambda charge: -(charge.percent or 0)):
         empty = Rate(percent=_text(charge.percent), exported=charge.exported, base=0, tax=0)
         rate = rates.setdefault(charge.percent, empty)
+        if charge.gift_cards:
+            rate["gift_cards"] = True
         rate["base"] += charge.base
         rate["tax"] += charge.tax
     return list(rates.values())

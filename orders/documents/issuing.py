@@ -84,10 +84,10 @@ def _content(document: Document) -> dict[str, Any]:
 
 
 def _sale(order: Order) -> dict[str, Any]:
-    facts = ("number", "coupon_code", "tax_included", "payment_method", "is_sample")
+    facts = ("number", "coupon_code", "tax_included", "payment_method", "is_sample", "prepaid")
     return {
         "buyer": parties.buyer(order),
-        "ship_to": [] if order.collected else order.address_lines,
+        "ship_to": [] if order.collected or order.digital else order.address_lines,
         "order": {name: getattr(order, name) for name in (*facts, *Order.AMOUNTS)},
         "language": order.language,
         "currency": order.currency,

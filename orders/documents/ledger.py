@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
-from orders.documents.figures import Charge, Rate, by_rate
+from orders.documents.figures import REFUND_COLUMNS, Charge, Rate, by_rate
 from orders.models import Document, OrderTax, Payment, Refund, RefundTax
 from orders.models.documents import CREDITS
 
@@ -49,6 +49,8 @@ class Entry(NamedTuple):
     status: str
     document: str
     invoice_asked: bool
+    #: The part that gift cards or store credit paid, or got back.
+    by_cards: int
 
     @property
     def sign(self) -> int:
@@ -87,15 +89,18 @@ def _entry(row: dict[str, Any], kind: str, rates: list[Rate] | None, status: str
         status="Sample" if row["order__is_sample"] else status,
         document=(rates is not None and row["document"]) or "",
         invoice_asked=row["asked"],
+        by_cards=row.get("by_cards", 0) if rates is not None else 0,
     )
 
 
 def _payments(period: Period) -> Iterator[Entry]:
     invoice = Document.objects.filter(order=OuterRef("order"), corrects=None).values("number")
     rows = Payment.objects.filter(period.covers("received_at")).annotate(
-        at=F("received_at"), document=Subquery(invoice)
+        at=F("received_at"), document=Subquery(invoice), by_cards=F("order__prepaid")
     )
-    for batch in _batches(rows, "amount", "method", "reference", "accepted", "document"):
+    for batch in _batches(
+        rows, "amount", "method", "reference", "accepted", "document", "by_cards"
+    ):
         taxes = OrderTax.objects.filter(order__in=[row["order"] for row in batch])
         charges = _charges(taxes, "order", *Charge._fields)
         for row in batch:
@@ -111,12 +116,12 @@ def _refunds(period: Period) -> Iterator[Entry]:
         method=F("payment__method"),
         accepted=F("payment__accepted"),
         document=F("credit_note__number"),
+        by_cards=F("to_cards") + F("to_credit"),
     )
-    columns = ("amount", "method", "reference", "status", "accepted", "document")
+    columns = ("amount", "method", "reference", "status", "accepted", "document", "by_cards")
     for batch in _batches(rows, *columns):
         taxes = RefundTax.objects.filter(refund__in=[row["pk"] for row in batch])
-        of_rate = (f"order_tax__{name}" for name in ("percent", "on_shipping", "exported"))
-        charges = _charges(taxes, "refund", *of_rate, "base", "tax")
+        charges = _charges(taxes, "refund", *REFUND_COLUMNS)
         for row in batch:
             rates = by_rate(charges[row["pk"]]) if row["accepted"] else None
             yield _entry(row, REFUND, rates, Refund.Status(row["status"]).label)

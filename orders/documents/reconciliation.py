@@ -39,7 +39,7 @@ def _numbering() -> Iterator[str]:
 
 def _sales() -> Iterator[str]:
     sales, paid = Document.objects.filter(corrects=None), Payment.objects.filter(accepted=True)
-    payment = paid.filter(order=OuterRef("order"), amount=OuterRef("total"))
+    payment = paid.filter(order=OuterRef("order"), amount=OuterRef("total") - F("order__prepaid"))
     wrong = sales.filter(~Exists(payment) | ~Q(tax=F("order__tax")))
     for number in wrong.values_list("order__number", flat=True):
         yield f"Order {number}: its invoice or receipt does not match its payment."

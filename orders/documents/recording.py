@@ -36,7 +36,7 @@ def credit(refund: Refund) -> None:
             total=refund.amount,
             tax=sum(rate["tax"] for rate in content["rates"]),
             paid_at=refund.made_at,
-            content=content,
+            content={**content, "to_cards": refund.to_cards + refund.to_credit},
         )
         status.write(refund, credit_note=note)
         issuing.send_all.enqueue(refund.order_id)

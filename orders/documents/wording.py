@@ -165,6 +165,7 @@ def _tables(content: Content) -> Iterator[list[list[str]]]:
         rows = [
             [_percent(rate["percent"]), *(money.display(own[n], currency) for n in ("base", "tax"))]
             for rate, own in zip(content["rates"], sums, strict=True)
+            if not rate.get("gift_cards")
         ]
         if rows:
             yield [[first, _("Taxable amount"), _tax_name(content)], *rows]
@@ -181,6 +182,12 @@ def _notes(document: Document) -> Iterator[str]:
             yield _("This credits %(number)s of %(date)s, for a refund of %(day)s.") % words
         else:
             yield _("This cancels %(number)s of %(date)s: the bank reversed that refund.") % words
+    elif 0 < order.get("prepaid", 0) < document.total:
+        yield _("Payment: %(prepaid)s by gift card or store credit. %(method)s: %(rest)s.") % {
+            "prepaid": money.display(order["prepaid"], content["currency"]),
+            "method": _method(order["payment_method"]),
+            "rest": money.display(document.total - order["prepaid"], content["currency"]),
+        }
     elif document.total:
         yield _("Payment: %(method)s.") % {"method": _method(order["payment_method"])}
     if order["discount"] and not cited:
@@ -189,6 +196,11 @@ def _notes(document: Document) -> Iterator[str]:
             "amount": money.display(order["discount"], content["currency"]),
             "code": order["coupon_code"],
         }
+    if content.get("to_cards"):
+        amount = money.display(content["to_cards"], content["currency"])
+        yield _("Of this, %(amount)s went to a gift card or store credit.") % {"amount": amount}
+    if any(rate.get("gift_cards") for rate in content["rates"]):
+        yield _("Gift cards bear no tax when they are sold. It is charged when they are spent.")
     yield _exemption(content)
     if content["currency"] != content["shop_currency"]:
         yield _("Exchange rate of the order: 1 %(own)s = %(rate)s %(currency)s.") % {

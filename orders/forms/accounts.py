@@ -48,6 +48,7 @@ class AccountsForm(PeriodForm):
             ("payments", "Payments and refunds, by country and rate"),
             ("takings", "Daily takings, by country and rate"),
             ("invoice-requests", "Invoices that buyers asked for, to send through the SDI"),
+            ("gift-cards", "Gift cards and store credit, move by move"),
             (PDFS, "The PDFs issued, as a zip file"),
         ],
     )

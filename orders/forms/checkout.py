@@ -9,6 +9,7 @@ from cart.forms import AddForm
 from cart.regions import Region, regions_of, with_postcode
 from orders import payments
 from orders.forms.billing import BillingPageFields, BillingToolFields
+from orders.forms.giftcards import GiftFields
 from orders.models import Address, Method
 from orders.services import delivery
 from orders.widgets import CountrySelect
@@ -103,7 +104,7 @@ class AddressPageForm(OnPage, AddressForm):
         self.fields["label"].label = _("Name for it, such as Home")
 
 
-class OrderFields(AddressFields):
+class OrderFields(GiftFields, AddressFields):
     address_id = address_id_field()
     email = forms.EmailField(
         required=False, max_length=254, label=_("E-mail"), help_text="For guests"

@@ -1,6 +1,7 @@
 from orders.models.billing import BillingAddress
 from orders.models.disputes import Dispute
 from orders.models.documents import Document, DocumentFile, DocumentSeries
+from orders.models.giftcards import GiftCard, GiftCardMove
 from orders.models.lines import OrderLine
 from orders.models.orders import ADDRESS_FIELDS, Address, Method, Order, new_number
 from orders.models.payments import GatewayRefusal, Payment, PaymentMethod, Refund, RefundLine
@@ -18,6 +19,8 @@ __all__ = [
     "DocumentFile",
     "DocumentSeries",
     "GatewayRefusal",
+    "GiftCard",
+    "GiftCardMove",
     "Method",
     "Order",
     "OrderLine",

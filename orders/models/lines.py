@@ -15,6 +15,7 @@ class OrderLine(models.Model):
     size = models.CharField(max_length=255, blank=True)
     color = models.CharField(max_length=255, blank=True)
     sku = models.CharField(max_length=255, blank=True)
+    gift_card = models.BooleanField(default=False)
     quantity = models.PositiveIntegerField()
     unit_price = MoneyField()
     listed_price = MoneyField(
@@ -53,6 +54,11 @@ class OrderLine(models.Model):
     def left(self) -> int:
         """The units that have not been refunded."""
         return self.quantity - self.refunded
+
+    @property
+    def to_send(self) -> int:
+        """The units that go in a parcel. A gift card goes by e-mail."""
+        return 0 if self.gift_card else self.left
 
     @property
     def title(self) -> str:

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_countries.fields import CountryField
 
@@ -15,6 +16,7 @@ from cart.quotes import AMOUNTS, totals
 from cart.tax.rules import Destination
 from orders import address_layout
 from orders.models.terms import Terms
+from shop import money
 from shop.current import get_shop
 from shop.exchange import RATE_DIGITS, Exchange
 from shop.fields import MoneyField
@@ -27,6 +29,7 @@ class Method(models.TextChoices):
     BANK_TRANSFER = "BANK_TRANSFER", _("Bank transfer")
     ON_COLLECTION = "ON_COLLECTION", _("Pay on collection")
     DEMO_CARD = "DEMO_CARD", _("Demo card")
+    GIFT_CARD = "GIFT_CARD", _("Gift card or store credit")
 
 
 class Addressed(models.Model):
@@ -76,6 +79,17 @@ def in_shop_currency(amount: int, currency: str, exchange_rate: Decimal) -> int:
 _exchange = lru_cache(maxsize=256)(Exchange)
 
 
+def prepaid_rows(total: int, prepaid: int, currency: str, *, due: bool) -> list[tuple[str, str]]:
+    """Return the rows under a total of which gift cards or store credit pay some."""
+    if not prepaid:
+        return []
+    rest = gettext("To pay") if due else gettext("Remainder")
+    return [
+        (str(Method.GIFT_CARD.label), f"−{money.display(prepaid, currency)}"),
+        (rest, money.display(total - prepaid, currency)),
+    ]
+
+
 def new_number() -> str:
     """Fifty random bits, in characters that cannot be misread."""
     code = "".join(secrets.choice("23456789ABCDEFGHJKLMNPQRSTUVWXYZ") for _ in range(10))
@@ -119,6 +133,10 @@ class Order(Addressed):
     tax = MoneyField(default=0)
     tax_included = models.BooleanField(default=False)
     total = MoneyField()
+    prepaid = MoneyField(default=0, help_text="Of the total, paid by gift card or store credit.")
+    gift_cards_sold = MoneyField(default=0, help_text="Of the subtotal.")
+    gift_email = models.EmailField("gift cards go to", blank=True)
+    gift_message = models.TextField(max_length=300, blank=True)
     coupon = models.ForeignKey(Coupon, models.PROTECT, null=True, blank=True)
     coupon_code = models.CharField(max_length=40, blank=True)
     shipping_name = models.CharField(max_length=60, blank=True)
@@ -172,18 +190,25 @@ class Order(Addressed):
 
     @property
     def totals(self) -> list[tuple[str, str]]:
-        return totals(self, self.currency)
+        due = self.status == self.Status.PENDING
+        rest = prepaid_rows(self.total, self.prepaid, self.currency, due=due)
+        return totals(self, self.currency) + rest
+
+    @property
+    def due(self) -> int:
+        """What its payment method is asked for: the total, less gift cards and store credit."""
+        return self.total - self.prepaid
 
     @property
     def exported(self) -> bool:
         """Whether it passes customs."""
         place = Place(str(self.country), self.state, self.zip_code)
-        return not self.collected and Destination(place).is_export
+        return not (self.collected or self.digital) and Destination(place).is_export
 
     @property
     def paid_at_checkout(self) -> bool:
         """Whether it is paid by being placed, so that it never waits for money."""
-        return self.payment_method == Method.DEMO_CARD or not self.total
+        return self.payment_method == Method.DEMO_CARD or not self.due
 
     @property
     def unconfirmed(self) -> bool:

@@ -57,7 +57,8 @@ class Payment(models.Model):
 
     def unrefunded(self) -> int:
         """Return the part that no refund has claimed."""
-        return self.amount - self.refunds.aggregate(sum=models.Sum("amount", default=0))["sum"]
+        claimed = models.Sum(models.F("amount") - models.F("to_cards"), default=0)
+        return self.amount - int(self.refunds.aggregate(sum=claimed)["sum"])
 
 
 class Refund(models.Model):
@@ -74,6 +75,8 @@ class Refund(models.Model):
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="refunds")
     amount = MoneyField()
     shipping = MoneyField("of which shipping", default=0)
+    to_cards = MoneyField("of which back to gift cards", default=0)
+    to_credit = MoneyField("of which as new store credit", default=0)
     withdrawal = models.ForeignKey(
         Withdrawal, models.PROTECT, null=True, blank=True, related_name="refunds"
     )
@@ -100,6 +103,11 @@ class Refund(models.Model):
 
     def __str__(self) -> str:
         return f"Refund {self.pk}"
+
+    @property
+    def cash(self) -> int:
+        """The part that goes back by the order's payment method."""
+        return self.amount - self.to_cards - self.to_credit
 
 
 class RefundLine(models.Model):

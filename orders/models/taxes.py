@@ -23,6 +23,7 @@ class OrderTax(models.Model):
     )
     on_shipping = models.BooleanField(default=False)
     exported = models.BooleanField(default=False, help_text="Free of tax because it was exported.")
+    gift_cards = models.BooleanField(default=False, help_text="Sold, and taxed when spent.")
     base = MoneyField(help_text="After the discount, without the tax.")
     tax = MoneyField()
 
@@ -31,6 +32,8 @@ class OrderTax(models.Model):
         verbose_name_plural = "order taxes"
 
     def __str__(self) -> str:
+        if self.gift_cards:
+            return "Gift cards, taxed when spent"
         what = "Shipping" if self.on_shipping else "Goods"
         return f"{what}, exported" if self.exported else f"{what} at {rate_name(self.percent)}"
 

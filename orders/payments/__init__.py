@@ -8,6 +8,9 @@ from orders.models import Method, Order, PaymentMethod
 from shop.current import setting
 
 STRIPE_HOLD = timedelta(hours=1)
+#: Stripe's least charge in minor units, where it is more than 50.
+STRIPE_LEAST = {"AED": 200, "CZK": 1500, "DKK": 250, "HKD": 400, "HUF": 17500, "MXN": 1000}
+STRIPE_LEAST |= {"MYR": 200, "NOK": 300, "PLN": 200, "RON": 200, "SEK": 300, "THB": 1000}
 
 
 @setting
@@ -26,6 +29,11 @@ def methods() -> dict[str, str]:
     offered += [Method.STRIPE] if stripe_connected() else []
     offered += [Method(code) for code, method in _manual().items() if method.active]
     return {method.value: str(method.label) for method in offered}
+
+
+def least(code: str, currency: str) -> int:
+    """Return the smallest amount that a method can take."""
+    return STRIPE_LEAST.get(currency, 50) if code == Method.STRIPE else 0
 
 
 def hold(code: str) -> timedelta:

@@ -77,7 +77,7 @@ def _calling(*, retries: int = RETRIES) -> Iterator["StripeClient"]:
 
 
 def open_session(order: Order, *, until: datetime) -> Object:
-    """Open a payment page with the total as its one item, so that Stripe rounds nothing."""
+    """Open a payment page with what is due as its one item, so that Stripe rounds nothing."""
     pieces = "; ".join(f"{line.quantity} × {line.title}" for line in order.lines.all())
     with languages.using(order.language):
         name = _("%(shop)s, order %(number)s") % {"shop": get_shop().name, "number": order}
@@ -85,7 +85,7 @@ def open_session(order: Order, *, until: datetime) -> Object:
     locale: Any = order.language
     price: Any = {
         "currency": order.currency.lower(),
-        "unit_amount": to_stripe(order.total, order.currency),
+        "unit_amount": to_stripe(order.due, order.currency),
         "product_data": {"name": name, "description": pieces[:500]},
     }
     with _calling() as client:
@@ -163,7 +163,7 @@ def send_refund(refund: Refund) -> Object:
         return known
     intent, key = refund.payment.reference, str(refund.key)
     with _calling() as client:
-        amount = to_stripe(refund.amount, refund.order.currency)
+        amount = to_stripe(refund.cash, refund.order.currency)
         return client.v1.refunds.create(
             {"payment_intent": intent, "amount": amount, "metadata": {"refund": key}},
             {"idempotency_key": f"refund-{key}"},

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from cart import bags
+from orders.giftcards import spending
 from orders.models import ADDRESS_FIELDS, Address, Method, Order
 from orders.services import access, billing, holding
 from orders.services.guests import TO_ERASE
@@ -25,7 +26,8 @@ def refill_bag(order: Order, owner: dict[str, Any] | None = None) -> bool:
     """Put an order's pieces and coupon into its shopper's bag, and tell whether she has one."""
     if not (owner := owner or owner_of(order)):
         return False
-    bags.put_back(owner, holding.bag_lines(order), coupon_code=order.coupon_code)
+    cards = [card.digest for card in spending.cards_of(order) if card.digest]
+    bags.put_back(owner, holding.bag_lines(order), coupon_code=order.coupon_code, gift_cards=cards)
     return True
 
 
@@ -39,6 +41,7 @@ def details_to_restore(actor: Actor) -> dict[str, Any]:
     where = {"address_id": str(saved.pk)} if saved else address | {"address_id": ""}
     how = {"collect": "yes"} if order.collected else {"shipping_method": order.shipping_name}
     who = {"email": order.email, "payment_method": order.payment_method}
+    who |= {"gift_email": order.gift_email, "gift_message": order.gift_message}
     return where | how | who | billing.as_typed(order)
 
 

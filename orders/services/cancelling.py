@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django_tasks import task
 
+from orders.giftcards import spending
 from orders.models import Order
 from orders.payments import gateway
 from orders.services import abandoned, emails, holding, paying, refunds, status
@@ -59,6 +60,7 @@ def _still_unpaid(now: Order, before: Order) -> bool:
 def _drop(order: Order, **fields: object) -> None:
     status.advance(order, Status.CANCELLED, **fields)
     holding.release(order, order.lines.all())
+    spending.release(order)
 
 
 @task()

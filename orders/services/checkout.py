@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from cart import bags, coupons, places
+from cart import bags, coupons, gift_cards, places
 from cart import services as cart
 from cart.gates import empty_bag
 from cart.models import Bag
@@ -15,7 +15,9 @@ from cart.quotes import Quote, quote
 from catalog import changes
 from catalog.services import stock
 from orders import payments
-from orders.models import Address, BillingAddress, Order, OrderLine
+from orders.giftcards import spending, wallet
+from orders.models import Address, BillingAddress, Method, Order, OrderLine
+from orders.models.orders import prepaid_rows
 from orders.services import (
     addresses,
     allowance,
@@ -40,13 +42,28 @@ class Checkout:
     email: str
     payment_method: str
     billing: BillingAddress | None
+    plan: wallet.Plan
+    #: Whom the gift cards in the bag go to, and with what words.
+    gift: dict[str, str]
 
 
-def fingerprint(priced: Quote) -> str:
+def fingerprint(priced: Quote, plan: wallet.Plan) -> str:
     """Return a digest of the terms and one of the sums, so that nobody orders what is unseen."""
     lines = [(line.id, line.quantity, line.amount) for line in priced.lines]
+    lines += [(card.pk, 0, share) for card, share in plan.shares.items()]
     sums = consent.digest(lines, priced.discount, priced.shipping, priced.total, priced.currency)
     return f"{terms.current(priced.place.country).digest[:16]}.{sums[:40]}"
+
+
+def totals(priced: Quote, plan: wallet.Plan) -> list[tuple[str, str]]:
+    return priced.totals + prepaid_rows(priced.total, plan.prepaid, priced.currency, due=True)
+
+
+def plan_for(actor: Actor, bag: Bag, priced: Quote, details: Mapping[str, Any]) -> wallet.Plan:
+    """Return what her gift cards and store credit would pay of a quote."""
+    least = payments.least(details["payment_method"], priced.currency)
+    keep_credit = bool(details.get("keep_credit"))
+    return wallet.plan(actor, bag, priced, keep_credit=keep_credit, least_rest=least)
 
 
 def price(actor: Actor, bag: Bag, place: Place, details: Mapping[str, Any]) -> Quote:
@@ -57,6 +74,8 @@ def price(actor: Actor, bag: Bag, place: Place, details: Mapping[str, Any]) -> Q
         "collected": delivery.is_collected(details),
         "shipping_method": details.get("shipping_method", ""),
     }
+    if gift_cards.only_cards(bag):
+        options |= {"place": places.default_for(actor.market), "collected": False}
     code = details.get("coupon_code")
     return cart.try_coupon(actor, bag, code, **options) if code else quote(bag, **options)
 
@@ -67,9 +86,7 @@ def prepare(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> Checkout:
         raise empty_bag()
     method = _payment_method(details.get("payment_method", ""))
     details = {**details, "payment_method": method}
-    delivery.check_collection(details)
-    read_address = _collector if delivery.is_collected(details) else _address
-    address, label = read_address(actor.user, details)
+    address, label = _destination(actor, bag, details)
     email = actor.email or details.get("email", "").lower()
     if not email:
         raise Refusal("INVALID_INPUT", _("A guest's order needs an e-mail address."), field="email")
@@ -78,8 +95,26 @@ def prepare(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> Checkout:
         raise Refusal(
             "INSUFFICIENT_STOCK", f"{priced.problems[0]} " + _("Change the bag, then order.")
         )
-    delivery.check_rate(priced, details.get("shipping_method", ""))
-    return Checkout(priced, address, label, email, method, billing.clean_billing(details, address))
+    if not priced.digital:
+        delivery.check_rate(priced, details.get("shipping_method", ""))
+    plan, billed = plan_for(actor, bag, priced, details), billing.clean_billing(details, address)
+    if 0 < plan.prepaid == priced.total:
+        method = Method.GIFT_CARD
+    gift = {name: details.get(name) or "" for name in ("gift_email", "gift_message")}
+    gift["gift_email"] = gift["gift_email"].lower()
+    return Checkout(
+        priced, address, label, email, method, billed, plan, gift if priced.gift_cards_sold else {}
+    )
+
+
+def _destination(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> tuple[dict[str, str], str]:
+    """Return the order's address and its label. Gift cards alone need only the buyer's name."""
+    if gift_cards.only_cards(bag):
+        place = places.default_for(actor.market)
+        buyer = _collector(actor.user, details)[0]
+        return buyer | {"country": place.country, "state": place.region}, ""
+    delivery.check_collection(details)
+    return (_collector if delivery.is_collected(details) else _address)(actor.user, details)
 
 
 def _payment_method(chosen: str) -> str:
@@ -147,24 +182,25 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
 
     An unpaid order past its `allowance` is written, but takes neither stock nor coupon.
     `shown` is the `fingerprint` that the shopper saw, and `state` that of the bag which they saw.
-    Locks are taken in this order: bag, allowance, variants by id, coupon, change log.
+    Locks are taken in this order: bag, allowance, variants by id, coupon, gift cards by id,
+    change log.
     """
     with changes.changing(), bags.editing(actor) as bag:
         order = placed_from(actor, state) if state else None
         if order is None:
             checkout = prepare(actor, bag, details)
-            if fingerprint(checkout.quote) != shown:
-                raise _changed(checkout.quote, shown)
+            if fingerprint(checkout.quote, checkout.plan) != shown:
+                raise _changed(checkout.quote, checkout.plan, shown)
             order = _write(actor, bag, checkout)
             cart.empty(bag)
     return order
 
 
-def _changed(priced: Quote, shown: str) -> Refusal:
+def _changed(priced: Quote, plan: wallet.Plan, shown: str) -> Refusal:
     message = _(
         "Your total has changed, so nothing was ordered. It is now %(total)s. Please look again."
-    ) % {"total": money.display(priced.total, priced.currency)}
-    if shown.partition(".")[2] == fingerprint(priced).partition(".")[2]:
+    ) % {"total": money.display(priced.total - plan.prepaid, priced.currency)}
+    if shown.partition(".")[2] == fingerprint(priced, plan).partition(".")[2]:
         message = _(
             "The terms for this order have changed, so nothing was ordered. Please look again."
         )
@@ -193,6 +229,9 @@ def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         coupon=priced.coupon,
         coupon_code=priced.coupon.code if priced.coupon else "",
         payment_method=checkout.payment_method,
+        prepaid=checkout.plan.prepaid,
+        gift_cards_sold=priced.gift_cards_sold,
+        **checkout.gift,
         **checkout.address,
         **delivery.order_fields(priced),
         **{name: getattr(priced, name) for name in Order.AMOUNTS},
@@ -216,6 +255,7 @@ def _write(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
             coupons.take(priced.coupon, order_number=order.number, email=order.email)
     order.terms = terms.keep(priced.place.country)
     order.save()
+    spending.take(order, checkout.plan.shares)
     if checkout.billing:
         checkout.billing.order = order
         checkout.billing.save()
@@ -225,6 +265,7 @@ def _write(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
             order=order,
             product_id=line.piece.id,
             variant_id=line.id,
+            gift_card=line.is_gift_card,
             **{name: getattr(line.item, name) for name in ("size", "color", "sku")},
             **{name: getattr(line, name) for name in ("slug", "name", "label", "quantity")},
             **taxes.line_fields(line),

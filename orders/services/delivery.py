@@ -64,6 +64,7 @@ def order_fields(priced: Quote) -> dict[str, Any]:
         "ships_on": priced.start if preorder else None,
         "shipping_name": priced.rate.name,
         "collected": priced.collected,
+        "digital": priced.digital,
         "standard_shipping": priced.options[0].price if priced.options else 0,
         "min_days": priced.rate.min_days,
         "max_days": priced.rate.max_days,
@@ -92,6 +93,10 @@ def expected(order: Order) -> tuple[date, date] | None:
     return dates if dates and dates[1] >= timezone.localdate() else None
 
 
+def gift_card_delivery(email: str) -> str:
+    return _("Gift cards go by e-mail to %(email)s once they are paid.") % {"email": email}
+
+
 def describe(order: Order) -> list[str]:
     """Return what the order's page and its confirmation say of when and where it is handed over."""
     span, is_open = expected(order), order.status in (Order.Status.PENDING, Order.Status.PROCESSING)
@@ -105,6 +110,8 @@ def describe(order: Order) -> list[str]:
         lines = [" · ".join(filter(None, [translated(order.shipping_name), when]))]
         if order.exported:
             lines.append(who_pays_duty(paid=order.duty_paid, taxed=bool(order.tax)))
+    if order.gift_cards_sold and order.status != Order.Status.CANCELLED:
+        lines.append(gift_card_delivery(order.gift_email or order.email))
     if order.preorder and is_open and not order.ready_at:
         lines.insert(0, arrival.preorder_status(order.ships_on))
     return [line for line in lines if line]

@@ -63,10 +63,13 @@ def relabel(line: OrderLine, item: Item) -> None:
 
 
 def changeable(order: Order, line: OrderLine) -> bool:
-    return status.cancellable(order) and line.left > 0 and not summaries.is_refunded(order)
+    in_hand = status.cancellable(order) and line.left > 0 and not line.gift_card
+    return in_hand and not summaries.is_refunded(order)
 
 
 def _why_unchangeable(order: Order, line: OrderLine) -> str:
+    if line.gift_card:
+        return _("A gift card cannot be changed for another.")
     if not line.left or summaries.is_refunded(order):
         return _("%(name)s is refunded, so it cannot be changed.") % {"name": line.name}
     messages: dict[str, str] = {

@@ -47,7 +47,9 @@ def ship(order: Order, **tracking: str) -> None:
         elif all(getattr(order, name) == value for name, value in tracking.items()):
             return
         status.write(order, **tracking)
-        emails.to_shopper("shipped", order, lines=[line for line in order.lines.all() if line.left])
+        emails.to_shopper(
+            "shipped", order, lines=[line for line in order.lines.all() if line.to_send]
+        )
 
 
 def may_become_ready(order: Order) -> bool:

@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from orders import payments
 from orders.documents import recording
-from orders.models import Method, Order, Payment
+from orders.giftcards import selling, spending
+from orders.models import Order, Payment
 from orders.models.payments import MANUAL
 from orders.payments import gateway
 from orders.services import emails, holding, refunds, status, terms
@@ -16,13 +17,13 @@ Status = Order.Status
 
 def begin(order: Order) -> None:
     """Start a new order's payment. This runs in its transaction, so it makes no network call."""
-    if order.payment_method == Method.DEMO_CARD or not order.total:
+    if order.paid_at_checkout:
         reference = f"checkout-{order}"
         method = order.payment_method
-        recording.sale(
-            order.payments.create(method=method, amount=order.total, reference=reference)
-        )
+        recording.sale(order.payments.create(method=method, amount=order.due, reference=reference))
         status.advance(order, Status.PROCESSING)
+        selling.issue(order)
+        selling.deliver_if_only_cards(order)
     else:
         status.write(order, pay_by=timezone.now() + payments.hold(order.payment_method))
     if not order.awaits_stripe:
@@ -42,7 +43,7 @@ def record(order: Order, *, amount: int, reference: str) -> Payment:
     with status.locked(order) as order:
         if known := order.payments.filter(reference=reference).first():
             return known
-        accepted = amount == order.total and _accept(order)
+        accepted = amount == order.due and _accept(order)
         payment = order.payments.create(
             method=order.payment_method, amount=amount, reference=reference, accepted=accepted
         )
@@ -54,8 +55,10 @@ def record(order: Order, *, amount: int, reference: str) -> Payment:
             emails.to_shopper("paid", order)
         else:
             _announce(order)
-        if accepted:
-            refunds.settle_deferred(order)
+        selling.issue(order)
+        refunds.settle_deferred(order)
+        order.refresh_from_db()
+        selling.deliver_if_only_cards(order)
     return payment
 
 
@@ -66,16 +69,18 @@ def record_session(order: Order, session: gateway.Object) -> Payment:
 
 
 def _accept(order: Order) -> bool:
-    """Mark an order paid, if it can still have its stock and coupon, and tell whether it was."""
+    """Mark an order paid, if it can still have its stock, coupon and cards. Tell if it was."""
     if not (status.may_become(order, Status.PROCESSING) and order.email):
         return False
     if order.expired or not order.reserved:
         try:
             with transaction.atomic():
                 holding.retake(order)
+                spending.retake(order)
         except Refusal as refusal:
             if order.status == Status.PENDING:
                 status.advance(order, Status.CANCELLED, cancel_reason=refusal.messages[0][:200])
+                spending.release(order)
             return False
     status.advance(order, Status.PROCESSING, expired=False)
     return True
@@ -92,4 +97,4 @@ def mark_paid(order: Order) -> Payment:
             raise Refusal("INVALID_INPUT", f"Order {order} is not waiting for you to mark it paid.")
         if order.status == Status.PENDING and not order.reserved:
             holding.retake(order)  # a refusal tells staff what has gone, in time to swap it
-        return record(order, amount=order.total, reference=f"by-hand-{order}")
+        return record(order, amount=order.due, reference=f"by-hand-{order}")

@@ -118,7 +118,7 @@ def _reservations() -> Iterator[str]:
         yield f"Order {number}: it is paid, but has not taken its stock."
 
 
-def sum_of(rows: QuerySet[Any], parent: str, field: str = "amount", key: str = "pk") -> Coalesce:
+def sum_of(rows: QuerySet[Any], parent: str, field: Any = "amount", key: str = "pk") -> Coalesce:
     """A subquery, because sums over two joins would multiply each other."""
     own = rows.filter(**{parent: OuterRef(key)}).order_by().values(parent)
     total = Subquery(own.annotate(sum=Sum(field)).values("sum"))
@@ -135,10 +135,10 @@ def _shown(amount: int, order: Order) -> str:
 
 def _payments() -> Iterator[str]:
     orders = Order.objects.annotate(paid=sum_of(Payment.objects.filter(accepted=True), "order"))
-    right = Q(paid=F("total")) & ~Q(status=Status.PENDING)
+    right = Q(paid=F("total") - F("prepaid")) & ~Q(status=Status.PENDING)
     right |= Q(paid=0, status__in=[Status.PENDING, Status.CANCELLED])
     for order in orders.exclude(right):
-        paid, total = _shown(order.paid, order), _shown(order.total, order)
+        paid, total = _shown(order.paid, order), _shown(order.due, order)
         yield f"Order {order}: {paid} was paid of {total}."
 
 
@@ -146,9 +146,17 @@ def _refunds() -> Iterator[str]:
     kept = OrderLine.objects.filter(order=OuterRef("order"), refunded__lt=F("quantity"))
     owed = Q(accepted=False) | Q(order__status=Status.CANCELLED) | ~Exists(kept)
     wrong = Payment.objects.annotate(
-        back=sum_of(Refund.objects.all(), "payment"),
+        back=sum_of(Refund.objects.all(), "payment", F("amount") - F("to_cards")),
+        spent=sum_of(
+            OrderLine.objects.filter(gift_card=True),
+            "order",
+            F("unit_price") * F("refunded") - F("refunded_amount"),
+            "order",
+        ),
         surcharge=sum_of(Refund.objects.all(), "payment", "shipping_kept"),
-    ).filter(Q(back__gt=F("amount")) | (owed & Q(back__lt=F("amount") - F("surcharge"))))
+    ).filter(
+        Q(back__gt=F("amount")) | (owed & Q(back__lt=F("amount") - F("surcharge") - F("spent")))
+    )
     for payment in wrong.select_related("order"):
         back, paid = (_shown(amount, payment.order) for amount in (payment.back, payment.amount))
         yield f"Order {payment.order}: {back} was refunded of a payment of {paid}."

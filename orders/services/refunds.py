@@ -7,6 +7,7 @@ from django.db.models import Sum
 
 from catalog.services import stock
 from orders.documents import recording
+from orders.giftcards import selling, spending
 from orders.models import Order, OrderLine, Payment, Refund, RefundLine, ReturnRequest, Withdrawal
 from orders.services import emails, holding, payouts, reviews, status, taxes
 from orders.services.summaries import PAID
@@ -24,6 +25,8 @@ def free_units(line: OrderLine) -> int:
 
 def worth(order: Order, line: OrderLine, units: int) -> int:
     """Return some units' share of what is still paid for a line. The last takes the odd cents."""
+    if line.gift_card:
+        return sum(selling.refundable(line, units).values())
     return (taxes.paid_for_line(order, line) - line.refunded_amount) * units // line.left
 
 
@@ -42,10 +45,10 @@ def surcharge(order: Order) -> int:
     return min(paid - standard, shipping_left(order))
 
 
-def whole(order: Order, *, restock: bool, reason: str = "") -> Refund:
+def whole(order: Order, *, restock: bool, reason: str = "", as_credit: bool = False) -> Refund:
     with status.locked(order) as order:
         units = {line.pk: line.left for line in order.lines.all()}
-        return by_line(order, units, restock=restock, reason=reason)
+        return by_line(order, units, restock=restock, reason=reason, as_credit=as_credit)
 
 
 def by_line(
@@ -56,30 +59,36 @@ def by_line(
     restock: bool,
     reason: str = "",
     withdrawal: Withdrawal | None = None,
+    as_credit: bool = False,
 ) -> Refund:
     """Refund units by line id. Shipping goes back on request, and always with the last unit.
 
-    For a withdrawal, that is the shipping less its `surcharge`.
+    For a withdrawal, that is the shipping less its `surcharge`. With `as_credit`, what would go
+    back as money becomes store credit.
     """
     with status.locked(order) as order:
         if order.status not in PAID:
             message = f"Order {order} is {order.status.lower()}, so there is nothing to refund."
             raise Refusal("INVALID_INPUT", message)
         lines = list(order.lines.prefetch_related("returns"))
-        parts = [
-            _part(order, line, units[line.pk], restock) for line in lines if units.get(line.pk)
-        ]
+        voided: dict[int, int] = {}
+        wanted = (line for line in lines if units.get(line.pk))
+        parts = [_part(order, line, units[line.pk], restock, voided) for line in wanted]
+        unshipped = order.status == Status.PROCESSING
+        no_parcel = unshipped and not any(line.left for line in lines if not line.gift_card)
         emptied = not any(line.left for line in lines)
         kept = surcharge(order) if withdrawal and emptied else 0
-        postage = shipping_left(order) - kept if shipping or emptied else 0
+        postage = shipping_left(order) - kept if shipping or emptied or no_parcel else 0
         if not (parts or postage):
             raise Refusal("INVALID_INPUT", "That leaves nothing to refund.")
         payment = order.payments.get(accepted=True)
-        # Less than the lines are worth only after a refund in Stripe's dashboard, or a dispute.
-        amount = min(sum(part.amount for part in parts) + postage, payment.unrefunded())
+        to_cards, rest = _divide(order, payment, parts, postage)
+        amount = to_cards + rest
         refund = order.refunds.create(
             payment=payment,
             amount=amount,
+            to_cards=to_cards,
+            to_credit=rest if as_credit else 0,
             shipping=postage,
             shipping_kept=kept,
             reason=reason,
@@ -91,7 +100,6 @@ def by_line(
         OrderLine.objects.bulk_update(lines, ["refunded", "refunded_amount"])
         taxes.record_refund(refund, parts)
         recording.credit(refund)
-        unshipped = order.status == Status.PROCESSING
         if unshipped:
             reviews.withdraw_unbought(order)
         if restock:
@@ -104,9 +112,25 @@ def by_line(
             emails.to_owner("do_not_ship", order)
         elif amount:
             emails.to_shopper("refunded", order, refund=refund, parts=parts)
+        selling.void(order, voided)
+        spending.refund(refund)
         payouts.begin(refund)
-        cancel_if_repaid(order, payment)
+        follow_payment(order, payment)
+        selling.deliver_if_only_cards(order)
     return refund
+
+
+def _divide(
+    order: Order, payment: Payment, parts: list[RefundLine], postage: int
+) -> tuple[int, int]:
+    """Return what goes back to the cards that paid, which are filled first, and to the payment.
+
+    The two come to less than the parts only after a refund in Stripe's dashboard, or a dispute.
+    """
+    goods = sum(part.amount for part in parts if not part.line.gift_card) + postage
+    to_cards = min(goods, sum(spending.held(order).values()))
+    rest = sum(part.amount for part in parts) + postage - to_cards
+    return to_cards, min(rest, max(payment.unrefunded() - selling.spent(order), 0))
 
 
 def settle_deferred(order: Order) -> None:
@@ -119,23 +143,37 @@ def settle_deferred(order: Order) -> None:
             by_line(order, units, restock=True, withdrawal=withdrawal)
 
 
-def cancel_if_repaid(order: Order, payment: Payment) -> None:
-    """Cancel and restock an unshipped order once all its money has gone back, by whatever way.
+def follow_payment(order: Order, payment: Payment) -> None:
+    """Bring an order and the gift cards that it bought into line with what is left of its money.
 
-    Call with the order locked.
+    An unshipped one whose payment has all gone back, by whatever way, is cancelled and restocked,
+    unless cards have paid for all that is left of it. Call with the order locked.
     """
+    selling.follow_payment(order, payment)
     unshipped = payment.accepted and order.status == Status.PROCESSING
-    if unshipped and payment.amount and not payment.unrefunded():
+    if unshipped and payment.amount and not payment.unrefunded() and not _is_prepaid(order):
         whole(order, restock=True)  # there is no money left for this to send
         order.refresh_from_db()
 
 
-def _part(order: Order, line: OrderLine, units: int, restock: bool) -> RefundLine:
+def _is_prepaid(order: Order) -> bool:
+    if not (held := sum(spending.held(order).values())):
+        return False
+    goods = (line for line in order.lines.all() if line.left and not line.gift_card)
+    return held >= sum(worth(order, line, line.left) for line in goods) + shipping_left(order)
+
+
+def _part(
+    order: Order, line: OrderLine, units: int, restock: bool, voided: dict[int, int]
+) -> RefundLine:
+    """Take units off a line, and add to `voided` what must come off any cards among them."""
     free = free_units(line)
     if not 0 < units <= free:
         hint = " Settle its return first." if free < line.left else ""
         raise Refusal("INVALID_INPUT", f"{line.title} has {free} left to refund.{hint}")
-    amount = worth(order, line, units)
+    cards = selling.refundable(line, units) if line.gift_card else {}
+    voided |= cards
+    amount = sum(cards.values()) if line.gift_card else worth(order, line, units)
     line.refunded += units
     line.refunded_amount += amount
     return RefundLine(line=line, quantity=units, amount=amount, restocked=restock)
@@ -159,5 +197,5 @@ def note_outside(payment: Payment, *, amount: int, reference: str) -> Refund | N
             )
             taxes.record_refund(refund)
             recording.credit(refund)
-            cancel_if_repaid(order, payment)
+            follow_payment(order, payment)
         return refund

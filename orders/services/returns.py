@@ -38,6 +38,9 @@ def draft(
     by_staff: bool = False,
 ) -> ReturnRequest:
     """Return the request as it would be, not yet saved. Staff may open one after the window."""
+    if line.gift_card:
+        message = _("A gift card is not sent back. Write to us to have what is unspent refunded.")
+        raise Refusal("NOT_RETURNABLE", message)
     if order.status not in SENT:
         message = _("Order %(order)s has not been shipped.") % {"order": order}
         if status.cancellable(order):
@@ -98,7 +101,7 @@ def receive(asked: ReturnRequest, *, restock: bool) -> None:
             holding.move(order, [(asked.line.variant_id, asked.quantity)], stock.Reason.RETURNED)
 
 
-def refund(first: ReturnRequest, *more: ReturnRequest) -> None:
+def refund(first: ReturnRequest, *more: ReturnRequest, as_credit: bool = False) -> None:
     """Make one refund for a received return, or for several of one withdrawal."""
     units: Counter[int] = Counter()
     with status.locked(first.line.order) as order:
@@ -106,7 +109,9 @@ def refund(first: ReturnRequest, *more: ReturnRequest) -> None:
             with _settling(each, Status.RECEIVED) as (order, asked):
                 status.write(asked, status=Status.REFUNDED)
                 units[asked.line_id] += asked.quantity
-        refunds.by_line(order, units, restock=False, withdrawal=asked.withdrawal)
+        refunds.by_line(
+            order, units, restock=False, withdrawal=asked.withdrawal, as_credit=as_credit
+        )
 
 
 def replace(asked: ReturnRequest, *, size: str = "", tracking_number: str = "") -> None:

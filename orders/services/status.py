@@ -25,7 +25,8 @@ NEXT = {
 def locked(order: Order) -> Iterator[Order]:
     """Open a transaction and yield the order, read afresh. Its lock covers its related rows.
 
-    Locks are taken in this order: order, bag, products, variants by id, coupon, change log.
+    Locks are taken in this order: order, bag, products, variants by id, coupon, gift cards by id,
+    change log.
     """
     with changes.changing():
         yield Order.objects.select_for_update().get(pk=order.pk)

@@ -13,6 +13,7 @@ from shop import money
 
 COLUMNS = ("base", "tax")
 Cell = tuple[Decimal | None, bool, str]  # a rate, whether it is on shipping, and a column
+GIFT_CARDS: Cell = (None, False, "base")
 
 
 def line_fields(line: Line) -> dict[str, Any]:
@@ -24,7 +25,12 @@ def line_fields(line: Line) -> dict[str, Any]:
 def record_order(order: Order, priced: Quote) -> None:
     """Keep a new order's base and tax by rate."""
     OrderTax.objects.bulk_create(
-        OrderTax(order=order, exported=priced.tax_free_export, **charge._asdict())
+        OrderTax(
+            order=order,
+            gift_cards=(cards := charge.percent is None),
+            exported=priced.tax_free_export and not cards,
+            **charge._asdict(),
+        )
         for charge in priced.charges
     )
 
@@ -82,12 +88,22 @@ def record_refund(refund: Refund, parts: Iterable[RefundLine] = ()) -> None:
     for part in parts:
         before = _reached(refund.order, part.line, part.line.refunded_amount - part.amount)
         wanted += _reached(refund.order, part.line, part.line.refunded_amount) - before
+    if refund.order.gift_cards_sold and not (parts or refund.shipping):
+        wanted = _goods_first(refund, left)
     amounts = iter(_fit(refund.amount, [wanted[cell] for cell in left], list(left.values())))
     RefundTax.objects.bulk_create(
         RefundTax(refund=refund, order_tax=row, base=base, tax=tax)
         for row, base, tax in zip(rows, amounts, amounts, strict=True)
         if base or tax
     )
+
+
+def _goods_first(refund: Refund, left: dict[Cell, int]) -> Counter[Cell]:
+    """Share a bare amount so that gift cards lose only what the payment no longer covers."""
+    on_cards = min(max(left.get(GIFT_CARDS, 0) - refund.payment.unrefunded(), 0), refund.amount)
+    goods = {cell: amount for cell, amount in left.items() if cell != GIFT_CARDS}
+    shares = money.spread(refund.amount - on_cards, list(goods.values()))
+    return Counter({**dict(zip(goods, shares, strict=True)), GIFT_CARDS: on_cards})
 
 
 def _reached(order: Order, line: OrderLine, refunded: int) -> Counter[Cell]:

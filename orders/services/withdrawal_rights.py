@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cart import reach
+from orders.giftcards import selling
 from orders.models import Order, OrderLine, ReturnRequest
 from orders.models.withdrawals import PERIOD
 from orders.services import access, refunds, summaries, taxes
@@ -145,6 +146,18 @@ class Draft:
                     "Or withdraw from all of it, and order again."
                 )
             ]
+        notes = self._notes_on_goods() if self.has_goods else []
+        if any(part.line.gift_card for part in self.parts):
+            notes.append(_("What is unspent on these gift cards is cancelled, and refunded."))
+        if self.order.prepaid and self.has_goods:
+            notes.append(_("What a gift card or store credit paid goes back to it first."))
+        return notes
+
+    @property
+    def has_goods(self) -> bool:
+        return not self.parts or any(not part.line.gift_card for part in self.parts)
+
+    def _notes_on_goods(self) -> list[str]:
         if self.order.status == Status.PROCESSING:
             return [_("These pieces will not be sent. We refund you the way you paid.")]
         notes = [
@@ -177,6 +190,9 @@ def _part(order: Order, line: OrderLine, units: Mapping[int, int] | None) -> Par
         raise Refusal("INVALID_INPUT", message, field="quantity")
     if not quantity:
         return Part(line, free, 0, 0)
+    if line.gift_card and order.status != Status.PENDING:
+        unspent = selling.refundable(line, quantity, skip=before)
+        return Part(line, free, quantity, sum(unspent.values()))
     # Earlier withdrawals are refunded first, and the last unit takes the odd cents.
     owed = taxes.paid_for_line(order, line) - line.refunded_amount
     owed -= refunds.worth(order, line, before)

@@ -59,11 +59,21 @@ def withdraw(
         if shipped:
             for part in planned.parts:
                 _expect_back(made, part)
+            if not summaries.refunds_stopped(order):
+                _settle_gift_cards(made)
         elif planned.unpaid and planned.whole:
             cancelling.cancel(order, reason=CANCEL_REASON, notify=False)
         elif not (planned.unpaid or summaries.refunds_stopped(order)):
             refunds.settle_deferred(order)
     return made
+
+
+def _settle_gift_cards(made: Withdrawal) -> None:
+    """Refund a withdrawal's gift cards at once, since nothing comes back."""
+    if cards := list(made.returns.filter(line__gift_card=True)):
+        for asked in cards:
+            returns.receive(asked, restock=False)
+        returns.refund(*cards)
 
 
 def _expect_back(made: Withdrawal, part: Part) -> None:

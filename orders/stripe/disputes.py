@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from django.utils import timezone
 
 from orders.documents import recording
+from orders.giftcards import selling
 from orders.models import Dispute, Order, Payment, Refund
 from orders.payments import gateway
 from orders.services import emails, payouts, refunds, status, taxes
@@ -85,6 +86,7 @@ def _settle(order: Order, payment: Payment) -> None:
     if not any(dispute.stops_refunds for dispute in disputes):
         for refund in payment.refunds.filter(status=Refund.Status.HELD):
             payouts.send_again(refund)
+    selling.follow_payment(order, payment)
 
 
 def _book_loss(order: Order, dispute: Dispute) -> None:
@@ -92,8 +94,8 @@ def _book_loss(order: Order, dispute: Dispute) -> None:
     payment, left = dispute.payment, dispute.unbooked
     paid = {"status": Refund.Status.SENT, "reference": dispute.reference}
     for refund in payment.refunds.filter(status=Refund.Status.HELD).order_by("pk"):
-        part = min(left, refund.amount)
-        if part == refund.amount:
+        part = min(left, refund.cash)
+        if part == refund.cash:
             status.write(refund, **paid)
         elif part:
             status.write(_split_off(refund, part), **paid)
@@ -103,7 +105,7 @@ def _book_loss(order: Order, dispute: Dispute) -> None:
         taxes.record_refund(loss)
         recording.credit(loss)
     status.write(dispute, booked=dispute.amount - left + part)
-    refunds.cancel_if_repaid(order, payment)
+    refunds.follow_payment(order, payment)
 
 
 def _split_off(refund: Refund, amount: int) -> Refund:

@@ -17,9 +17,9 @@ from cart.quotes import Quote, quote
 from cart.tools import summary_lines
 from catalog.services import choosing
 from catalog.translations import translated
-from orders import gates, payments
+from orders import gates
 from orders.forms.checkout import EstimateForm, OrderForm
-from orders.models import Address
+from orders.models import Address, Method
 from orders.services import access, addresses, checkout, delivery, terms
 from orders.tools.describing import brief, how_to_pay
 from shop import markets, money
@@ -32,29 +32,47 @@ from webmcp.registry import tool
 
 def _ordering(request: HttpRequest, **details: Any) -> Summary:
     ready = checkout.preview(actor_of(request), details)
-    priced = ready.quote
-    assert priced.rate is not None
-    when = arrival.promise(arrival.span(priced.rate, priced.start), collected=priced.collected)
+    priced, plan = ready.quote, ready.plan
     facts = [
-        (
-            _("Collected by") if priced.collected else _("Ship to"),
-            ", ".join(Address(**ready.address).address_lines),
-        ),
-        (_("Collection"), when)
-        if priced.collected
-        else (_("Delivery"), f"{translated(priced.rate.name)} · {when}"),
+        *_delivery(ready),
+        *_gift(ready),
         *([(_("Billed to"), ", ".join(ready.billing.lines))] if ready.billing else []),
         (_("E-mail"), ready.email),
         *([(_("Phone"), ready.address["phone"])] if ready.address["phone"] else []),
-        (_("Payment"), payments.methods()[ready.payment_method]),
+        (_("Payment"), str(Method(ready.payment_method).label)),
+        *((str(card), money.display(n, priced.currency)) for card, n in plan.shares.items()),
     ]
-    note = " ".join(priced.notes)
+    note = " ".join([*priced.notes, *plan.notes])
     # The order must cost what this summary says, even if a race is lost after the click.
-    shown, country = checkout.fingerprint(priced), priced.place.country
+    shown, country = checkout.fingerprint(priced, plan), priced.place.country
     legal: dict[str, Any] = {"button": terms.pay_button(country), "links": terms.links(country)}
     return Summary(
-        _("Place this order?"), _lines(priced), priced.totals, facts, note, shown, **legal
+        _("Place this order?"),
+        _lines(priced),
+        checkout.totals(priced, plan),
+        facts,
+        note,
+        shown,
+        **legal,
     )
+
+
+def _delivery(ready: checkout.Checkout) -> list[tuple[str, str]]:
+    priced, address = ready.quote, ", ".join(Address(**ready.address).address_lines)
+    if priced.digital:
+        return [(_("Full name"), address)]
+    assert priced.rate is not None
+    when = arrival.promise(arrival.span(priced.rate, priced.start), collected=priced.collected)
+    if priced.collected:
+        return [(_("Collected by"), address), (_("Collection"), when)]
+    return [(_("Ship to"), address), (_("Delivery"), f"{translated(priced.rate.name)} · {when}")]
+
+
+def _gift(ready: checkout.Checkout) -> list[tuple[str, str]]:
+    if not ready.gift:
+        return []
+    message = [(_("Message"), text)] if (text := ready.gift["gift_message"]) else []
+    return [(_("Gift cards go to"), ready.gift["gift_email"] or ready.email), *message]
 
 
 def _lines(priced: Quote) -> list[tuple[str, str]]:
@@ -110,7 +128,7 @@ def _estimate(priced: Quote) -> Result:
             priced.shipping if priced.lines else priced.market.price(priced.rate.price)
         ),
         **money.named_if_foreign(priced.currency),
-        "method": delivery.COLLECTION if priced.collected else priced.rate.name,
+        "method": delivery.COLLECTION if priced.collected else priced.rate.name or "E-mail",
         "arrivesFrom": earliest,
         "arrivesBy": latest,
     }
@@ -133,7 +151,7 @@ def get_shipping_estimate(
     cheapest = price()
     delivery.check_rate(cheapest)
     others = [price(shipping_method=each.rate.name) for each in cheapest.options[1:]]
-    others += [price(collected=True)] if delivery.may_collect() else []
+    others += [price(collected=True)] if delivery.may_collect() and not cheapest.digital else []
     result = _estimate(cheapest) | {"country": place.country}
     if others:
         with markets.using(cheapest.market):  # so that collection names the shop's own currency

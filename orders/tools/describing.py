@@ -17,9 +17,15 @@ def brief(order: Order) -> Result:
         "orderId": order.number,
         "status": "REFUNDED" if summaries.is_refunded(order) else order.status,
         "total": money.plain(order.total, order.currency),
+        **_prepaid(order),
         **money.named_if_foreign(order.currency),
         "date": timezone.localdate(order.placed_at),
     } | ({"sample": True} if order.is_sample else {})
+
+
+def _prepaid(order: Order) -> Result:
+    parts = {"byGiftCardOrCredit": order.prepaid, "remainder": order.due} if order.prepaid else {}
+    return {name: money.plain(amount, order.currency) for name, amount in parts.items()}
 
 
 def how_to_pay(order: Order) -> Result:
@@ -59,6 +65,8 @@ def _aftermath(line: OrderLine) -> Result:
 
 
 def _destination(order: Order) -> str:
+    if order.digital:
+        return "By e-mail"
     if order.collected:
         return "Collection from the shop"
     return ", ".join(filter(None, [order.address_label, order.city, str(order.country)]))

@@ -59,7 +59,7 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
     facts = [(_("Reason"), reason)] if reason else []
     note = _("What was paid is refunded.") if order.status == Order.Status.PROCESSING else ""
     title = _("Cancel order %(order)s?") % {"order": order}
-    return Summary(title, lines, order.totals[-1:], facts, note)
+    return Summary(title, lines, order.totals[-3 if order.prepaid else -1 :], facts, note)
 
 
 @tool(

@@ -17,6 +17,7 @@ from cart.places import Place
 from cart.views import shoppers_only
 from orders import gates, payments
 from orders.forms.checkout import CheckoutForm
+from orders.giftcards import wallet
 from orders.models import Address, Order
 from orders.services import abandoned, access, addresses, checkout, delivery, terms
 from orders.views import drafts
@@ -54,7 +55,8 @@ def summary(request: HttpRequest) -> HttpResponse:
     form.is_valid()
     context = _context(request, form)
     # The rates are drawn again only when they differ, since she may be about to click one.
-    context["new_rates"] = context["offered"] != request.POST.get("offered")
+    changed = context["offered"] != request.POST.get("offered")
+    context["new_rates"] = changed and not context["quote"].digital
     response = render(request, "orders/checkout_summary.html", context | {"redrawn": True})
     _keep(request, response, form)
     return response
@@ -82,7 +84,7 @@ def _initial(request: HttpRequest) -> dict[str, Any]:
 def _place(request: HttpRequest, details: dict[str, Any]) -> Order:
     order = checkout.place(actor_of(request), details, shown=details["shown"], state=details["bag"])
     gates.grant(request, order)
-    if request.user.is_authenticated and details["save_address"]:
+    if request.user.is_authenticated and details["save_address"] and not order.digital:
         with suppress(ValidationError):  # a full address book must not spoil an order
             addresses.save_address(request.user, **details)
     return order
@@ -122,13 +124,17 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
     if priced.collected:  # the rates stay on the page, in case she changes her mind
         sent = checkout.price(actor, bag, place, typed | {"payment_method": ""})
     offered = consent.digest([(each.rate.pk, each.price) for each in sent.options], place.country)
+    plan = checkout.plan_for(actor, bag, priced, details)
     return {
         "form": form,
-        "asks_for_address": True,  # whose country stands in for the frame's switch
+        "plan": plan,
+        "totals": checkout.totals(priced, plan),
+        "entered": wallet.entered(bag),
+        "asks_for_address": not priced.digital,  # whose country stands in for the frame's switch
         "untouched": not (form.is_bound or any(form.initial.values())),
         "bag": bag,
         "quote": priced,
-        "shown": checkout.fingerprint(priced),
+        "shown": checkout.fingerprint(priced, plan),
         "links": terms.links(priced.place.country),
         "pay_button": terms.pay_button(priced.place.country),
         "saved": saved,

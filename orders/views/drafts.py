@@ -28,6 +28,9 @@ FIELDS = (
     "shipping_method",
     "address_id",
     "save_address",
+    "keep_credit",
+    "gift_email",
+    "gift_message",
 )
 
 

@@ -91,7 +91,9 @@ def _detail(request: HttpRequest, order: Order) -> HttpResponse:
         "documents": order.documents.defer("content"),
         "billing": billing.of_order(order),
         "instructions": payments.instructions(order),
-        "return_by": returns.deadline(order) if any(row.free for row in rows) else None,
+        "return_by": returns.deadline(order)
+        if any(r.free and r.line.to_send for r in rows)
+        else None,
         "withdrawals": order.withdrawals.prefetch_related("lines", "returns"),
         "may_withdraw": withdrawal_rights.may_withdraw(order),
         "withdraw_by": withdrawal_rights.last_day(order),

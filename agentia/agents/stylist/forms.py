@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy
 
 from agentia.agents.stylist.safety import typed
 from shop import formats
+from webmcp.redact import screened
 
 MAX_LENGTH = 1_000
 
@@ -26,6 +27,6 @@ class MessageForm(forms.Form):
         }
 
     def clean_message(self) -> str:
-        if not (words := typed(self.cleaned_data["message"])):
+        if not (words := screened(typed(self.cleaned_data["message"]))):
             raise forms.ValidationError(self.fields["message"].error_messages["required"])
         return words[:MAX_LENGTH]  # normalising can lengthen it

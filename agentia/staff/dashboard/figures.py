@@ -3,15 +3,16 @@
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from agentia.staff.merchandising.models import Rules
 from agentia.staff.merchandising.services import summary
 from catalog.models.products import SCARCEST_FIRST
-from orders.models import Order, Refund
+from orders.models import Order, Refund, RefundTax
 from orders.models.orders import in_shop_currency
 from orders.services import fulfilment, withdrawals
+from orders.services.reconciliation import sum_of
 from shop.current import get_shop
 
 DAYS = 30
@@ -29,7 +30,8 @@ def trade() -> dict[str, Any]:
     standing = ~Q(status=Order.Status.CANCELLED)
     today = dict.fromkeys(("sales", "paid", "unpaid"), 0)
     placed = Order.objects.filter(standing, placed_at__gte=midnight).order_by()
-    alike = placed.values_list("status", "total", "currency", "exchange_rate").annotate(Count("pk"))
+    placed = placed.annotate(sales=F("total") - F("gift_cards_sold"))  # a card counts when spent
+    alike = placed.values_list("status", "sales", "currency", "exchange_rate").annotate(Count("pk"))
     for status, total, currency, rate, count in alike:
         if status == Order.Status.PENDING:
             today["unpaid"] += count
@@ -50,8 +52,10 @@ def trade() -> dict[str, Any]:
 def _refunds_since(start: datetime) -> dict[str, int]:
     """Return what has been refunded of the standing orders placed since then, and of older ones."""
     found = {"refunded": 0, "refunded_earlier": 0}
-    rows = Refund.objects.filter(made_at__gte=start, payment__accepted=True).values_list(
-        "order__placed_at", "order__status", "amount", "order__currency", "order__exchange_rate"
+    of_cards = sum_of(RefundTax.objects.filter(order_tax__gift_cards=True), "refund", "base")
+    made = Refund.objects.filter(made_at__gte=start, payment__accepted=True)
+    rows = made.annotate(sales=F("amount") - of_cards).values_list(
+        "order__placed_at", "order__status", "sales", "order__currency", "order__exchange_rate"
     )
     for placed_at, status, amount, currency, rate in rows:
         if placed_at < start:

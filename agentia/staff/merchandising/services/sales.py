@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from agentia.staff.merchandising.models import Rules
+from catalog.models import Product
 from orders.models import OrderLine, Refund
 from orders.models.orders import in_shop_currency
 from orders.services.refunds import PAID
@@ -51,9 +52,10 @@ def products_ordered_between(one: datetime, other: datetime) -> QuerySet[Any, in
 def by_product(ids: Collection[int] | None, start: datetime) -> dict[int, tuple[int, int]]:
     """Return the units and revenue of those products, or of all, in paid orders less refunds.
 
-    Revenue is in the shop's currency, at each order's rate.
+    Revenue is in the shop's currency, at each order's rate. A gift card counts when it is spent.
     """
     paid = OrderLine.objects.filter(order__placed_at__gte=start, order__status__in=PAID).order_by()
+    paid = paid.exclude(product__in=Product.objects.filter(gift_card=True).values("pk"))
     parts = [paid if ids is None else paid.filter(product__in=ids)]
     if ids and DELETED in ids:
         parts.append(paid.filter(product=None))

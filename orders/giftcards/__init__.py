@@ -1,0 +1,1 @@
+"""Gift cards and store credit. docs/gift-cards.md has the rules."""

@@ -1,0 +1,80 @@
+"""Making a card or store credit, mailing it, and what staff do to it afterwards."""
+
+from typing import Any
+
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from orders.giftcards import ledger
+from orders.models import GiftCard, Method, Order
+from shop import gift_codes, languages, mail, money
+from shop.current import get_shop
+from webmcp.errors import Refusal
+
+
+def set_code(card: GiftCard, code: str = "") -> str:
+    """Give a card a new code, or another shop's, without saving. Only its digest is kept."""
+    card.imported_length = len(gift_codes.compact(code)) or None
+    code = code or gift_codes.new()
+    card.digest, card.last_characters = gift_codes.digest(code), gift_codes.tail(code)
+    return code
+
+
+@transaction.atomic
+def issue(card: GiftCard, amount: int, *, message: str = "", **entry: Any) -> str:
+    """Save a new card with its first ledger `entry`, mail it, and return its code.
+
+    One that names an account is store credit, and has no code.
+    """
+    code = "" if card.user else set_code(card)
+    card.save()
+    ledger.move({card.pk: amount}, **entry)
+    card.balance = amount
+    announce(card, code, message=message, order=entry.get("order"))
+    return code
+
+
+def announce(card: GiftCard, code: str, *, message: str = "", order: Order | None = None) -> None:
+    """Mail a card's code to its address, or tell an account of its credit."""
+    with languages.using(card.language):
+        context = {
+            "card": card,
+            "code": code,
+            "message": message,
+            "giver": order.full_name if order and card.line_id and order.gift_email else "",
+            "shop": get_shop(),
+            "link": mail.absolute(reverse("gift_cards")),
+        }
+        subject, _, body = render_to_string("orders/mail/gift_card.txt", context).partition("\n")
+        mail.send(
+            to=card.user.email if card.user else card.email,
+            subject=subject,
+            body=body.strip() + "\n",
+            private=True,
+            limited=bool(order and order.payment_method == Method.DEMO_CARD),  # nobody paid
+        )
+
+
+@transaction.atomic
+def send_again(card: GiftCard, *, email: str = "") -> None:
+    """Mail a card with a new code, which ends the old one. Store credit is only announced."""
+    card = GiftCard.objects.select_for_update().get(pk=card.pk)
+    card.email = email or card.email
+    if not (card.user or card.email):
+        raise Refusal("INVALID_INPUT", "Give the address to send it to.", field="email")
+    if not ledger.usable().filter(pk=card.pk, balance__gt=0).exists():
+        raise Refusal("INVALID_INPUT", f"{card} has nothing that can be spent.")
+    code = "" if card.user else set_code(card)
+    card.save(update_fields=["email", "digest", "last_characters", "imported_length"])
+    order = card.line.order if card.line else None
+    announce(card, code, message=order.gift_message if order else "", order=order)
+
+
+@transaction.atomic
+def adjust(card: GiftCard, change: int, *, note: str, by: Any) -> None:
+    card = GiftCard.objects.select_for_update().get(pk=card.pk)
+    if card.balance + change < 0:
+        held = money.display(card.balance, card.currency)
+        raise Refusal("INVALID_INPUT", f"It holds only {held}.", field="change")
+    ledger.move({card.pk: change}, reason=ledger.Reason.ADJUSTED, note=note, by=by)
