@@ -42,9 +42,14 @@ def listing_url(query: Query, page: int = 1) -> str:
 
 def piece_url(piece: Piece, query: Query | None = None) -> str:
     """Return the piece's address, with the size and colour that a listing was filtered by."""
+    return with_query(piece.url, **options_asked(piece, query))
+
+
+def options_asked(piece: Piece, query: Query | None) -> dict[str, str]:
+    """Return the piece's own size and colour for those that a listing was filtered by."""
     if not query or not (query.size or query.color or query.exclude):
-        return piece.url
-    return with_query(piece.url, **options_within(piece, query))
+        return {}
+    return options_within(piece, query)
 
 
 def comparison_url(pieces: Iterable[Piece], view: str = "") -> str:

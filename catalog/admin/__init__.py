@@ -1,6 +1,7 @@
 from catalog.admin import (
     brands,
     campaigns,
+    collections,
     content,
     groupings,
     guarantee,
@@ -16,6 +17,7 @@ from catalog.admin import (
 __all__ = [
     "brands",
     "campaigns",
+    "collections",
     "content",
     "groupings",
     "guarantee",

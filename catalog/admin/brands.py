@@ -1,14 +1,15 @@
-"""Brands, with who makes their pieces."""
+"""Brands, with their pages and who makes their pieces."""
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import BooleanField, ExpressionWrapper, QuerySet
 from django.http import HttpRequest
 
 from catalog.admin.groupings import GroupingAdmin
 from catalog.models import Brand
-from catalog.services import safety
+from catalog.services import safety, slugs
 
 
 class LackingFilter(admin.SimpleListFilter):
@@ -21,12 +22,22 @@ class LackingFilter(admin.SimpleListFilter):
         return queryset.filter(pk__in=safety.brands_lacking()) if self.value() else queryset
 
 
+class BrandForm(forms.ModelForm):
+    class Meta:
+        widgets = {"description": forms.Textarea({"rows": 4, "class": "vLargeTextField"})}
+
+    def clean_slug(self) -> str:
+        return self.cleaned_data["slug"].lower()
+
+
 @admin.register(Brand)
 class BrandAdmin(GroupingAdmin):
+    form = BrandForm
     list_display = [*GroupingAdmin.list_display, "described"]
     list_filter = [LackingFilter]
     fieldsets = [
         (None, {"fields": ["name"]}),
+        ("The designer’s page", {"fields": ["slug", "description", "picture"]}),
         (
             "Maker",
             {
@@ -47,6 +58,14 @@ class BrandAdmin(GroupingAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         lacking = ExpressionWrapper(safety.lacking(), output_field=BooleanField())
         return super().get_queryset(request).annotate(lacking=lacking)
+
+    def view_on_site(self, brand: Brand) -> str:
+        return brand.get_absolute_url()
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if change:
+            slugs.record_change(obj, former=form.initial["slug"])
 
     @admin.display(description="maker’s details", boolean=True, ordering="lacking")
     def described(self, brand: Any) -> bool:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -11,13 +12,15 @@ from django import forms
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db.models import Max
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import format_html
 
 from catalog import photos
 from catalog.models import Photo, Product
+from catalog.services import photo_colors
 from catalog.tasks import delete_files
-from shop.admin.base import TableInline
+from shop.admin.base import LabelledForm, LabelledFormSet, TableInline
 
 #: How long a form that had an error can still add the photos that were chosen in it.
 KEPT = timedelta(days=7)
@@ -134,14 +137,43 @@ def add_photos(product: Product, uploads: list[StoredUpload]) -> None:
         upload.photo(product=product, position=min(position, photos.LAST_POSITION)).save()
 
 
+class PhotoForm(LabelledForm):
+    color = forms.ChoiceField(label="Colour", required=False)
+
+    def __init__(self, *args: Any, colors: list[str] | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if colors is None:
+            colors = photo_colors.offered(self.instance.product)
+        names = dict.fromkeys(filter(None, [*colors, self.instance.color]))
+        if field := self.fields.get("color"):
+            field.choices = [("", "Every colour"), *zip(names, names, strict=True)]  # type: ignore[attr-defined]
+        if field := self.fields.get("position"):
+            field.widget.attrs["data-position"] = True
+
+
+class PhotoRows(LabelledFormSet):
+    @cached_property
+    def _colors(self) -> list[str]:
+        return photo_colors.offered(self.instance) if self.instance.pk else []
+
+    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
+        return super().get_form_kwargs(index) | {"colors": self._colors}
+
+
 class PhotoInline(TableInline):
-    model = Photo
-    fields = ["picture", "position", "alt"]
+    model, form, formset = Photo, PhotoForm, PhotoRows
+    fields = ["picture", "position", "color", "alt"]
     readonly_fields = ["picture"]
-    verbose_name_plural = "photos, lowest position first"
+    verbose_name_plural = "photos, in their order"
+
+    class Media:
+        css = {"all": ["catalog/reorder.css"]}
+        js = [forms.Script(f"catalog/{n}.js", type="module") for n in ("reorder", "photo-rows")]
 
     def has_add_permission(self, request: Any, obj: Any = None) -> bool:
         return False
 
     def picture(self, photo: Photo) -> str:
-        return thumbnail(photo) or state(photo)
+        label = {"label": photo.alt or "this photo"}
+        handle = render_to_string("admin/catalog/drag_handle.html", label)
+        return format_html("{}{}", handle, thumbnail(photo) or state(photo))

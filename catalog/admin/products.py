@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from catalog import bulk, handles
 from catalog.admin import customs, photos, price_history
+from catalog.admin.collection_picks import PickActions, PickedFilter
 from catalog.admin.colorways import ColorwayActions
 from catalog.admin.deleting import WarnsBeforeDeleting
 from catalog.admin.omissions import OmissionFilter
@@ -18,7 +19,7 @@ from catalog.admin.translations import ProductTranslationInline, WithTranslation
 from catalog.admin.variant_rows import VariantInline, VariantRows
 from catalog.bulk import batches
 from catalog.models import Photo, Product, Variant
-from catalog.services import details, slugs
+from catalog.services import details, photo_colors, slugs
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, respell
 from catalog.shelf.pieces import DETAILS
 from catalog.tasks import queue_pictures
@@ -48,7 +49,9 @@ class ProductForm(forms.ModelForm):
 
 
 @admin.register(Product)
-class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, WithTranslations, ShopAdmin):
+class ProductAdmin(
+    ColorwayActions, PickActions, TaxActions, WarnsBeforeDeleting, WithTranslations, ShopAdmin
+):
     form = ProductForm
     inlines = [VariantInline, photos.PhotoInline]
     translation_inline = ProductTranslationInline
@@ -60,6 +63,7 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, WithTransla
         "gender",
         "category",
         "brand",
+        PickedFilter,
         OmissionFilter,
         customs.CustomsFilter,
     ]
@@ -71,6 +75,8 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, WithTransla
     actions = [
         "publish",
         "unpublish",
+        "add_to_collection",
+        "remove_from_collection",
         "for_women",
         "for_men",
         "for_all",
@@ -199,8 +205,9 @@ class ProductAdmin(ColorwayActions, TaxActions, WarnsBeforeDeleting, WithTransla
             save_edits(photo, photo_form)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        super().save_related(request, form, formsets, change)
         product = form.instance
+        with photo_colors.following_renames(product):
+            super().save_related(request, form, formsets, change)
         photos.add_photos(product, form.cleaned_data["new_photos"])
         if product.gift_card and "gift_card" in form.changed_data:
             product.variants.update(tracked=False, taxable=False)
@@ -281,13 +288,14 @@ class FetchedFilter(admin.SimpleListFilter):
 
 @admin.register(Photo)
 class PhotoAdmin(ShopAdmin):
-    list_display = ["picture", "product", "position", "alt", "state"]
+    list_display = ["picture", "product", "position", "color", "alt", "state"]
     list_display_links = ["product"]
     list_filter = [FetchedFilter]
     list_select_related = ["product"]
     ordering = ["-product", "position", "pk"]
     search_fields = ["product__name", "product__slug"]
-    fields = ["product", "picture", "alt", "position", "source_url", "state"]
+    form = photos.PhotoForm
+    fields = ["product", "picture", "color", "alt", "position", "source_url", "state"]
     readonly_fields = ["product", "picture", "source_url", "state"]
     actions = own_transactions = ["fetch"]
     Media = TableInline.Media

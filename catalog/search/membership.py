@@ -30,23 +30,25 @@ class Definition(NamedTuple):
     rules: Sequence[Rule] = ()
     needs_all: bool = True
     sort_by: str = ""
+    name: str = ""
 
 
 @setting
-def _definitions() -> dict[int, Definition]:
+def definitions() -> dict[int, Definition]:
+    """Return every collection by id, published or not."""
     rules = defaultdict(list)
     for pk, subject, negated, *values in CollectionRule.objects.values_list(
         "collection", "subject", "negated", "brand__name", "category__name", "value"
     ):
         rules[pk].append(Rule(subject, negated, next(filter(None, values), "")))
     return {
-        pk: Definition(rules[pk], match == Collection.Match.ALL, sort_by)
-        for pk, match, sort_by in Collection.objects.values_list("pk", "match", "sort_by")
+        pk: Definition(rules[pk], match == Collection.Match.ALL, *rest)
+        for pk, match, *rest in Collection.objects.values_list("pk", "match", "sort_by", "name")
     }
 
 
 def definition(collection_id: int) -> Definition:
-    return _definitions().get(collection_id, Definition())
+    return definitions().get(collection_id, Definition())
 
 
 @setting

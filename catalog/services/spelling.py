@@ -86,6 +86,12 @@ def options_of(variant: Variant) -> tuple[str, ...]:
     return variant.option1, variant.option2, variant.option3
 
 
+def written_color(product: Product, variant: Variant) -> str:
+    """Return the variant's option that is its colour, as it is written there."""
+    named = zip(OPTION_NAMES, options_of(variant), strict=True)
+    return next((v for name, v in named if v and role(getattr(product, name), v) == COLOR), "")
+
+
 def respell(variants: Q) -> None:
     """Derive these variants' sizes and colours afresh, after their options or a spelling change."""
     speller = Speller()

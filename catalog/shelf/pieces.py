@@ -1,7 +1,7 @@
 """Published products as shoppers see them now: read-only, with campaign prices applied."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache, lru_cache
@@ -18,6 +18,7 @@ from catalog.bulk import edits
 from catalog.facts.origin import localized
 from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
 from catalog.services.labels import label_of
+from catalog.services.spelling import OPTIONS
 from catalog.shelf import prior_prices, wordings
 from catalog.shelf.pricing import AS_STORED, Basis, Pricing, percent_off
 from catalog.shelf.wordings import Translations
@@ -89,6 +90,7 @@ class Picture(NamedTuple):
     name: str
     alt: str
     renditions: Mapping[str, str] | None
+    color: str = ""  # as its piece's items name it. Without one, it goes with every colour
 
     @property
     def url(self) -> str:
@@ -197,6 +199,19 @@ class Piece:
     def own_facts(self) -> dict[str, str]:
         return {name: value for name, value in zip(DETAILS, self.details, strict=True) if value}
 
+    def pictures_of(self, color: str = "") -> Sequence[Picture]:
+        """Return a colour's own pictures, then those of every colour, or else all there are.
+
+        Without a colour, they are those that go with the first picture.
+        """
+        if not color:
+            lead = self.pictures[0].color if self.pictures else ""
+            return [p for p in self.pictures if p.color in (lead, "")] if lead else self.pictures
+        fitting = [picture for picture in self.pictures if picture.color in (color, "")]
+        word = color.casefold() if len(self.colors) > 1 else ""
+        fitting.sort(key=lambda p: (not (word and p.color), word not in p.alt.casefold()))
+        return fitting or self.pictures
+
     def item(self, variant_id: int) -> Item | None:
         return next((item for item in self.items if item.id == variant_id), None)
 
@@ -232,10 +247,10 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
     prices, placed = _campaign_terms(ids, campaign_ids)
     pictures = defaultdict(list)
     photos = Photo.objects.filter(product__in=ids).exclude(file="")
-    for pk, name, alt, copies in edits.live_values(
-        photos, "product_id", "file", "alt", "renditions"
+    for pk, name, alt, copies, color in edits.live_values(
+        photos, "product_id", "file", "alt", "renditions", "color"
     ):
-        pictures[pk].append(Picture(intern(name), alt, copies or None))
+        pictures[pk].append(Picture(intern(name), alt, copies or None, intern(color)))
     rows = edits.live_values(
         Product.objects.filter(pk__in=ids),
         *("pk", "tax_class_id", "slug", "name", "brand__name", "category__name", "gender"),
@@ -245,6 +260,7 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
     products = list(rows)
     cards = {row[0] for row in products if row[-1]}
     items, sold = _items({row[0]: row[1] for row in products}, cards, prices, overlay)
+    _name_colors(pictures, items)
     for pk, tax_class_id, *row in products:
         slug, name, brand, category, gender, text, tags, featured, count, stars, *rest = row
         published, size_system, colorway_group, *details, gift_card = rest
@@ -270,6 +286,24 @@ def read(ids: Collection[int], campaign_ids: Collection[int], overlay: Overlay) 
                 colorway_group=colorway_group,
                 gift_card=gift_card,
             )
+
+
+def _name_colors(pictures: dict[int, list[Picture]], items: dict[int, list[Item]]) -> None:
+    """Change each picture's colour from an option's spelling to the shop's, or else to none."""
+    written = {
+        pk: names for pk, own in pictures.items() if (names := {p.color for p in own} - {""})
+    }
+    unlike = [pk for pk, names in written.items() if names - {item.color for item in items[pk]}]
+    if not unlike:
+        return
+    meanings = {}
+    rows = Variant.objects.filter(product__in=unlike)
+    for pk, color, *options in edits.live_values(rows, "product_id", "color", *OPTIONS):
+        meanings |= {(pk, name.casefold()): color for name in (color, *options) if name}
+    for pk in unlike:
+        pictures[pk] = [
+            p._replace(color=meanings.get((pk, p.color.casefold()), "")) for p in pictures[pk]
+        ]
 
 
 def _without_name(items: list[Item], name: str) -> tuple[Item, ...]:

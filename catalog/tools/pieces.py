@@ -38,7 +38,7 @@ class PagedComparisonForm(PagedForm, forms.ComparisonForm):
     form=forms.ProductForm,
     read_only=True,
     untrusted=True,
-    optional=("reviews", "description", "euRepresentative", "maker", "otherColors"),
+    optional=("reviews", "imageByColor", "description", "euRepresentative", "maker", "otherColors"),
 )
 def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
     """One piece's description, fabric, fit, care, price, sizes, reviews and links."""
@@ -52,6 +52,7 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
     about = {
         "url": urljoin(site, piece.url),
         "image": piece.pictures and urljoin(site, piece.pictures[0].url),
+        "imageByColor": _images_by_color(site, piece),
         "currency": markets.current().currency,
         "brand": piece.brand,
         "category": piece.category,
@@ -65,6 +66,13 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
         "reviews": reviews,
     }
     return {"product": brief(piece) | {key: value for key, value in about.items() if value}}
+
+
+def _images_by_color(site: str, piece: Piece) -> dict[str, str]:
+    """Return the first picture of each colour that has its own, if there is a choice of colours."""
+    pictured = {picture.color for picture in piece.pictures} if len(piece.colors) > 1 else ()
+    colors = (color for color in piece.colors if color in pictured)
+    return {color: urljoin(site, piece.pictures_of(color)[0].url) for color in colors}
 
 
 def _safety(piece: Piece) -> Result:

@@ -1,6 +1,7 @@
 """What a product file says, whichever shop wrote it. What it does not say is absent or None."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +26,7 @@ class VariantEntry:
     fields: dict[str, Any]
     stock: int | None = None
     may_be_new: bool = True  # if not, it only changes a variant that the shop has
+    pictures: Sequence[str] = ()  # the addresses of those that show it
 
 
 @dataclass(slots=True)
@@ -39,6 +41,7 @@ class ProductEntry:
     defaults: dict[str, str] = field(default_factory=dict)
     variants: list[VariantEntry] = field(default_factory=list)
     pictures: dict[str, str | None] = field(default_factory=dict)  # address → description
+    picture_colors: dict[str, str] = field(default_factory=dict)  # by address
 
 
 def slug_of(handle: str) -> str:

@@ -24,7 +24,7 @@ from shop.current import get_shop
 from shop.models import Market
 from webmcp.spreadsheets import Code
 
-ONLY_READ = {*("barcodes", "target_gender", "taxonomy", "google_category", "variant_image")}
+ONLY_READ = {*("barcodes", "target_gender", "taxonomy", "google_category")}
 FIELDS = [field for field in COLUMNS if field not in ONLY_READ]
 GENDERS = {"Women": "female", "Men": "male", "": "unisex"}
 CODES, PRICES = ("sku", "barcode"), ("price", "compare_at", "cost")
@@ -63,13 +63,17 @@ def product_rows(products: QuerySet[Product]) -> Iterator[tuple[Any, ...]]:
             *(*OPTIONS, *CODES, *PRICES, "grams", "stock", "tracked", "backorder", "taxable"),
             "market_prices",
         )
-        photos = _by_product(Photo.objects.filter(product__in=batch), "file", "source_url", "alt")
+        photos = _by_product(
+            Photo.objects.filter(product__in=batch), "file", "source_url", "alt", "color"
+        )
         for pk, product in batch.items():
             empty = blank | {"handle": product["slug"]}
+            pictures = [_photo(photo, n) for n, photo in enumerate(photos[pk], 1)]
+            _add_variant_images(variants[pk], pictures)
             for own, variant, photo in zip_longest(
                 [_product(product)],
                 [_variant(variant, major, defined) for variant in variants[pk]],
-                [_photo(photo, n) for n, photo in enumerate(photos[pk], 1)],
+                pictures,
                 fillvalue=Row(),
             ):
                 yield cells({**empty, **own, **variant, **photo})
@@ -114,4 +118,17 @@ def _photo(row: Row, position: int) -> Row:
     """Return a photo's cells, with the shop's own copy if public, as the old shop may close."""
     own = row["file"] and (settings.SITE_URL or not row["source_url"])
     url = mail.absolute(picture_url(row["file"])) if own else row["source_url"]
-    return {"image": url, "image_position": position, "alt": row["alt"]}
+    return {
+        "image": url,
+        "image_position": position,
+        "alt": row["alt"],
+        "image_color": row["color"],
+    }
+
+
+def _add_variant_images(variants: list[Row], pictures: list[Row]) -> None:
+    """Give each variant the first picture of its colour."""
+    first = {p["image_color"].casefold(): p["image"] for p in pictures[::-1] if p["image_color"]}
+    for variant in variants if first else ():
+        urls = (first.get(variant[option].casefold()) for option in OPTIONS)
+        variant["variant_image"] = next(filter(None, urls), "")

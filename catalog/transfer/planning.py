@@ -14,7 +14,7 @@ from catalog.models import Brand, Category, Photo, Product, Variant
 from catalog.photos import LAST_POSITION
 from catalog.services import details
 from catalog.services.groupings import Finder
-from catalog.services.spelling import OPTION_NAMES, OPTIONS, Speller, options_of
+from catalog.services.spelling import OPTION_NAMES, OPTIONS, Speller, options_of, written_color
 from catalog.transfer import market_columns, wording
 from catalog.transfer.cells import Cells
 from catalog.transfer.entries import (
@@ -153,6 +153,7 @@ class Planner:
         matched = {variant.pk for _, variant in pairs if variant}
         absent = [variant for variant in held if variant.pk not in matched]
         last = max((variant.position for variant in held), default=0)
+        pictured = defaultdict(set)
         for n, (given, old) in enumerate(pairs, 1):
             if not (old or given.may_be_new):
                 continue
@@ -169,6 +170,8 @@ class Planner:
             values |= market_columns.merged(given.fields, variant.market_prices)
             self._record(product, variant, apply(variant, values))
             self._check_sku(given)
+            for url in given.pictures:
+                pictured[url].add(written_color(product, variant))
             self.counts["untaxed"] += given.fields.get("taxable") is False
             if not old:
                 added.append(variant)
@@ -177,6 +180,7 @@ class Planner:
                     self._list(product, wording.new_variant(variant))
                 if "price" not in given.fields:
                     self._needs_price(given.row)
+        _color_pictures(entry, pictured)
         if not held:
             _order_by_size(added)
         self._plan.added += added
@@ -250,16 +254,19 @@ class Planner:
         position = max((photo.position for photo in held), default=0)
         by_source = {photo.source_url: photo for photo in held}
         for url, alt in entry.pictures.items():
+            color = {"color": entry.picture_colors[url]} if url in entry.picture_colors else {}
             # The shop's own export gives the address of the shop's own copy.
             own = (p for p in held if p.file.name and unquote(url).endswith(f"/{p.file.name}"))
             if photo := by_source.get(url) or next(own, None):
-                self._record(product, photo, apply(photo, {"alt": alt} if alt else {}))
+                self._record(product, photo, apply(photo, ({"alt": alt} if alt else {}) | color))
                 if self.fetch_pictures and not (photo.file.name or photo.waiting or photo.problem):
                     self._plan.edits.setdefault(photo, {})["waiting"] = (False, True)
                     self.counts["pictures_waiting"] += 1
                 continue
             position = min(position + 1, LAST_POSITION)
-            photo = Photo(product=product, source_url=url, alt=alt or "", position=position)
+            photo = Photo(
+                product=product, source_url=url, alt=alt or "", position=position, **color
+            )
             photo.waiting = self.fetch_pictures
             self._plan.added.append(photo)
             self.counts["pictures_new"] += 1
@@ -280,6 +287,14 @@ class Planner:
             self.changed_ids.add(product.pk)
         if len(self.listed) < MAX_LISTED:
             self.listed.append((product.slug, what))
+
+
+def _color_pictures(entry: ProductEntry, pictured: dict[str, set[str]]) -> None:
+    """A picture has the colour of the variants that name it, unless they differ in colour."""
+    for url, colors in pictured.items():
+        if not entry.picture_colors.get(url):
+            is_shared = len({color.casefold() for color in colors}) > 1
+            entry.picture_colors[url] = "" if is_shared else min(colors)
 
 
 def _order_by_size(variants: list[Variant]) -> None:

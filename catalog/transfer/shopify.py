@@ -49,6 +49,7 @@ COLUMNS = {
     "image": ["Image Src", "Product image URL"],
     "image_position": ["Image Position"],
     "alt": ["Image Alt Text"],
+    "image_color": ["Image Color", "Image Colour"],
     "gender": ["Google Shopping / Gender", "Gender"],
     "cost": ["Cost per item", "Cost of goods"],
     "status": ["Status"],
@@ -99,17 +100,21 @@ def read(cells: Cells) -> list[ProductEntry]:
             is_filed = row["taxonomy"] or normalize.category_name(row["type"])
             needs_google |= cells.has("type") and not is_filed
         customs.read(entry, cells, row)
+        own_url = cells.address(row, "variant_image", row["variant_image"])
         if any(row[field] for field in of_a_variant):
             _name_options(entry, cells, row)
             entry.variants.append(variant := _variant(cells, row))
             variant.fields |= abroad.read(row)
+            variant.pictures = [own_url] if own_url else ()
         if url := cells.address(row, "image", row["image"]):
             alt = row["alt"][:512] if cells.has("alt") else None
             entry.pictures[url] = entry.pictures.get(url) or alt
+            if cells.has("image_color") and not entry.picture_colors.get(url):
+                entry.picture_colors[url] = cells.text(row, "image_color")
             if position := cells.count(row, "image_position"):
                 places[slug, url] = position
-        if url := cells.address(row, "variant_image", row["variant_image"]):
-            entry.pictures.setdefault(url, None)
+        if own_url:
+            entry.pictures.setdefault(own_url, None)
     abroad.note_unknown()
     if not needs_google:  # its category only stands in for the shop's own
         cells.table.ignore(["google_category"])

@@ -233,7 +233,11 @@ def _add_variants(entry: ProductEntry, cells: Cells, parent: Row, variations: li
         _share(cells, parent, cells.count(parent, "stock"), sharing)
     for row in (parent, *variations):
         urls = (cells.address(row, "images", url) for url in _listed(row["images"]))
-        entry.pictures |= dict.fromkeys(filter(None, urls))
+        own_urls = list(filter(None, urls))
+        entry.pictures |= dict.fromkeys(own_urls)
+        for variant in entry.variants if own_urls and row is not parent else ():
+            if variant.row == row.number:
+                variant.pictures = own_urls
 
 
 def _withheld(cells: Cells, parent: Row, variations: list[Row]) -> dict[int, str]:

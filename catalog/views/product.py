@@ -19,6 +19,7 @@ from catalog.search.query import Query
 from catalog.search.words import text_of
 from catalog.services import colorways, reviews, size_tables, sizing
 from catalog.services.choosing import matching_items, nearest_size
+from catalog.services.showcases import Showcase, designer_named
 from catalog.shelf import Item, Picture, Piece
 from catalog.views.listing import MAX_VALUE_LENGTH, page_number
 from webmcp.errors import Refusal
@@ -61,11 +62,18 @@ class Showing:
 
     @cached_property
     def item(self) -> Item:
-        """Return the variant nearest to what was asked for."""
+        """Return the variant nearest to what was asked for, and else to the first picture."""
+        lead = self.piece.pictures[0].color if self.piece.pictures else ""
         colored = set(self._matching(color=self._color))
         return max(
             self.piece.items,
-            key=lambda i: (i in colored, i.style == self._style, i in self._sized, i.in_stock),
+            key=lambda i: (
+                i in colored,
+                i.style == self._style,
+                i in self._sized,
+                i.in_stock,
+                i.color == lead,
+            ),
         )
 
     @cached_property
@@ -180,9 +188,10 @@ class Showing:
         return Truncator(text).chars(160) or self.piece.name
 
     def pictures(self) -> list[Picture]:
-        """Return the pictures, first those whose description names the chosen colour."""
-        color = self.item.color.casefold() if len(self.piece.colors) > 1 else ""
-        return sorted(self.piece.pictures, key=lambda picture: color not in picture.alt.casefold())
+        return list(self.piece.pictures_of(self.item.color))
+
+    def designer(self) -> Showcase | None:
+        return designer_named(self.piece.brand)
 
     def size_guide_url(self) -> str:
         """Return the address of the size guide, which leads back here, if it has a table."""
