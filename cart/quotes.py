@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from cart import arrival, coupons, gift_cards, places, rates
+from cart.discounts import combining, earning
 from cart.models import Bag, Coupon, ShippingRate
 from cart.places import Place
 from cart.tax import exports
@@ -40,6 +41,7 @@ class Line:
     unit_price: int
     listed_price: int | None = None  # only when the shop's tax was taken off it for export
     discount: int = 0
+    discounted_by: Coupon | None = None
     tax: int = 0
     tax_percent: Decimal | None = money.NOTHING
     tax_free: int = 0  # the part that an allowance for each item covers
@@ -47,6 +49,12 @@ class Line:
     @property
     def amount(self) -> int:
         return self.unit_price * self.quantity
+
+    @property
+    def discount_name(self) -> str:
+        """Return the name of its discount, unless that is a code for the whole bag."""
+        by = self.discounted_by
+        return coupons.label(by) if by and (by.is_automatic or by.is_selective) else ""
 
     @property
     def is_gift_card(self) -> bool:
@@ -95,6 +103,9 @@ class Quote:
     coupon_code: str = ""  # as on the bag, even while it does not apply
     coupon: Coupon | None = None  # only when it applies
     coupon_refusal: Refusal | None = None
+    claims: list[combining.Claim] = field(default_factory=list)  # earned, though maybe outdone
+    shipping_paid_by: Coupon | None = None
+    automatic_discounts: list[earning.Applied] = field(default_factory=list)  # those used
     #: What the shopper should know, beside the problems of single lines.
     notes: list[str] = field(default_factory=list)
 
@@ -127,8 +138,22 @@ class Quote:
         return [problem for line in self.lines if (problem := line.problem)]
 
     @property
+    def discount_parts(self) -> tuple[object, ...]:
+        """Return what tells two quotes' discounts apart, for a cached block's key."""
+        return self.coupon_code, *(tuple(each.values()) for each in self.automatic_discounts)
+
+    @property
     def totals(self) -> list[tuple[str, str]]:
         return totals(self, self.currency, shippable=self.rate is not None)
+
+
+def discounts_of(
+    discount: int, code: str, automatic: list[earning.Applied]
+) -> list[tuple[str, int]]:
+    """Return the name and amount of each part of a quote's or an order's discount."""
+    parts = [(each["name"], each["amount"]) for each in automatic]
+    parts.append((code, discount - sum(amount for _name, amount in parts)))
+    return [(name, amount) for name, amount in parts if amount]
 
 
 def totals(priced: Any, currency: str, *, shippable: bool = True) -> list[tuple[str, str]]:
@@ -138,10 +163,13 @@ def totals(priced: Any, currency: str, *, shippable: bool = True) -> list[tuple[
         return money.display(amount, currency)
 
     rows = [(_("Subtotal"), show(priced.subtotal))]
-    if priced.discount:
-        label = _("Discount, %(code)s") % {"code": priced.coupon_code}
-        rows.append((label, f"−{show(priced.discount)}"))
+    for name, amount in discounts_of(
+        priced.discount, priced.coupon_code, priced.automatic_discounts
+    ):
+        rows.append((_("Discount, %(code)s") % {"code": name}, f"−{show(amount)}"))
     way = pgettext("from the boutique", "Collection") if priced.collected else _("Shipping")
+    if offer := next((each for each in priced.automatic_discounts if not each["amount"]), None):
+        way = _("Shipping, %(offer)s") % {"offer": offer["name"]}
     shipping = show(priced.shipping) if priced.shipping else _("Free")
     return [
         *rows,
@@ -175,14 +203,15 @@ def quote(
         result = Quote(goods, place, markets.current(), collected=collected)
         result.subtotal = sum(line.amount for line in goods)
         result.tax_included = get_shop().prices_include_tax
-        _apply_coupon(result, coupon_code or bag.coupon_code, email)
-        _apply_discount(result)
+        earning.earn(result, coupon_code or bag.coupon_code, email)
+        earning.take_off(result)
         if collected:
             result.rate = rates.collection()
         else:
             _apply_shipping(result, grams, shipping_method)
         if goods:
             _apply_tax(result)
+        earning.settle(result)
         gift_cards.add_to_quote(result, lines)
     if lines and result.currency != browsed.currency:
         result.notes.insert(0, _other_currency(result))
@@ -201,22 +230,18 @@ def _other_currency(result: Quote) -> str:
     return message % {"country": places.name_of(result.place.country), "currency": result.currency}
 
 
-def _apply_discount(result: Quote) -> None:
-    result.discount = coupons.discount(result.coupon, result.subtotal) if result.coupon else 0
-    shares = money.spread(result.discount, [line.amount for line in result.lines])
-    for line, share in zip(result.lines, shares, strict=True):
-        line.discount = share
-
-
 def _apply_shipping(result: Quote, grams: int | None, method: str) -> None:
-    goods = result.subtotal - result.discount
+    # She cannot decline an automatic discount, so one never costs her a rate's free shipping.
+    by_code = (line.discount for line in result.lines if line.discounted_by == result.coupon)
+    goods = result.subtotal - sum(by_code)
     if grams is None:
         grams = sum(line.item.grams * line.quantity for line in result.lines if line.item)
     options = rates.options(result.place, goods=goods, grams=grams)
     if not options:
         result.notes += [no_shipping(result.place)] if result.lines else []
         return
-    if result.coupon and result.coupon.kind == Coupon.Kind.SHIPPING:  # it pays for the cheapest
+    if options[0].price and (paying := combining.free_shipping(result.claims)):
+        result.shipping_paid_by = paying  # it pays for the cheapest rate
         options = [each._replace(price=each.price - options[0].price) for each in options]
     chosen = rates.named(options, method) or options[0]
     result.options, result.rate = options, chosen.rate
@@ -321,7 +346,7 @@ def _reprice(result: Quote, prices: Callable[[Basis], Prices]) -> None:
             line.listed_price = with_tax if with_tax != line.unit_price else None
     if before != [line.unit_price for line in result.lines]:
         result.subtotal = sum(line.amount for line in result.lines)
-        _apply_discount(result)
+        earning.take_off(result)
 
 
 def no_shipping(place: Place) -> str:
@@ -349,17 +374,3 @@ def _lines(bag: Bag) -> list[Line]:
         price = qualifying_price(item) if item else 0
         lines.append(Line(row["variant"], slug, name, label, row["quantity"], piece, item, price))
     return lines
-
-
-def _apply_coupon(result: Quote, code: str, email: str) -> None:
-    result.coupon_code = code
-    if not code:
-        return
-    try:
-        coupon = coupons.find(code)
-        coupons.check(coupon, subtotal=result.subtotal, email=email)
-    except Refusal as refusal:
-        result.coupon_refusal = refusal
-        result.notes.append(_("No discount applies.") + f" {refusal.messages[0]}")
-    else:
-        result.coupon, result.coupon_code = coupon, coupon.code

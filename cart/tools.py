@@ -28,6 +28,7 @@ from webmcp.forms import PagedForm
 from webmcp.registry import tool
 
 MAX_WARNINGS = 3
+MAX_AUTOMATIC = 5
 
 
 def _line(line: Line, currency: str) -> Result:
@@ -42,6 +43,20 @@ def _line(line: Line, currency: str) -> Result:
     } | ({"unavailable": True} if line.problem else {})
 
 
+def automatic_discounts(priced: Any) -> Result:
+    """Return a quote's or an order's automatic discounts, if it has any."""
+    used = [
+        {"name": each["name"]}
+        | (
+            {"amount": money.plain(each["amount"], priced.currency)}
+            if each["amount"]
+            else {"freeShipping": True}
+        )
+        for each in priced.automatic_discounts
+    ]
+    return {"automaticDiscounts": used} if used else {}
+
+
 def describe(priced: Quote, *, offset: int = 0, limit: int | None = None) -> Result:
     lines = [_line(line, priced.currency) for line in priced.lines]
     cart: Result = {
@@ -51,6 +66,7 @@ def describe(priced: Quote, *, offset: int = 0, limit: int | None = None) -> Res
     }
     if priced.coupon:
         cart["coupon"] = priced.coupon_code
+    cart |= automatic_discounts(priced)
     problems = [text[:200] for text in priced.problems]
     if len(problems) > MAX_WARNINGS:
         problems[MAX_WARNINGS - 1 :] = [f"In all, {len(problems)} lines are marked unavailable."]
@@ -156,13 +172,15 @@ def clear_cart(request: HttpRequest) -> Result:
 def apply_coupon(request: HttpRequest, *, code: str) -> Result:
     """Apply a coupon code to the bag."""
     services.apply_coupon(actor_of(request), code)
-    _tell(request, _("%(code)s is applied.") % {"code": bag_of(actor_of(request)).coupon_code})
-    return _bag(request)
+    priced = services.quote_for(actor_of(request))
+    text = _("%(code)s is applied.") if priced.coupon else _("%(code)s is not used for this bag.")
+    _tell(request, text % {"code": priced.coupon_code})
+    return describe(priced)
 
 
 @tool(form=PagedForm, read_only=True, untrusted=True)
 def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
-    """Current deals: coupon codes, campaigns and reduced pieces."""
+    """Current deals: codes, discounts, campaigns, reduced pieces."""
     found = find(Query(reduced=True, sort_by="discount"), offset=offset, limit=limit or 10)
     campaigns = [
         {
@@ -171,7 +189,12 @@ def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | No
         }
         for campaign in shelf.current().campaigns
     ]
+    automatic = [
+        {"name": coupons.label(each), "offer": coupons.describe(each)}
+        for each in coupons.automatic()[:MAX_AUTOMATIC]
+    ]
     return {
+        **({"automaticDiscounts": automatic} if automatic else {}),
         "coupons": [{"code": c.code, "offer": coupons.describe(c)} for c in coupons.public()][:8],
         "campaigns": campaigns,
         "products": Paged(map(brief, found.pieces), offset=offset, total=found.total),

@@ -44,6 +44,7 @@ def _describe(order: Order) -> dict[str, Any]:
     )
     return {
         **{name: str(getattr(order, name)) for name in (*facts, *ADDRESS_FIELDS, "cancel_reason")},
+        "automatic_discounts": [each["name"] for each in order.automatic_discounts],
         **amounts(order, "subtotal", "discount", "shipping", "tax", "total", "prepaid"),
         "placed_at": order.placed_at,
         "lines": [

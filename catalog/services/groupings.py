@@ -103,7 +103,10 @@ def _hand_over(keep: Grouping, others: Collection[Grouping]) -> None:
         if relation.related_model is not Product:
             name = relation.field.name
             rows = relation.related_model._base_manager.filter(**{f"{name}__in": others})
-            rows.update(**{name: keep})
+            if relation.many_to_many:
+                getattr(keep, relation.get_accessor_name()).add(*rows)
+            else:
+                rows.update(**{name: keep})
     if isinstance(keep, Brand):
         brands = [other for other in others if isinstance(other, Brand)]
         safety.inherit(keep, brands)

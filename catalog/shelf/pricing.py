@@ -68,6 +68,12 @@ class Pricing:
         included = self.export_tax.included(basis) if self.export_tax else money.NOTHING
         return self._with_was(basis, included)
 
+    def lowest(self, basis: Basis) -> int:
+        """Return the lowest of the prior prices, with or without tax as pages show the price."""
+        tax = self.export_tax
+        is_net = tax and tax.comes_off(basis, self.price(basis, money.NOTHING))
+        return self._lowest_before(basis, tax.included(basis) if tax and is_net else money.NOTHING)
+
     def _with_was(self, basis: Basis, tax_off: Decimal) -> Prices:
         price, was = self.price(basis, tax_off), self._full_price(basis, tax_off)
         if self.from_lowest and was > price:

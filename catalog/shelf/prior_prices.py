@@ -106,10 +106,15 @@ def _before(spans: list[Span], market_id: int | None, rates: RateHistory) -> tup
     since = spans[began].starts
     if spans[announced].starts - since > GRACE:
         return ()
-    first = since - WINDOW
+    return _from(since - WINDOW, spans[:began], market_id, rates)
+
+
+def _from(
+    first: datetime, spans: list[Span], market_id: int | None, rates: RateHistory
+) -> tuple[Earlier, ...]:
     earlier = (
-        (price, rates.between(max(span.starts, first), span.ends))
-        for price, span in zip(prices[:began], spans, strict=False)
+        (_in_market(span.basis, market_id), rates.between(max(span.starts, first), span.ends))
+        for span in spans
         if span.ends > first
     )
     return tuple(dict.fromkeys(earlier))
@@ -122,10 +127,11 @@ def is_unchanged(periods: list[Any], basis: Basis) -> bool:
     return bool(spans) and all(span.basis == today for span in spans)
 
 
-def read(bases: Mapping[int, Basis]) -> dict[int, Prior]:
+def read(bases: Mapping[int, Basis], *, since: datetime | None = None) -> dict[int, Prior]:
     """Return the prior prices of variants, given what each costs now.
 
     A price that the history does not have yet, as in a preview or a job being folded, begins now.
+    With `since`, they are all its prices from 30 days before that moment until now.
     """
     now, periods = timezone.now(), defaultdict(list)
     rows = PricePeriod.objects.filter(variant__in=list(bases), starts__lte=now)
@@ -136,6 +142,14 @@ def read(bases: Mapping[int, Basis]) -> dict[int, Prior]:
     for pk, basis in bases.items():
         spans = [*_spans(periods[pk], now), Span(now, now, basis)]
         market_ids = sorted({fixed[0] for span in spans for fixed in span.basis.fixed})
-        prior = tuple((market, _before(spans, market, rates)) for market in (None, *market_ids))
+        prior = tuple(
+            (
+                market,
+                _from(since - WINDOW, spans, market, rates)
+                if since
+                else _before(spans, market, rates),
+            )
+            for market in (None, *market_ids)
+        )
         found[pk] = prior if any(before for _, before in prior) else ()
     return found

@@ -84,7 +84,15 @@ def _content(document: Document) -> dict[str, Any]:
 
 
 def _sale(order: Order) -> dict[str, Any]:
-    facts = ("number", "coupon_code", "tax_included", "payment_method", "is_sample", "prepaid")
+    facts = (
+        "number",
+        "coupon_code",
+        "automatic_discounts",
+        "tax_included",
+        "payment_method",
+        "is_sample",
+        "prepaid",
+    )
     return {
         "buyer": parties.buyer(order),
         "ship_to": [] if order.collected or order.digital else order.address_lines,

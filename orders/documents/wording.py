@@ -8,6 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from cart.quotes import discounts_of
 from cart.tax.territories import EU, UK
 from orders.documents import figures
 from orders.documents.parties import ITALY, Buyer, Seller
@@ -190,7 +191,15 @@ def _notes(document: Document) -> Iterator[str]:
         }
     elif document.total:
         yield _("Payment: %(method)s.") % {"method": _method(order["payment_method"])}
-    if order["discount"] and not cited:
+    automatic = order.get("automatic_discounts", [])  # older documents have none
+    if any(each["amount"] for each in automatic) and not cited:
+        parts = discounts_of(order["discount"], order["coupon_code"], automatic)
+        shown = (f"{name} ({money.display(off, content['currency'])})" for name, off in parts)
+        yield _("The goods came to %(subtotal)s, less these discounts: %(discounts)s.") % {
+            "subtotal": money.display(order["subtotal"], content["currency"]),
+            "discounts": ", ".join(shown),
+        }
+    elif order["discount"] and not cited:
         yield _("The goods came to %(subtotal)s, less %(amount)s with the code %(code)s.") % {
             "subtotal": money.display(order["subtotal"], content["currency"]),
             "amount": money.display(order["discount"], content["currency"]),

@@ -139,6 +139,8 @@ class Order(Addressed):
     gift_message = models.TextField(max_length=300, blank=True)
     coupon = models.ForeignKey(Coupon, models.PROTECT, null=True, blank=True)
     coupon_code = models.CharField(max_length=40, blank=True)
+    #: As `cart.discounts.earning.Applied`. What they leave of `discount` is the code's.
+    automatic_discounts = models.JSONField(default=list, blank=True, editable=False)
     shipping_name = models.CharField(max_length=60, blank=True)
     digital = models.BooleanField(default=False, help_text="Only gift cards: nothing is shipped.")
     collected = models.BooleanField(default=False, help_text="Fetched from the boutique.")
@@ -187,6 +189,12 @@ class Order(Addressed):
     def in_shop_currency(self, amount: int) -> int:
         """Return an amount of this order's currency in the shop's, at the order's own rate."""
         return in_shop_currency(amount, self.currency, self.exchange_rate)
+
+    @property
+    def discount_ids(self) -> list[int]:
+        """Return the coupon and the automatic discounts of which it takes a use."""
+        automatic = (each["id"] for each in self.automatic_discounts)
+        return [*filter(None, [self.coupon_id]), *automatic]
 
     @property
     def totals(self) -> list[tuple[str, str]]:

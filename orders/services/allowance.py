@@ -7,9 +7,10 @@ from typing import NamedTuple
 from zlib import crc32
 
 from django.db import connection
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.utils.translation import gettext as _
 
+from cart.models import Coupon, CouponUse
 from orders.models import Method, Order
 from webmcp.errors import Refusal
 
@@ -70,7 +71,7 @@ def check(order: Order) -> None:
 
 def has_room(order: Order, units: int) -> bool:
     """Tell whether an unpaid order that holds nothing yet may reserve its units and its coupon."""
-    scarce_coupon = order.coupon is not None and order.coupon.max_uses is not None
+    scarce_coupon = Coupon.objects.filter(pk__in=order.discount_ids).exclude(max_uses=None).exists()
     wanted = Load(orders=1, units=units, coupon_uses=int(scarce_coupon))
     mailbox, network = Q(mailbox=order.mailbox), Q(network=order.network)
     if order.email_confirmed:  # what strangers order in her name is not held against her
@@ -89,10 +90,13 @@ def _same_person(order: Order) -> Q:
 
 
 def _held(whose: Q) -> Load:
+    scarce = CouponUse.objects.filter(
+        order_number=OuterRef("number"), coupon__max_uses__isnull=False
+    )
     sums = Order.objects.filter(UNPAID, whose, reserved=True).aggregate(
         orders=Count("pk", distinct=True),
         units=Sum("lines__quantity", default=0),
-        coupon_uses=Count("pk", distinct=True, filter=Q(coupon__max_uses__isnull=False)),
+        coupon_uses=Count("pk", distinct=True, filter=Q(Exists(scarce))),
     )
     return Load(**sums)
 

@@ -182,8 +182,8 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
 
     An unpaid order past its `allowance` is written, but takes neither stock nor coupon.
     `shown` is the `fingerprint` that the shopper saw, and `state` that of the bag which they saw.
-    Locks are taken in this order: bag, allowance, variants by id, coupon, gift cards by id,
-    change log.
+    Locks are taken in this order: bag, allowance, variants by id, discounts by id, gift cards by
+    id, change log.
     """
     with changes.changing(), bags.editing(actor) as bag:
         order = placed_from(actor, state) if state else None
@@ -228,6 +228,7 @@ def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         exchange_rate=priced.market.rate,
         coupon=priced.coupon,
         coupon_code=priced.coupon.code if priced.coupon else "",
+        automatic_discounts=priced.automatic_discounts,
         payment_method=checkout.payment_method,
         prepaid=checkout.plan.prepaid,
         gift_cards_sold=priced.gift_cards_sold,
@@ -251,8 +252,7 @@ def _write(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
     if order.reserved:
         taken = {line.id: -line.quantity for line in priced.lines}
         stock.move(taken, reason=stock.Reason.SOLD, note=order.number)
-        if priced.coupon:
-            coupons.take(priced.coupon, order_number=order.number, email=order.email)
+        coupons.take(order.discount_ids, order_number=order.number, email=order.email)
     order.terms = terms.keep(priced.place.country)
     order.save()
     spending.take(order, checkout.plan.shares)

@@ -1,4 +1,4 @@
-"""What an order holds: stock, and a coupon's use."""
+"""What an order holds: stock, and its discounts' uses."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -30,10 +30,9 @@ def _move(order: Order, amounts: Iterable[tuple[int | None, int]], reason: str) 
 
 
 def release(order: Order, lines: Iterable[OrderLine]) -> None:
-    """Give back what is left of the lines, and the coupon's use."""
+    """Give back what is left of the lines, and the discounts' uses."""
     move(order, ((line.variant_id, line.left) for line in lines), stock.Reason.CANCELLED)
-    if order.coupon_id:
-        coupons.give_back(order.coupon_id, order_number=order.number)
+    coupons.give_back(order.discount_ids, order_number=order.number)
 
 
 def bag_lines(order: Order) -> list[dict[str, Any]]:
@@ -61,6 +60,5 @@ def retake(order: Order) -> None:
     if not all(line.variant_id for line in lines):
         raise Refusal("INSUFFICIENT_STOCK", _("A piece is no longer on sale."))
     _move(order, ((line.variant_id, -line.quantity) for line in lines), stock.Reason.SOLD)
-    if order.coupon:
-        coupons.take(order.coupon, order_number=order.number, email=order.email)
+    coupons.take(order.discount_ids, order_number=order.number, email=order.email)
     status.write(order, reserved=True)

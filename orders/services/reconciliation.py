@@ -18,7 +18,7 @@ from django.db.models import (
 )
 from django.db.models.functions import Abs, Coalesce
 
-from cart.models import CouponUse
+from cart.models import Coupon, CouponUse
 from orders.models import (
     Order,
     OrderLine,
@@ -104,12 +104,22 @@ def _rates() -> Iterator[str]:
 
 
 def _coupon_uses() -> Iterator[str]:
-    live = Order.objects.filter(reserved=True).exclude(status=Status.CANCELLED).exclude(coupon=None)
-    use = CouponUse.objects.filter(order_number=OuterRef("number"), coupon=OuterRef("coupon"))
-    for number in live.filter(~Exists(use)).values_list("number", flat=True):
+    discounted = Order.objects.exclude(coupon=None, automatic_discounts=[])
+    fields = ("number", "status", "reserved", "discount", "coupon", "automatic_discounts")
+    existing, due = set(Coupon.objects.values_list("pk", flat=True)), set()
+    for order in discounted.only(*fields).iterator():
+        by_code = order.discount - sum(each["amount"] for each in order.automatic_discounts)
+        if by_code < 0 or (by_code and not order.coupon_id):
+            yield f"Order {order}: its discounts do not add up."
+        if order.reserved and order.status != Status.CANCELLED:
+            # An automatic discount can be deleted before a waiting order has taken its use.
+            due |= {(order.number, pk) for pk in order.discount_ids if pk in existing}
+    uses = CouponUse.objects.values_list("order_number", "coupon", "coupon__code", "coupon__name")
+    recorded = {(number, pk): code or name for number, pk, code, name in uses}
+    for number, _ in sorted(due - recorded.keys()):
         yield f"Order {number}: its coupon's use is not recorded."
-    for stray in CouponUse.objects.filter(~Exists(live.filter(number=OuterRef("order_number")))):
-        yield f"Coupon use {stray}: no such order stands."
+    for use in sorted(recorded.keys() - due):
+        yield f"Coupon use {recorded[use]} on {use[0]}: no such order stands."
 
 
 def _reservations() -> Iterator[str]:

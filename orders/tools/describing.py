@@ -3,6 +3,7 @@
 from django.db.models import Sum
 from django.utils import timezone
 
+from cart.tools import automatic_discounts
 from orders.models import Address, Order, OrderLine, Withdrawal
 from orders.services import delivery, status, summaries, withdrawal_rights
 from shop import mail, money
@@ -122,6 +123,7 @@ def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Resul
     return brief(order) | {
         "lines": Paged.of(lines, offset=offset, limit=limit),
         **{name: money.plain(getattr(order, name), order.currency) for name in Order.AMOUNTS},
+        **automatic_discounts(order),
         "shipTo": _destination(order),
         **_delivery(order),
         "paymentMethod": order.payment_method,

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from math import ceil
 
-from django.db.models import F, Min, Q
 from django.utils import timezone
 
 from agentia.staff.merchandising.models import Change, ChangeSet, Commit
 from agentia.staff.merchandising.services import figures
+from agentia.staff.merchandising.services.discounts import Exposure
 from agentia.staff.merchandising.services.figures import Figures
 from agentia.staff.merchandising.services.lines import BLOCK, CONFLICT, WARN, Line, Move, Violation
 from agentia.staff.merchandising.services.margins import Margins
-from cart import coupons, reach
-from cart.models import Coupon
+from cart import reach
 from catalog.models import Campaign, CampaignPrice
 from catalog.services import price_history
 from catalog.shelf.pricing import percent_off
@@ -30,19 +29,9 @@ class Policies:
         self.campaign = changeset.campaign
         self.starts = max(timezone.now(), changeset.starts or timezone.now())
         self.least = f"{self.rules.least_margin.normalize():f}%"
-        self.coupons = self._coupons_meanwhile()
+        self.exposure = Exposure(changeset, self.starts)
         self.offers = self._overlapping_offers()
         self.lowest_lately = self._lowest_lately()
-        self._coupon_prices: dict[int, tuple[int, str]] = {}
-
-    def _coupons_meanwhile(self) -> list[Coupon]:
-        """Return one coupon for each set of terms that could be used while this set holds."""
-        found = Coupon.objects.filter(active=True).exclude(ends__lte=self.starts)
-        found = found.filter(Q(max_uses=None) | Q(uses__lt=F("max_uses")))
-        if self.campaign:
-            found = found.exclude(starts__gte=self.campaign.ends)
-        terms = found.order_by().values("kind", "percent", "amount", "cap", "minimum")
-        return list(found.filter(pk__in=terms.annotate(first=Min("pk")).values("first")))
 
     def _overlapping_offers(self) -> dict[int, tuple[int, str]]:
         """Return each variant's lowest price in other campaigns while this set would hold."""
@@ -144,13 +133,13 @@ class Policies:
         if move.cost is None:
             yield "unknown_cost", WARN, "The cost is unknown, so the margin is unchecked.", None
         elif move.after >= move.floor:
-            paid, code = self._with_coupon(move.after)
+            paid, coupon = self.exposure.worst_case(move, move.after)
             if paid < move.floor:
                 safe = self._coupon_proof(move)
                 margin = move.margins.margin(paid, move.cost)
                 left = "no margin" if margin is None else f"a margin of {margin}%"
-                advice = f" From {display(safe)} no coupon does that." if safe else ""
-                message = f"{code} could take it to {display(paid)}, leaving {left}.{advice}"
+                advice = f" From {display(safe)} no discount does that." if safe else ""
+                message = f"{coupon} could take it to {display(paid)}, leaving {left}.{advice}"
                 yield "coupon_margin", WARN, message, safe
         if offers := [self.offers[sku.id] for sku in move.skus if sku.id in self.offers]:
             price, name = min(offers)
@@ -170,25 +159,17 @@ class Policies:
             message += f"this is {percent_off(move.after, lowest)}% off that price, and no more."
         yield "prior_price", WARN, message, None
 
-    def _with_coupon(self, price: int) -> tuple[int, str]:
-        """Return the least that a piece can fetch with any coupon, and that coupon's code."""
-        if price not in self._coupon_prices:
-            options = [(price, "")]
-            for coupon in self.coupons:
-                bag = max(price, coupon.minimum)
-                options.append(((bag - coupons.discount(coupon, bag)) * price // bag, coupon.code))
-            self._coupon_prices[price] = min(options)
-        return self._coupon_prices[price]
-
     def _coupon_proof(self, move: Move) -> int | None:
-        """Return the lowest price that no coupon takes under the floor, unless it is far off."""
+        """Return the lowest price that no discount takes under the floor, unless it is far off."""
         low, high = move.after, move.floor * 16
-        if self._with_coupon(high)[0] < move.floor:
+        if self.exposure.worst_case(move, high)[0] < move.floor:
             return None
         while high - low > 1:
             middle = (low + high) // 2
             low, high = (
-                (middle, high) if self._with_coupon(middle)[0] < move.floor else (low, middle)
+                (middle, high)
+                if self.exposure.worst_case(move, middle)[0] < move.floor
+                else (low, middle)
             )
         return high
 

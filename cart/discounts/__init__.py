@@ -1,0 +1,1 @@
+"""Which pieces a discount covers, which discounts a bag earns, and how they combine."""
