@@ -1,12 +1,13 @@
 """Finding a visitor's bag, and changing it under a lock."""
 
+import json
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from cart import wishlists
@@ -16,6 +17,8 @@ from shop.actors import Actor
 from webmcp import visitor
 
 ABANDONED_AFTER = timedelta(seconds=visitor.LIFETIME)
+#: The columns that pages need, in the order of the model's fields.
+READ = ("id", "visitor", "user_id", "lines", "removed", "coupon_code", "state")
 
 
 def owner_of(actor: Actor) -> dict[str, Any]:
@@ -35,8 +38,13 @@ def _first(owner: dict[str, Any], *, lock: bool = False) -> Bag | None:
         return next(iter(Bag.objects.select_for_update().filter(**owner)), None)
     # Every page asks, and building this query through the ORM takes a quarter of a page's time.
     [(column, value)] = owner.items()
-    found = Bag.objects.raw(f"SELECT * FROM cart_bag WHERE {column} = %s", [value])
-    return next(iter(found), None)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(READ)} FROM cart_bag WHERE {column} = %s", [value])
+        if not (row := cursor.fetchone()):
+            return None
+    *owned, lines, removed, code, state = row
+    decoded = json.loads(lines), removed and json.loads(removed), code, uuid.UUID(str(state))
+    return Bag.from_db(connection.alias, READ, [*owned, *decoded])
 
 
 def bag_of(actor: Actor) -> Bag:

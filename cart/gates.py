@@ -2,12 +2,14 @@
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from cart.bags import bag_of
 from shop.actors import actor_of
 from webmcp.errors import Refusal
 from webmcp.registry import signed_in
+
+IS_EMPTY = _("The bag is empty.")
 
 
 def may_shop(request: HttpRequest) -> Refusal | None:
@@ -15,7 +17,7 @@ def may_shop(request: HttpRequest) -> Refusal | None:
 
 
 def empty_bag() -> Refusal:
-    return Refusal("CART_EMPTY", _("The bag is empty."), advice="Call add_to_cart first.")
+    return Refusal("CART_EMPTY", IS_EMPTY, advice="Call add_to_cart first.")
 
 
 def has_filled_bag(request: HttpRequest) -> Refusal | None:

@@ -1,7 +1,7 @@
 """Where an order goes: its country, region and postcode, however they are typed."""
 
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from babel import Locale
@@ -12,7 +12,7 @@ from cart import regions
 from cart.address_data import comparable
 from cart.postcodes import clean_postcode
 from shop import formats, languages, markets
-from shop.current import get_shop
+from shop.current import get_shop, setting
 from shop.markets import ActiveMarket
 from webmcp.errors import Refusal
 
@@ -39,13 +39,13 @@ class Place(NamedTuple):
     postcode: str = ""
 
 
+@setting
 def home() -> Place:
     """Return where the shop itself is."""
     shop = get_shop()
     return _with_region_code(Place(str(shop.country), shop.region, shop.postcode))
 
 
-@lru_cache(maxsize=16)
 def _with_region_code(place: Place) -> Place:
     """Return the place with its region as tax rates store it, where that can be told."""
     for postcode in ("", place.postcode):

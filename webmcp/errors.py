@@ -1,11 +1,14 @@
 """How a rule's refusal becomes a failed result."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.forms import BaseForm
 
 from webmcp.forms import wire_name
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 Result = dict[str, Any]
 
@@ -21,7 +24,13 @@ class Refusal(ValidationError):
     """
 
     def __init__(
-        self, code: str, message: str, *, field: str = "", advice: str = "", **details: Any
+        self,
+        code: str,
+        message: "StrOrPromise",
+        *,
+        field: str = "",
+        advice: str = "",
+        **details: Any,
     ) -> None:
         super().__init__(message, code=code)
         self.field = field

@@ -65,9 +65,9 @@ def _files() -> dict[str, Path]:
     """Return each template by name. As in loading, the first directory that has a name wins."""
     files: dict[str, Path] = {}
     for engine in engines.all():
-        for folder in map(
-            Path, engine.template_dirs if isinstance(engine, DjangoTemplates) else ()
-        ):
+        loaders = engine.engine.template_loaders if isinstance(engine, DjangoTemplates) else ()
+        on_disk = (loader for loader in loaders if hasattr(loader, "get_dirs"))
+        for folder in (Path(each) for loader in on_disk for each in loader.get_dirs()):
             for path in sorted(folder.rglob("*.html")):
                 files.setdefault(path.relative_to(folder).as_posix(), path)
     return files

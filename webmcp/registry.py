@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from webmcp.conf import option
 from webmcp.errors import Refusal, Result
@@ -23,11 +23,15 @@ def anyone(request: HttpRequest) -> Refusal | None:
     return None
 
 
+# Lazy, since every page asks its gates and none reads their words.
+NEEDS_ACCOUNT = _("This needs an account.")
+
+
 def signed_in(request: HttpRequest) -> Refusal | None:
     if request.user.is_authenticated:
         return None
     advice = "Call login, then try again."
-    return Refusal("AUTHENTICATION_REQUIRED", _("This needs an account."), advice=advice)
+    return Refusal("AUTHENTICATION_REQUIRED", NEEDS_ACCOUNT, advice=advice)
 
 
 def staff_with(permission: str) -> Gate:

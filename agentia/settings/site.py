@@ -78,12 +78,13 @@ MIDDLEWARE = [
 ROOT_URLCONF = "agentia.urls"
 WSGI_APPLICATION = "agentia.wsgi.application"
 FORM_RENDERER = "agentia.storefront.rendering.FormRenderer"
+_LOADERS = ["agentia.storefront.loaders.Loader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": asset_folders("templates"),
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("django.template.loaders.cached.Loader", _LOADERS)],
             "builtins": [
                 "catalog.templatetags.shop",
                 "catalog.templatetags.cards",

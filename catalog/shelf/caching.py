@@ -25,7 +25,8 @@ EVERYWHERE = None  # stands for the country of an answer that all markets share
 def audience() -> Hashable:
     """Return what sets one group of visitors' pages apart from another's. It is in every key."""
     # Django's own word for the language, so that an app's `translation.override` poisons nothing.
-    return get_language(), languages.active_prefix(), markets.current().country
+    markets.note_use()
+    return get_language(), languages.active_prefix(), markets.country_chosen()
 
 
 def look_up(key: Hashable, ask: Callable[[Index], T]) -> T:
