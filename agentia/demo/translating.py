@@ -1,5 +1,7 @@
 """Gives the demo shop its translations, which a language model wrote."""
 
+from typing import Any
+
 from agentia.demo.loading import data
 from catalog import changes
 from catalog.models import Policy, PolicyTranslation, Product, ProductTranslation
@@ -11,17 +13,22 @@ def translate() -> None:
     files = {
         code: data(f"translations/{code}") for code in data("house")["shop"]["other_languages"]
     }
-    products = dict(Product.objects.values_list("slug", "pk"))
-    policies = dict(Policy.objects.values_list("slug", "pk"))
+    products = Product.objects.in_bulk(field_name="slug")
+    policies = Policy.objects.in_bulk(field_name="slug")
     with changes.changing():
         for code, file in files.items():
             ProductTranslation.objects.bulk_create(
-                ProductTranslation(product_id=products[slug], language=code, **words)
+                _current(ProductTranslation(product=products[slug], language=code, **words))
                 for slug, words in file["piece"].items()
             )
             PolicyTranslation.objects.bulk_create(
-                PolicyTranslation(policy_id=policies[slug], language=code, **words)
+                _current(PolicyTranslation(policy=policies[slug], language=code, **words))
                 for slug, words in file["policy"].items()
             )
             phrases.save({(code, source): text for source, text in file["texts"].items()})
-        changes.touch(products.values(), settings=True)
+        changes.touch([product.pk for product in products.values()], settings=True)
+
+
+def _current(translation: Any) -> Any:
+    translation.mark_current(translation.DIGESTS)
+    return translation

@@ -3,9 +3,10 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -27,15 +28,53 @@ ONE_LINE = 70  # characters
 MODELS = ("phrase", "producttranslation", "policytranslation")
 
 
-class TranslationInline(admin.StackedInline):
-    extra = 0
-    verbose_name_plural = "translations (an empty field shows the main language)"
+class TranslationForm(forms.ModelForm):
+    still_right = forms.BooleanField(
+        required=False, help_text="Tick this if the original’s change leaves the translation right."
+    )
+
+    def save_digests(self) -> None:
+        """Note what the texts now translate. Call it once the original has been saved."""
+        row = self.instance
+        row.mark_current(n for n in row.DIGESTS if {n, "still_right"} & set(self.changed_data))
+        row.save(update_fields=row.DIGESTS.values())
+
+
+class TranslationFields:
+    """What a translation has both on its original's page and on its own."""
+
+    form: Any = TranslationForm
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         others = [
             (code, name) for code, name in languages.NAMES.items() if code != languages.main()
         ]
-        return super().formfield_for_choice_field(db_field, request, choices=[("", "–"), *others])
+        return db_field.formfield(choices=[("", "–"), *others], **kwargs)
+
+    @admin.display
+    def state(self, row: Any) -> str:
+        return (_why_outdated(row) or "Up to date") if row.pk else "–"
+
+
+def _why_outdated(row: Any) -> str:
+    if not (names := " and ".join(row.outdated)):
+        return ""
+    is_policy = isinstance(row, PolicyTranslation)
+    shown = "the main language" if is_policy else "the old translation"
+    return f"Outdated: {names}. Shoppers see {shown} until you revise or confirm it."
+
+
+class TranslationInline(TranslationFields, admin.StackedInline):
+    extra = 0
+    readonly_fields = ["state"]
+    verbose_name = "translation"
+    verbose_name_plural = "translations (an empty field shows the main language)"
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ["language", *self.model.DIGESTS, "state", "still_right"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).select_related(self.model.OWNER)
 
 
 class ProductTranslationInline(TranslationInline):
@@ -56,6 +95,61 @@ class WithTranslations(admin.ModelAdmin):
         was_drawn = request.method != "POST" or "translations-TOTAL_FORMS" in request.POST
         own = [self.translation_inline] if languages.offered()[1:] and was_drawn else []
         return [*super().get_inlines(request, obj), *own]
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not (codes := languages.offered()[1:]):
+            return
+        for edited in (row for rows in formsets for row in rows if row.has_changed()):
+            if isinstance(edited, TranslationForm) and edited.instance.pk:
+                setattr(edited.instance, edited.instance.OWNER, form.instance)
+                edited.save_digests()
+        for row in form.instance.translations.filter(language__in=codes):
+            if why := _why_outdated(row):
+                self.message_user(request, f"{row} translation. {why}", messages.WARNING)
+
+
+class OutdatedFilter(admin.SimpleListFilter):
+    title = parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("outdated", "Outdated")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(queryset.model.any_outdated()) if self.value() else queryset
+
+
+@admin.register(ProductTranslation, PolicyTranslation)
+class RowTranslationAdmin(TranslationFields, ShopAdmin):
+    """Lists translations, and shows each under its original. They are added on the original."""
+
+    list_display = ["original", "language", "state"]
+    list_filter = [OutdatedFilter, "language"]
+    ordering = ["-pk"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).select_related(self.model.OWNER)
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        title = next(iter(self.model.DIGESTS))
+        return [title, f"{self.model.OWNER}__{title}"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return [self.model.OWNER, "language", "state", "original_text"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [*self.get_readonly_fields(request), *self.model.DIGESTS, "still_right"]
+
+    def original_text(self, row: Any) -> str:
+        *_, body = row.DIGESTS
+        return getattr(row.original, body)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.save()
+        form.save_digests()
 
 
 class PhrasesForm(forms.Form):

@@ -37,19 +37,27 @@ def _by_language() -> dict[str, dict[str, Policy]]:
     return {"": {policy.slug: policy for policy in Policy.objects.all()}}
 
 
+def own_policies() -> dict[str, Policy]:
+    """Return the policies by slug, as they are written. They are not for saving."""
+    return _by_language()[""]
+
+
 def policies() -> dict[str, Policy]:
     """Return the policies by slug, translated where they can be. They are not for saving."""
     known, language = _by_language(), content_language()
     if language not in known:
-        rows = {row.policy_id: row for row in PolicyTranslation.objects.filter(language=language)}
+        translations = PolicyTranslation.objects.filter(language=language).select_related("policy")
+        rows = {row.policy_id: row for row in translations}
         known[language] = {slug: _in(own, rows.get(own.pk)) for slug, own in known[""].items()}
     return known[language]
 
 
 def _in(policy: Policy, translation: PolicyTranslation | None) -> Policy:
+    """An outdated translation is left out, since it would state terms that no longer hold."""
     shown = copy(policy)
     if translation:
-        shown.title, shown.body = translation.title or policy.title, translation.body or policy.body
+        for name in translation.DIGESTS.keys() - translation.outdated:
+            setattr(shown, name, getattr(translation, name) or getattr(policy, name))
     return shown
 
 

@@ -10,12 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
-from django.db.models import Model
-
 from catalog import changes
 from catalog.bulk.batches import batched
 from catalog.models import Policy, PolicyTranslation, Product, ProductTranslation
-from catalog.models.translations import phrase_key
+from catalog.models.translations import OTHER_WORDING, phrase_key
 from catalog.search.words import WORD, text_of
 from catalog.services import phrases, policy_text
 from catalog.transfer.remarks import BadFile, Remark, quoted
@@ -35,6 +33,7 @@ COLUMNS = {
     "text": ["Translated content"],
 }
 BATCH = 500
+OUTDATED = "outdated"  # in the Status column
 
 
 class Kind(NamedTuple):
@@ -74,6 +73,7 @@ class Plan:
     #: By language and source: how often each translation is given.
     short: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     skipped: Counter[str] = field(default_factory=Counter)
+    outdated: Counter[Kind] = field(default_factory=Counter)
     remarks: list[Remark] = field(default_factory=list)
     problems: list[Remark] = field(default_factory=list)
 
@@ -187,20 +187,40 @@ def _plan(table: Table) -> Plan:
     return plan
 
 
-def _changed(kind: Kind, wanted: Sequence[tuple[tuple[int, str], dict[str, Row]]]) -> list[Model]:
+def _take(kind: Kind, translation: Any, name: str, row: Row) -> None:
+    """Give a translation a row's text, and note whether it translates what the shop says now."""
+    text, source = row["text"], row["source"]
+    if kind is POLICIES and name == kind.body:
+        text, source = policy_text.from_html(text), policy_text.from_html(source)
+    # Whoever revises an exported text seldom clears its status.
+    unrevised = row["status"].lower() == OUTDATED and getattr(translation, name) in ("", text)
+    of_another = source and _letters(source) != _letters(getattr(translation.original, name))
+    if not (unrevised or of_another):
+        translation.mark_current([name])
+    elif getattr(translation, name) != text:
+        setattr(translation, translation.DIGESTS[name], OTHER_WORDING)
+    setattr(translation, name, text)
+
+
+def _columns(kind: Kind) -> list[str]:
+    return [*kind.translation.DIGESTS, *kind.translation.DIGESTS.values()]
+
+
+def _changed(kind: Kind, wanted: Sequence[tuple[tuple[int, str], dict[str, Row]]]) -> list[Any]:
     """Return the translations that the rows would add or alter."""
-    owner, found = f"{kind.owner}_id", []
-    stored = kind.translation.objects.filter(**{f"{owner}__in": {pk for (pk, _), _ in wanted}})
-    known = {(row[owner], row["language"]): row for row in stored.values()}
+    ids, found = {pk for (pk, _), _ in wanted}, []
+    originals = kind.model.objects.only(kind.title, kind.body).in_bulk(ids)
+    stored = kind.translation.objects.filter(**{f"{kind.owner}__in": ids})
+    known = {(row[f"{kind.owner}_id"], row["language"]): row for row in stored.values()}
     for (pk, language), rows in wanted:
-        old = {
-            name: known.get((pk, language), {}).get(name, "") for name in (kind.title, kind.body)
-        }
-        new = old | {name: row["text"] for name, row in rows.items()}
-        if kind is POLICIES and kind.body in rows:
-            new[kind.body] = policy_text.from_html(new[kind.body])
-        if new != old:
-            found.append(kind.translation(language=language, **{owner: pk}, **new))
+        if pk not in originals:  # deleted since the file was read
+            continue
+        old = {name: known.get((pk, language), {}).get(name, "") for name in _columns(kind)}
+        new = kind.translation(language=language, **{kind.owner: originals[pk]}, **old)
+        for name, row in rows.items():
+            _take(kind, new, name, row)
+        if any(getattr(new, name) != value for name, value in old.items()):
+            found.append(new)
     return found
 
 
@@ -210,13 +230,14 @@ def _write(kind: Kind, plan: Plan, *, dry_run: bool) -> int:
     for batch in batched(list(plan.own[kind].items()), BATCH):
         changed = _changed(kind, batch)
         total += len(changed)
+        plan.outdated[kind] += sum(bool(translation.outdated) for translation in changed)
         if changed and not dry_run:
             with changes.changing():
                 kind.translation.objects.bulk_create(
                     changed,
                     update_conflicts=True,
                     unique_fields=[kind.owner, "language"],
-                    update_fields=[kind.title, kind.body],
+                    update_fields=_columns(kind),
                 )
                 products = {pk for (pk, _), _rows in batch} if kind is PRODUCTS else set()
                 changes.touch(products, settings=kind is POLICIES)
@@ -231,6 +252,9 @@ def _notes(plan: Plan) -> Iterator[str]:
             yield f"{quoted(source)} has several translations in {language}; {taken} is used."
     for what, number in plan.skipped.items():
         yield f"Left out {number:,} row{'s' * (number > 1)} {what}."
+    for kind, number in (+plan.outdated).items():
+        effect = "and show once you confirm them" if kind is POLICIES else "but show"
+        yield f"{kind.owner.title()} translations that are outdated, {effect}: {number:,}."
     given = {language for own in plan.own.values() for _, language in own}
     for language in sorted((given | {code for code, _ in plan.short}) - set(languages.offered())):
         yield f"{languages.NAMES[language]} shows once it is turned on in the shop's settings."
@@ -263,8 +287,9 @@ def _own_rows(type_name: str, codes: Sequence[str]) -> Iterator[list[str]]:
         for code in codes:
             for column, name in (("title", kind.title), ("body_html", kind.body)):
                 source, text = getattr(owner, name), getattr(known.get(code), name, "")
+                status = OUTDATED if text and name in known[code].outdated else ""
                 if source or text:
-                    yield [type_name, Code(owner.slug), column, code, "", "", source, text]
+                    yield [type_name, Code(owner.slug), column, code, "", status, source, text]
 
 
 def translation_rows(codes: Sequence[str]) -> Iterable[list[str]]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from catalog.models import Policy
 from catalog.services import policy_text
-from catalog.services.shop import policies
+from catalog.services.shop import own_policies, policies
 from orders.models import Terms
 from shop import consumer_law, languages, mail
 from shop.current import get_shop, setting
@@ -29,7 +29,9 @@ class Link(NamedTuple):
 
 
 def terms_of_sale() -> list[Policy]:
-    return [p for p in policies().values() if TERMS_OF_SALE.search(f"{p.slug} {p.title}")]
+    """They go by their own titles, so that every language has the same ones."""
+    own = own_policies().values()
+    return [policies()[p.slug] for p in own if TERMS_OF_SALE.search(f"{p.slug} {p.title}")]
 
 
 def pay_button(country: str) -> str:

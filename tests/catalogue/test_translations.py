@@ -55,6 +55,7 @@ def test_shopifys_file_is_read_and_says_what_it_left_out(imported, load, file):
         "Left out 1 row of ONLINE_STORE_THEME that the shop has no place for.",
         "Left out 1 row for one market only.",
         "Left out 1 row in pt-BR, which the shop does not speak.",
+        "Product translations that are outdated, but show: 1.",
         "Translations changed: 2 of products, 1 of policies, 4 of short texts.",
     ]
     body = "# Frist\nBinnen 30 Tagen & frei.\n\n- Etikett\n- Karton"
@@ -124,6 +125,53 @@ def test_a_changed_text_is_not_shown_in_its_old_translation(shop, client):
     assert "Closed in August" in client.get("/de/").text
 
 
+def test_changed_terms_are_not_shown_in_their_old_translation(imported, owner, edit, client):
+    url = f"/admin/catalog/policy/{Policy.objects.get().pk}/change/"
+
+    def german():
+        return words(client.get("/de/policies/returns/"))
+
+    edit(url, body="Within\r\n30  days.")
+    assert "Binnen 30 Tagen" in german()
+    edit(url, body="Within 14 days.")
+    assert "Deutsch translation. Outdated: body." in owner.get("/admin/catalog/policy/").text
+    assert "Rückgabe" in german() and "Within 14 days." in german() and "Binnen" not in german()
+    assert "Revise your translated policies" in owner.get("/admin/").text
+    edit(url, translations__0__body="Binnen 14 Tagen.")
+    assert "Binnen 14 Tagen." in german()
+    edit(url, body="Within fourteen days.", translations__0__still_right="on")
+    assert "Binnen 14 Tagen." in german()
+    assert "Revise your translated policies" not in owner.get("/admin/").text
+
+
+def test_whoever_changes_a_product_outdates_its_translation(shop, owner, edit, load, run, sample):
+    def outdated():
+        listed = owner.get("/admin/catalog/producttranslation/?state=outdated").context["cl"]
+        assert list(listed.result_list) == [
+            row for row in ProductTranslation.objects.order_by("-pk") if row.outdated
+        ]
+        return [row.outdated for row in listed.result_list]
+
+    product = Product.objects.get(slug="column-dress")
+    added = {"translations__TOTAL_FORMS": 1, "translations__0__language": "de"}
+    url = f"/admin/catalog/product/{product.pk}/change/"
+    edit(url, **added, translations__0__description="Schlicht", description="Plain,\r\n é long")
+    assert outdated() == []
+    load(sample.replace("Plain & long", "Short"))
+    assert outdated() == [["description"]]
+    exported = run("export_translations", "--language", "de")
+    assert "column-dress,body_html,de,,outdated,Short,Schlicht" in exported
+    load(exported, command="import_translations")
+    assert outdated() == [["description"]]
+    load(exported.replace("Schlicht", "Kurz"), command="import_translations")
+    assert outdated() == []
+    load(f"{HEADER}PRODUCT,column-dress,title,de,Old Name,Alt\n", command="import_translations")
+    assert outdated() == [["name"]]
+    own_page = f"/admin/catalog/producttranslation/{ProductTranslation.objects.get().pk}/change/"
+    edit(own_page, still_right="on")
+    assert outdated() == []
+
+
 def test_an_export_imports_back_whole(imported, run, load):
     def stored():
         models = (ProductTranslation, PolicyTranslation, Phrase)
@@ -189,6 +237,7 @@ def test_the_demo_is_translated(demo, client):
     translate()
     assert ProductTranslation.objects.count() == 4 * Product.objects.count()
     assert PolicyTranslation.objects.count() == 4 * Policy.objects.count()
+    assert not ProductTranslation.objects.filter(ProductTranslation.any_outdated()).exists()
     known = {key for section in phrases.SECTIONS for key in phrases.sources(section)}
     assert {row.digest for row in Phrase.objects.all()} <= set(map(phrase_digest, known))
     page = words(client.get(f"/it/products/{BLOUSE}/"))

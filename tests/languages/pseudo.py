@@ -28,6 +28,7 @@ NOT_DATA = {"admin", "auth", "contenttypes", "django_tasks_database", "lab", "st
 #: The same in every language.
 UNIVERSAL = re.compile(
     r"https?://\S+|\S*@\S+|\S+\.(?:txt|pdf|ics)\b|\b(?=[\w-]*\d)[\w-]+|\b[A-Z]{11,}\b"
+    r"|\b[A-Z]{5}-[A-Z]{5}\b"  # one order number in eighteen has no digit
     r"|\b(?:[A-Z]{2}|E[DS]T|CES?T|UTC|X*[SML]|HH:MM|cm|kg|PDF|IBAN)\b"
 )
 

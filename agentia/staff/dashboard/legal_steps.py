@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from agentia.staff.dashboard.steps import Step
 from cart import reach
-from catalog.models import Product
+from catalog.models import PolicyTranslation, Product
 from catalog.services import guarantee, safety
 from catalog.services.omissions import OMISSIONS
 from orders.services import terms, withdrawal_rights
@@ -26,6 +26,7 @@ def steps() -> Iterator[Step]:
         "the version that it was placed under.",
         "admin:catalog_policy_changelist",
     )
+    yield from _outdated_policies()
     if not withdrawal_rights.is_offered():
         return
     yield Step(
@@ -42,6 +43,19 @@ def steps() -> Iterator[Step]:
     )
     if any(map(consumer_law.eu_rules_apply, reach.countries())):
         yield from _in_the_eu()
+
+
+def _outdated_policies() -> Iterator[Step]:
+    shown = PolicyTranslation.objects.filter(language__in=languages.offered()[1:])
+    if count := shown.filter(PolicyTranslation.any_outdated()).count():
+        yield Step(
+            "Revise your translated policies",
+            False,
+            f"The original of {count} translation{pluralize(count)} has changed. Shoppers read the "
+            "main language until you revise or confirm each.",
+            "admin:catalog_policytranslation_changelist",
+            query="?state=outdated",
+        )
 
 
 def _in_the_eu() -> Iterator[Step]:
