@@ -17,12 +17,12 @@ from catalog.search import sizes
 from catalog.search.filters import values
 from catalog.search.finding import find
 from catalog.search.query import LIST_FILTERS, SORTS, Query
-from catalog.services import sizing
+from catalog.services import showcases, sizing
 from catalog.services.advice import MAX_COMPARED
 from catalog.vocabulary import colors
 from shop import numbers
 from shop.money import AmountField
-from webmcp.forms import Form, ListField, LiveChoiceField, OneOrMoreField, PagedForm
+from webmcp.forms import Form, ListField, LiveChoiceField, OneOrMoreField, PagedForm, suggest
 
 SOURCE_OF_IDS = "From earlier results, or a name"
 MAX_VALUES = 20  # of one filter
@@ -94,6 +94,22 @@ def facet_field(facet: str, help_text: str = "") -> LiveChoiceField:
     )
 
 
+class ShowcaseField(forms.CharField):
+    """Cleans a slug or a name to its `Showcase`. Listing them would outgrow a page's definitions."""
+
+    def __init__(self) -> None:
+        super().__init__(required=False, max_length=255, help_text="Or designer; slug or name")
+
+    def clean(self, value: Any) -> Any:
+        if not (text := super().clean(value)):
+            return ""
+        if found := showcases.called(text):
+            return found
+        known = [*showcases.collections(), *(each.slug for each in showcases.designers_on_sale())]
+        message = " ".join([str(_("No such value.")), suggest(text, known)])
+        raise ValidationError(message, code="invalid_choice")
+
+
 def _price_bound(label: Any, help_text: str) -> AmountField:
     return AmountField(exact=False, required=False, label=label, help_text=help_text)
 
@@ -122,6 +138,7 @@ class QueryForm(Form):
     size = facet_field("size", "Size in stock")
     material = facet_field("material", "Material")
     brand = facet_field("brand", "Label")
+    collection = ShowcaseField()
     exclude = forms.CharField(
         required=False, max_length=60, label=_("Leave out"), help_text="What to leave out"
     )
@@ -168,12 +185,14 @@ def query_from(cleaned: dict[str, Any]) -> Query:
     filters = {name: value for name, value in cleaned.items() if name in known}
     if filters.get("gender") == "All":
         del filters["gender"]
+    if isinstance(within := filters.get("collection"), showcases.Showcase):
+        filters |= {"collection": ""} | {within.kind: within.slug}
     return Query(text=cleaned.get("q") or cleaned.get("query") or "", **filters)
 
 
 _SHARED = ("gender", *LIST_FILTERS, "min_price", "max_price", "in_stock_only", "sort_by")
 ListingForm = QueryForm.only("q", *_SHARED, "min_rating", "reduced", paged=False, lists=True)
-SearchForm = QueryForm.only("query", *_SHARED, lists=True)
+SearchForm = QueryForm.only("query", *_SHARED, "collection", lists=True)
 
 
 class ProductForm(Form):

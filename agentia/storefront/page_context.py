@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from agentia.fittings import availability
 from catalog import links, shelf
+from catalog.services import showcases
 from catalog.tools.describing import brief
 from catalog.views.comparison import compared
 from catalog.views.listing import Listing
@@ -17,11 +18,19 @@ from webmcp.errors import Result
 from webmcp.page import Page
 
 MAX_LISTED = 8
+MAX_COLLECTIONS = 20
+
+
+def _collections(page: Page, arguments: dict[str, Any]) -> Result:
+    slugs = list(islice(showcases.collections(), MAX_COLLECTIONS))
+    return {"collections": slugs} if slugs else {}
 
 
 def _listing(page: Page, arguments: dict[str, Any]) -> Result:
-    listing = Listing(page.query)
+    shown = showcases.of_route(page.match)
+    listing = Listing(page.query, shown)
     return {
+        **({"title": shown.name} if shown else _collections(page, arguments)),
         "filters": links.filters_of(listing.asked),
         "total": listing.total,
         **({"relaxed": [part.value for part in listing.relaxed]} if listing.relaxed else {}),
@@ -53,7 +62,10 @@ def _fitting(page: Page, arguments: dict[str, Any]) -> Result:
 
 
 SIGHTS: dict[str, Callable[[Page, dict[str, Any]], Result]] = {
+    "home": _collections,
     "products": _listing,
+    "collection": _listing,
+    "designer": _listing,
     "product_detail": _product,
     "compare": _comparison,
     "fitting": _fitting,

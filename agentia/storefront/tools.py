@@ -1,5 +1,7 @@
 """The tools that move between pages, and tell an agent where the shopper is."""
 
+from dataclasses import replace
+
 from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -9,9 +11,10 @@ from cart import places
 from cart.bags import bag_of
 from cart.gates import has_filled_bag, may_shop
 from catalog import links
-from catalog.forms import choices, facet_field, product_field, products_field, view_field
+from catalog.forms import ShowcaseField, choices, facet_field, product_field, products_field, view_field
 from catalog.search.query import Query
 from catalog.services.choosing import get_piece, get_pieces
+from catalog.services.showcases import Showcase
 from shop import languages, market_choice, markets
 from shop.actors import actor_of
 from webmcp import page as pages
@@ -40,12 +43,13 @@ class NavigationForm(Form):
     product_id = product_field(required=False)
     product_ids = products_field(required=False)
     category = facet_field("category", "Category")
+    collection = ShowcaseField()
     search_query = forms.CharField(required=False, max_length=200, help_text="Words to find")
     view = view_field()
     country = forms.CharField(required=False, max_length=60, help_text="Shop in its currency")
 
 
-@tool(form=NavigationForm, untrusted=True, optional=("firstShown", "productIds"))
+@tool(form=NavigationForm, untrusted=True, optional=("collections", "firstShown", "productIds"))
 def navigate_to_page(
     request: HttpRequest,
     *,
@@ -53,6 +57,7 @@ def navigate_to_page(
     product_id: str,
     product_ids: list[str],
     category: str,
+    collection: Showcase | str,
     search_query: str,
     view: str,
     country: str,
@@ -72,7 +77,8 @@ def navigate_to_page(
             )
         url = get_piece(product_id).url
     elif page == "products":
-        url = links.listing_url(Query(text=search_query, category=category))
+        within = collection.query if isinstance(collection, Showcase) else Query()
+        url = links.listing_url(replace(within, text=search_query, category=category))
     elif page == "compare" and product_ids:
         url = links.comparison_url(get_pieces(product_ids), view)
     if country:
@@ -90,7 +96,7 @@ def _market() -> Result:
     )
 
 
-@tool(read_only=True, untrusted=True, optional=("firstShown", "signInAdds"))
+@tool(read_only=True, untrusted=True, optional=("collections", "firstShown", "signInAdds"))
 def get_page_context(request: HttpRequest) -> Result:
     """What the shopper is looking at, and how the last confirmation ended."""
     page = pages.page_of(request)

@@ -1,7 +1,10 @@
 """Collections and designers as shoppers meet them. Once read, none of this asks the database."""
 
 from dataclasses import dataclass
-from urllib.parse import quote
+from urllib.parse import quote, unquote
+
+from django.urls import ResolverMatch
+from django.utils.text import Truncator
 
 from catalog import shelf
 from catalog.models import Brand, Collection
@@ -31,6 +34,11 @@ class Showcase:
     @property
     def description(self) -> str:
         return translated(self.own_description)
+
+    @property
+    def summary(self) -> str:
+        """Return the start of the description on one line, for search engines."""
+        return Truncator(" ".join(self.description.split())).chars(160)
 
     @property
     def url(self) -> str:
@@ -91,3 +99,21 @@ def of_query(query: Query) -> Showcase | None:
     if query.collection:
         return collections().get(query.collection)
     return designers().get(query.designer) if query.designer else None
+
+
+def of_route(match: ResolverMatch | None) -> Showcase | None:
+    """Return the collection or the designer whose page an address is, if it is one."""
+    if not match or match.url_name not in ("collection", "designer"):
+        return None
+    known = collections() if match.url_name == "collection" else designers()
+    return known.get(unquote(match.kwargs["slug"]))
+
+
+def called(text: str) -> Showcase | None:
+    """Return the collection, or else the designer, that has this slug or this name."""
+    wanted = fold(text)
+    for known in (collections(), designers()):
+        named = (s for s in known.values() if wanted in (fold(s.name), fold(s.own_name)))
+        if found := known.get(text.lower()) or next(named, None):
+            return found
+    return None

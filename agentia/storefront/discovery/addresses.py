@@ -6,6 +6,8 @@ from django.utils.encoding import escape_uri_path
 
 from catalog import links
 from catalog.search.filters import values
+from catalog.search.membership import members
+from catalog.services import showcases
 from shop import languages
 
 LISTING = "/products/"
@@ -18,15 +20,16 @@ def origin_of(request: HttpRequest) -> str:
 
 
 def canonical_path(request: HttpRequest) -> str:
-    if (path := request.path_info) != LISTING or not request.GET:
+    shown = showcases.of_route(request.resolver_match) if request.GET else None
+    if not shown and ((path := request.path_info) != LISTING or not request.GET):
         return languages.local_path(ALIASES.get(path) or escape_uri_path(path))
-    alone = [name for name in SECTIONS if len(request.GET.getlist(name)) == 1]
+    alone = [name for name in SECTIONS if not shown and len(request.GET.getlist(name)) == 1]
     kept = {name: _spelling(name, request.GET[name]) for name in alone if request.GET.get(name)}
     given = {name for name, value in request.GET.items() if value and not name.startswith("utm_")}
     page = request.GET.get("page", "")[:9]
     if given <= {*alone, "page"} and page.isdecimal() and int(page) > 1:
         kept["page"] = str(int(page))
-    return links.with_query(languages.local_path(LISTING), **kept)
+    return links.with_query(shown.url if shown else languages.local_path(LISTING), **kept)
 
 
 def alternates(path: str) -> dict[str, str]:
@@ -48,3 +51,11 @@ def sections() -> dict[str, str]:
         for facet in SECTIONS
         for value in values(facet)
     }
+
+
+def showcase_paths() -> list[str]:
+    """Return the pages of the collections and designers that have pieces, and the designers' index."""
+    filled = [each for each in showcases.collections().values() if members(each.id)]
+    designers = showcases.designers_on_sale()
+    index = [languages.local_path("/designers/")] if designers else []
+    return [*(each.url for each in [*filled, *designers]), *index]
