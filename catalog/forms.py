@@ -95,7 +95,7 @@ def facet_field(facet: str, help_text: str = "") -> LiveChoiceField:
 
 
 class ShowcaseField(forms.CharField):
-    """Cleans a slug or a name to its `Showcase`. Listing them would outgrow a page's definitions."""
+    """Cleans a slug or a name to its `Showcase`. A list would outgrow the tools' budget."""
 
     def __init__(self) -> None:
         super().__init__(required=False, max_length=255, help_text="Or designer; slug or name")

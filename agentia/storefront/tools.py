@@ -11,7 +11,14 @@ from cart import places
 from cart.bags import bag_of
 from cart.gates import has_filled_bag, may_shop
 from catalog import links
-from catalog.forms import ShowcaseField, choices, facet_field, product_field, products_field, view_field
+from catalog.forms import (
+    ShowcaseField,
+    choices,
+    facet_field,
+    product_field,
+    products_field,
+    view_field,
+)
 from catalog.search.query import Query
 from catalog.services.choosing import get_piece, get_pieces
 from catalog.services.showcases import Showcase

@@ -54,7 +54,7 @@ def sections() -> dict[str, str]:
 
 
 def showcase_paths() -> list[str]:
-    """Return the pages of the collections and designers that have pieces, and the designers' index."""
+    """Return the collections and designers that have pieces, and the designers' index."""
     filled = [each for each in showcases.collections().values() if members(each.id)]
     designers = showcases.designers_on_sale()
     index = [languages.local_path("/designers/")] if designers else []
