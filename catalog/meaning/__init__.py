@@ -4,6 +4,7 @@ The model gives every word a vector, once. A phrase's or a product's vector is t
 words', so a web process never runs the model. NumPy is imported only when there is one.
 """
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -41,9 +42,26 @@ def scores(text: str, among: BitMap) -> dict[int, float] | None:
 
     The result is None without a model, until it is ready, and when it knows none of the words.
     """
+    vectors = _current()
+    return vectors.nearest(text, among) if vectors else None
+
+
+def is_word(word: str) -> bool:
+    """Return whether the model knows a word as it is spelled."""
+    vectors = _current()
+    return bool(vectors and word in vectors.words.row_of)
+
+
+def closest(word: str, choices: Iterable[str]) -> str:
+    """Return the choice that means nearly what a word does, or ""."""
+    vectors = _current()
+    return vectors.words.closest(word, choices) if vectors else ""
+
+
+def _current() -> "Vectors | None":
     if not settings.SEARCH_MODEL:
         return None
     if not live.on_backlog:  # a server's thread does this, so that no request has to
         refresh()
     current().fresh_index().get(FIELD, None)
-    return _vectors.nearest(text, among) if _vectors else None
+    return _vectors

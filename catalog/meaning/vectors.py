@@ -15,6 +15,7 @@ DIMENSIONS = 192
 SCALE = 255  # no part of a unit vector of this many dimensions comes near a half
 MAX_SCORED, MAX_RETURNED = 1_000, 200
 MIN_PART = 4  # letters in each half of a compound
+MIN_LIKENESS = 0.5  # a cosine; below it, the nearest word is as often wrong as right
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -53,6 +54,14 @@ class Words:
         """Return the words' sum at unit length, or zeros if none of them is known."""
         rows = [self.row_of[word] for word in said if word in self.row_of]
         return unit(self.matrix[rows].sum(axis=0, dtype=np.float32))
+
+    def closest(self, word: str, choices: Iterable[str]) -> str:
+        known = [choice for choice in choices if choice in self.row_of]
+        if word not in self.row_of or not known:
+            return ""
+        rows = unit(self.matrix[[self.row_of[choice] for choice in known]].astype(np.float32))
+        cosines = np.vecdot(rows, self.vector([word]))
+        return known[cosines.argmax()] if cosines.max() >= MIN_LIKENESS else ""
 
     def known_as(self, word: str) -> list[str]:
         """Return the word, its singular or its halves: "loungewear" is "lounge" and "wear"."""

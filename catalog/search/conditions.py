@@ -103,6 +103,7 @@ def _color(index: Index, unit: Unit, entry: Entry) -> Condition:
         likely |= index.get("kind", "jewelry") & saying(index, entry["en"])
     boosts = [(exact, 3), (index.get("main_shade", f"plain {entry.key}"), 1)]
     boosts.append((holding(index, unit.text, CLOSE) & main, 2))
+    boosts.append((index.union("main_shade", load("colors")[family]["beside"]) - likely, 1))
     akin = index.union("main_shade", entry["near"] or [family])
     near = index.union("shade", (family, *entry["near"]))
     return Condition(Firmness.COLOR, main, likely, akin, near, boosts)
@@ -136,7 +137,8 @@ def _attribute(index: Index, unit: Unit, entry: Entry) -> Condition:
         return Condition(Firmness.ATTRIBUTE, index.everything - patterned)
     named, plainly, by_sign = _shown_by(index, entry)
     if entry.fields.get("essential"):
-        return Condition(Firmness.ESSENTIAL, named | plainly | holding(index, unit.text, NAME))
+        meant = named | plainly | holding(index, unit.text, NAME)
+        return Condition(Firmness.ESSENTIAL, meant - saying(index, entry["unless"], CLOSE))
     described = saying(index, evidence.words_of(entry), TEXT)
     boosts = [(named, 4), (plainly, 2), (described, 1), (holding(index, unit.text, CLOSE), 1)]
     return Condition(Firmness.ATTRIBUTE, named | plainly | described, by_sign, boosts=boosts)
@@ -213,20 +215,22 @@ def _mention(index: Index, unit: Unit) -> Condition:
     return Condition(Firmness.MENTION, named, described, boosts=[(described, 2)])
 
 
-def _companion(index: Index, kind: Entry) -> Condition:
-    places = outfits.partners(kind.key, season="")
+def _companion(index: Index, kind: Entry, link: Entry | None) -> Condition:
+    """What completes an outfit. The link may say which: a jacket goes "over", a shirt "under"."""
+    places = [list(link["kinds"])] if link and link["kinds"] else outfits.partners(kind.key, "")
     partners = [of_kinds(index, place) for place in places] or [index.everything]
     holders = union(partners) - index.get("kind", kind.key)
     if gender := kind.fields.get("gender"):
         holders &= index.union("gender", (gender, ""))
     first = of_kinds(index, places[0][:1]) if places else holders
-    return Condition(Firmness.NEED, holders, boosts=[(partners[0], 2), (first, 1)])
+    usual = of_kinds(index, (place[0] for place in places))
+    return Condition(Firmness.NEED, holders, boosts=[(partners[0], 2), (first, 1), (usual, 2)])
 
 
 def of(index: Index, wish: Wish) -> Condition:
     """Return the condition that a wish makes, as if it were not negated."""
     if wish.topic == "companion":
-        return _companion(index, wish.entries[0])
+        return _companion(index, wish.entries[0], wish.units[0].entry)
     options = []
     for unit in wish.options:
         own = _mention(index, unit) if wish.topic == "mention" else _option(index, unit)

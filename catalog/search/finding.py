@@ -8,7 +8,7 @@ from pyroaring import BitMap
 from catalog import shelf
 from catalog.search import codes, filters, membership, ranking
 from catalog.search.filters import FACETS, Filters
-from catalog.search.matching import Match
+from catalog.search.loosening import best_match
 from catalog.search.parts import Part
 from catalog.search.query import Query
 from catalog.services import showcases
@@ -23,6 +23,12 @@ class Found:
     total: int
     parts: tuple[Part, ...] = ()  # how the phrase was understood
     relaxed: tuple[Part, ...] = ()  # what was left out of it, as nothing met everything
+    close: int = 0  # how many of the total are only kindred in kind, colour or material
+    close_ids: frozenset[int] = frozenset()  # those of them that are on this page
+
+    @property
+    def exact(self) -> int:
+        return self.total - self.close
 
 
 def find(query: Query, *, offset: int = 0, limit: int = 24) -> Found:
@@ -30,18 +36,22 @@ def find(query: Query, *, offset: int = 0, limit: int = 24) -> Found:
     code, coded = codes.products_with(query.text)
 
     def ask(index: Index) -> tuple[Found, list[int]]:
+        close = BitMap()
         if coded or not query.text:
             ids, ranks = Filters(index, query).passing(_among(index, coded)), []
             if query.size:
                 ranks = [Filters(index, query).exactly_sized(ids)]
             found = Found(query, [], len(ids), (Part("code", code, code, ""),) if coded else ())
         else:
-            match = Match(index, query)
+            match = best_match(index, query)
             ids, ranks = match.ids, [] if match.query.sort_by else ranking.ranks(match)
             found = Found(match.understood, [], len(ids), match.parts, match.relaxed)
         if query.collection and not (query.text or query.sort_by):
             return found, _in_own_order(index, query, ids, offset, limit)
-        return found, filters.page(index, ids, found.query.sort_by, offset, limit, ranks)
+            close = ids - match.exact
+        shown = filters.page(index, ids, found.query.sort_by, offset, limit, ranks)
+        close_ids = frozenset(filter(close.__contains__, shown))
+        return replace(found, close=len(close), close_ids=close_ids), shown
 
     found, ids = shelf.look_up(("find", query, coded, offset, limit), ask)
     return replace(found, pieces=shelf.current().pieces(ids))
@@ -65,7 +75,7 @@ def counts(query: Query, facets: Iterable[str] = FACETS) -> dict[str, dict[str, 
         if coded or not query.text:
             passing, among = Filters(index, unsorted), _among(index, coded)
         else:
-            match = Match(index, unsorted)
+            match = best_match(index, unsorted)
             passing, among = match.filters, match.among
         return {facet: passing.counts(facet, among) for facet in wanted}
 

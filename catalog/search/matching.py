@@ -10,7 +10,7 @@ from catalog.search.conditions import Condition, Firmness
 from catalog.search.filters import Filters
 from catalog.search.parts import Part
 from catalog.search.query import Query
-from catalog.search.reading import named, read
+from catalog.search.reading import Reading, named
 from catalog.search.wishes import Wish
 from catalog.search.words import terms
 from catalog.shelf.index import Index
@@ -19,13 +19,15 @@ from catalog.vocabulary.entries import load
 
 #: With fewer pieces in stock than this, weaker evidence and kindred colours and kinds count too.
 FEW = 5
+#: For these, a mention in the description makes a piece close, but not exact.
+PLAINLY_SHOWN = ("kinds", "colors", "materials")
 
 
 class Match:
     """Make and use it inside `shelf.look_up`."""
 
-    def __init__(self, index: Index, asked: Query) -> None:
-        self.index, self.reading = index, read(asked.text)
+    def __init__(self, index: Index, asked: Query, reading: Reading) -> None:
+        self.index, self.reading = index, reading
         self.query = self._excluding(self.reading.applied_to(asked))
         self.filters = Filters(index, self.query)
         self._scope = self._not_ruled_out()
@@ -91,12 +93,11 @@ class Match:
     def _soften(self) -> None:
         """Settle which conditions only rank, and which are the thing itself."""
         found = self.conditions
-        has_anchor = self.reading.is_open or any(wish.topic == "kinds" for wish in found)
         for wish, condition in found.items():
             if wish.is_passing:
-                boosts = [(condition.met_by, 2)]
+                boosts = condition.boosts if wish.topic == "companion" else [(condition.met_by, 2)]
                 found[wish] = replace(condition, firmness=Firmness.PREFERENCE, boosts=boosts)
-            elif wish.is_head and not has_anchor:
+            elif wish.is_head and not self.reading.is_open:
                 found[wish] = replace(condition, firmness=Firmness.ESSENTIAL)
         needs = [wish for wish in found if wish.topic == "needs"]
         needs.sort(key=lambda wish: any(entry.fields.get("secondary") for entry in wish.entries))
@@ -160,7 +161,16 @@ class Match:
                 ids, is_anchored = kept, is_anchored or is_met or wish.topic in ("kinds", "colors")
             elif condition.firmness == Firmness.ESSENTIAL:
                 return self._strictly(binding)
-        return ids if is_anchored else self._strictly(binding)
+        return ids if is_anchored and not self._is_another_thing(ids) else self._strictly(binding)
+
+    def _is_another_thing(self, ids: BitMap) -> bool:
+        """Return whether the phrase's noun only happens to be here: "tennis balls", "gold bar"."""
+        head = next((w for w, c in self._binding() if w.is_head and not self.reading.is_open), None)
+        if not head:
+            return False
+        words = (c.met_by for wish, c in self._binding() if wish.topic == "word")
+        in_names = evidence.holding(self.index, head.options[0].text, evidence.NAME)
+        return not BitMap.intersection(ids, in_names, *words)
 
     def _strictly(self, binding: list[Condition]) -> BitMap:
         """Nothing is found, but the page can still count what other filters would give."""
@@ -182,13 +192,24 @@ class Match:
     def parts(self) -> tuple[Part, ...]:
         """Return the parts of the phrase that are in force, in its order."""
         idle = (w for w, c in self.conditions.items() if w.is_passing and not c.met_by & self.ids)
-        unused = {*self.relaxed, *(wish.part for wish in idle)}
+        unused = {*self.relaxed, *(self.reading.part_of[wish] for wish in idle)}
         ordered = sorted(self.reading.parts, key=lambda placed: placed[0])
         return tuple(part for _, part in ordered if part not in unused)
 
     @property
     def relaxed(self) -> tuple[Part, ...]:
-        return tuple(wish.part for wish in self._unmet if wish.part) if self.ids else ()
+        unmet = (self.reading.part_of[wish] for wish in self._unmet)
+        return (*unmet, *self.reading.left_out) if self.ids else ()
+
+    @cached_property
+    def exact(self) -> BitMap:
+        """Return those of `ids` that are plainly of the kind, colour and material that remain."""
+        met = (
+            condition.holders if wish.topic in PLAINLY_SHOWN else condition.met_by
+            for wish, condition in self._binding()
+            if wish not in self._unmet
+        )
+        return BitMap.intersection(self.ids, self.ids, *met) | (self.ids & self._by_whole_name)
 
     @property
     def understood(self) -> Query:

@@ -6,7 +6,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from catalog import shelf
+from catalog import meaning, shelf
 from catalog.search import synonyms
 from catalog.search.postings import WORD_FIELDS
 from catalog.search.units import TOPICS, lexicon
@@ -122,6 +122,10 @@ def is_basic(word: str) -> bool:
     return any(sense.entry.topic in TOPICS[:3] for sense in _senses(word))
 
 
+def _is_descriptive(word: str) -> bool:
+    return any(sense.entry.topic in ("colors", "materials") for sense in _senses(word))
+
+
 def is_close(word: str, meant: str) -> bool:
     return min(OSA.distance(word, meant), OSA.distance(word.removesuffix("s"), meant)) <= 1
 
@@ -147,7 +151,7 @@ def corrected(index: Index, word: str, *, is_alone: bool = False) -> str | None:
         (word.removesuffix("s"), known.keys(), 1),
         (stem(word), own, 1),
     ):
-        if ending and (typed == word or len(typed) < 4):
+        if ending and (typed == word or len(typed) < (6 if choices is own else 4)):
             continue
         near = process.extract(typed, choices, scorer=OSA.distance, score_cutoff=limit, limit=8)
         for meant, distance, _ in near:
@@ -159,4 +163,6 @@ def corrected(index: Index, word: str, *, is_alone: bool = False) -> str | None:
             if _is_slip(typed, meant) and not (foreign and len(word) < 6):
                 unsold = not is_in_catalogue(index, meant)
                 found.append((distance, foreign, unsold, ending, topic, -len(meant), meant))
+    if found and meaning.is_word(word):  # "tires" are no ties, though "sued" may be suede
+        found = [each for each in found if _is_descriptive(each[-1])]
     return min(found)[-1] if found else None

@@ -1,7 +1,7 @@
 """How a phrase was understood, in parts that a page shows as chips."""
 
 import re
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -9,11 +9,9 @@ from catalog.search import sizes
 from catalog.search.prices import Limits
 from catalog.search.query import SORTS
 from catalog.search.units import Unit
+from catalog.search.wishes import Wish
 from catalog.vocabulary.entries import tokens
 from shop import formats, languages, money
-
-if TYPE_CHECKING:
-    from catalog.search.wishes import Wish
 
 KINDS = {
     "kinds": "kind",
@@ -58,7 +56,7 @@ def _name(phrase: str, unit: Unit, language: str, *, as_typed: bool) -> str:
     if unit.brands:
         return unit.brands[0]
     typed = phrase[unit.start : unit.end]
-    if not unit.entry or as_typed:
+    if not unit.entry or as_typed or unit.entry.fields.get("by_word"):
         return typed if tokens(typed) == tokens(unit.text) else unit.text
     # Her own word is kept where it is one of the language's: "Jumper" does not become "Sweater".
     own = (
@@ -72,7 +70,7 @@ def _listed(names: list[str], joint: Literal["and", "or"]) -> str:
     return formats.listed(names, joint) if names[1:] else names[0]
 
 
-def of_wish(phrase: str, wish: "Wish") -> Described:
+def of_wish(phrase: str, wish: Wish) -> Described:
     def names(language: str) -> list[str]:
         as_typed = wish.topic == "mention"
         return [_name(phrase, unit, language, as_typed=as_typed) for unit in wish.options]

@@ -65,7 +65,7 @@ def _pairs() -> frozenset[tuple[str, str]]:
     entries = (
         e for topic in ("kinds", "materials", "attributes", "needs") for e in load(topic).values()
     )
-    fields = ("en", "weak", "signs", "catalog", "avoid")
+    fields = ("en", "weak", "signs", "catalog", "avoid", "unless")
     phrases = (phrase for entry in entries for field in fields for phrase in entry[field])
     return frozenset(pair for phrase in phrases for pair in pairwise(terms(phrase)))
 

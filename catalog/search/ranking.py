@@ -11,7 +11,7 @@ from catalog.search.conditions import Boost
 from catalog.search.evidence import union
 from catalog.search.matching import Match
 
-MEETS, PAIRED, EXACT_SIZE, HOLDS, WHOLE_NAME, FAVOURED = 60, 50, 30, 20, 8, 5
+MEETS, PAIRED, EXACT_SIZE, HOLDS, WHOLE_NAME, FAVOURED, OWN_DEPARTMENT = 60, 50, 30, 20, 8, 5, 4
 #: To vary the first row, a piece of another kind may lead from so many points behind.
 MAX_BEHIND = 4
 #: The model's share of the products that are nearest in meaning, and their points.
@@ -35,7 +35,7 @@ def _boosts(match: Match) -> Iterator[Boost]:
         is_plain = all(unit.topic in ("kinds", "colors") for unit in reading.described)
         yield match.by_name, 1 if is_plain else WHOLE_NAME
     if reading.filters.gender:
-        yield index.get("gender", reading.filters.gender), 1
+        yield index.get("gender", reading.filters.gender), OWN_DEPARTMENT
     if target := reading.target_price:
         close = (p for p in index.postings["shown_price"] if abs(p - target) * 10 <= target)
         yield index.union("shown_price", close), 2
@@ -62,7 +62,7 @@ def _by_meaning(match: Match) -> Iterator[Boost]:
     wishes = list(match.conditions)
     if len(match.ids) < 2 or not any(wish.topic in VAGUE_TOPICS for wish in wishes):
         return
-    words = " ".join(wish.part.value for wish in wishes if wish.part)
+    words = " ".join(match.reading.part_of[wish].value for wish in wishes)
     if nearest := list(meaning.scores(words, match.ids) or ()):
         for share, points in NEAREST:
             yield BitMap(nearest[: max(round(len(match.ids) * share), 1)]), points
@@ -99,7 +99,16 @@ def _one_of_each(match: Match, groups: dict[int, BitMap]) -> list[BitMap]:
     return leaders
 
 
+def _nearest_in_price(match: Match, price: int) -> list[BitMap]:
+    postings = match.index.postings["shown_price"]
+    prices = [each for each in postings if match.ids.intersect(postings[each])]
+    prices.sort(key=lambda each: abs(each - price))
+    return [ids & postings[each] for ids in (match.exact, match.ids) for each in prices]
+
+
 def ranks(match: Match) -> list[BitMap]:
     """Return the products in groups, the best first."""
+    if (price := match.reading.unmet_price) is not None:
+        return _nearest_in_price(match, price)
     groups = _grouped(match.ids, _boosts(match))
     return [*_one_of_each(match, groups), *groups.values()]

@@ -33,9 +33,12 @@ class Reading:
     filters: Query = field(default_factory=Query)
     wishes: list[Wish] = field(default_factory=list)
     parts: list[tuple[int, Part]] = field(default_factory=list)  # each with its place
+    part_of: dict[Wish, Part] = field(default_factory=dict)
+    left_out: tuple[Part, ...] = ()  # limits that nothing met
     rest: str = ""  # the phrase without its filters
     described: list[Unit] = field(default_factory=list)  # the words of that rest
     target_price: int | None = None
+    unmet_price: int | None = None  # of a limit that was left out
     min_percent_off: int = 0
     full_price: bool = False
     is_open: bool = False  # it asks for "something"
@@ -94,7 +97,7 @@ class _Reader:
         reading.is_open = any(unit.role == "something" for unit in units)
         reading.wishes = _most_telling(wishes_in(units, is_talk=is_talk))
         for wish in reading.wishes:
-            wish.part = self._note(wish.units, *parts.of_wish(phrase, wish))
+            reading.part_of[wish] = self._note(wish.units, *parts.of_wish(phrase, wish))
 
     def _note(self, units: list[Unit], kind: str, value: str, label: str) -> Part:
         for unit in units:

@@ -3,20 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 
 from pyroaring import BitMap
 
-from catalog import normalize, shelf
+from catalog import meaning, normalize, shelf
 from catalog.search import mending, synonyms
 from catalog.search.mending import is_in_catalogue
 from catalog.search.units import TOPICS, Unit, joined, lexicon, tokenize
 from catalog.search.words import stem
 from catalog.shelf.index import Index
+from catalog.vocabulary.entries import Entry, load
 from catalog.vocabulary.lexicon import MAX_PHRASE_WORDS, Sense
 from shop import languages
 
 #: With so many words of filler a phrase is talk, in which not every word describes the piece.
 MIN_FILLERS_IN_TALK = 3
+OCCASION_LINKS = ("for", "to", "in", "at", "on", "during")
 
 Words = tuple[str, ...]
 
@@ -33,7 +36,31 @@ def recognize(index: Index, phrase: str, *, additions: bool = True) -> list[Unit
         tokens = list(_rewritten(tokens)) if additions else tokens
         units = list(_grouped(index, tokens, additions=additions))
     _choose_senses(index, units)
+    _read_occasions(index, units)
     return units
+
+
+@cache
+def _needs_by_word() -> dict[str, Entry]:
+    return {word: need for need in load("needs").values() for word in need["en"]}
+
+
+def _read_occasions(index: Index, units: list[Unit]) -> None:
+    """Read the unknown word of "a coat for Alaska" or "what to wear to a recital" as an occasion.
+
+    It is the need that the model finds nearest. Failing that, clothes are still what is asked for.
+    """
+    asking = next((u for u in units if u.topic == "kinds" or u.role == "something"), None)
+    after = units[units.index(asking) + 1 :] if asking else []
+    link = next((n for n, unit in enumerate(after) if unit.text in OCCASION_LINKS), len(after))
+    unread = [unit for unit in after[link:] if unit.topic == "word" and unit.text.isalpha()]
+    for unit in unread:
+        is_own = unit.alike or is_in_catalogue(index, unit.text, ("name", "about"))
+        if not is_own and (word := meaning.closest(unit.text, _needs_by_word())):
+            unit.sense = Sense(_needs_by_word()[word], "en")
+    wearing = next((u for u in units if u.role and u.text.split()[-1] == "wear"), None)
+    if unread and wearing and not any(unit.topic in ("kinds", "needs") for unit in units):
+        wearing.sense = Sense(load("kinds")["clothing"], "en")
 
 
 def _run(tokens: list[Unit], start: int, *, through: Words = ()) -> list[int]:
@@ -199,7 +226,8 @@ def _language(index: Index, units: list[Unit]) -> str:
         own = {sense.language for sense in senses}
         votes.update(dict.fromkeys(own, 2))
         if "en" not in own and unit.text.isalpha() and is_in_catalogue(index, unit.text):
-            is_guess = len(units) == 1 and all(sense.inflected for sense in senses)
+            is_alone = sum(bool(each.senses) for each in units) == 1
+            is_guess = is_alone and all(sense.inflected for sense in senses)
             votes["en"] += 3 if is_guess else 1 if own else 2
     return max([languages.active(), "en", *votes], key=votes.__getitem__)
 
@@ -218,13 +246,17 @@ def _candidates(index: Index, unit: Unit, language: str) -> list[Sense]:
 def _choose_senses(index: Index, units: list[Unit]) -> None:
     language = _language(index, units)
     choices = [_candidates(index, unit, language) for unit in units]
+    # "Red wine" is a drink, but a colour beside a garment.
+    named = [senses[0].entry for senses in choices if senses and senses[0].entry.topic == "kinds"]
+    has_garment = any(not kind.fields.get("by_word") for kind in named)
     has_kind = False
     for unit, senses in zip(units, choices, strict=True):
         others = [
             s for s in senses if s.entry.topic != "kinds" and s.inflected == senses[0].inflected
         ]
         # In "collana girocollo" the second word is no necklace again.
-        unit.sense = others[0] if has_kind and others else next(iter(senses), None)
+        gives_way = has_kind or (has_garment and senses and senses[0].entry.fields.get("by_word"))
+        unit.sense = others[0] if gives_way and others else next(iter(senses), None)
         has_kind = has_kind or unit.topic == "kinds"
         if unit.entry and unit.topic == "numbers":
             unit.number = Decimal(unit.entry.key)

@@ -1,21 +1,21 @@
 """What a phrase says of the piece itself, with its "or", its "not" and its main noun resolved."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from itertools import pairwise
 
 from catalog.search.units import Unit
 from catalog.search.words import terms
 from catalog.vocabulary import kinds
 from catalog.vocabulary.entries import Entry, ancestry
 
-if TYPE_CHECKING:
-    from catalog.search.parts import Part
-
 LISTING = {"or", "and", "comma"}
 #: What may stand between "not" and the thing that is not wanted.
 PASSED_OVER = {"filler", "dash", "something", "for", "with", "to"}
+#: A kind after one of these is a piece that she has already.
+OWNING = ("goes_with", "goes_over", "goes_under", "owns")
 #: After one of these, a phrase no longer names the thing itself.
 ASIDE = {"for", "with", "to", "max", "min"}
+ADJECTIVE_ENDINGS = ("ed", "y", "ing", "ish", "ous", "ful", "less", "al", "ic", "ive", "ble", "ite")
 
 
 @dataclass(eq=False)
@@ -28,9 +28,8 @@ class Wish:
     negated: bool = False
     wants_all: bool = False  # "black and white"
     is_aside: bool = False
-    is_head: bool = False  # the noun of a phrase that names no known kind
+    is_head: bool = False  # the noun of the phrase, where that is no known kind
     is_passing: bool = False  # it is said by the way, and so it only ranks
-    part: "Part | None" = None
 
     @property
     def entries(self) -> list[Entry]:
@@ -59,18 +58,23 @@ def wishes_in(units: list[Unit], *, is_talk: bool = False) -> list[Wish]:
         elif unit.topic != "numbers" and (unit.topic != "word" or unit.alike or terms(unit.text)):
             _add(wishes, unit, between, is_aside=is_aside, is_listing=is_listing)
             between, is_listing = [], is_listing and unit.topic != "kinds"
+    _mark_load(wishes)
     wishes = _with_one_kind(wishes)
     if not any(wish.topic == "kinds" and not wish.negated for wish in wishes):
         wishes += companions[:1]
         _mark_head(wishes)
+    elif companions and companions[0].units[0].role != "owns":
+        companions[0].is_passing = True
+        wishes += companions[:1]
     _mark_passing(wishes, units, is_talk=is_talk)
+    _mark_compound(wishes, units)
     return wishes
 
 
 def _take_companions(units: list[Unit]) -> list[Wish]:
     """Take out the pieces that she has already: "to go with my black jeans"."""
     found = []
-    for start in (n for n, unit in enumerate(units) if unit.role in ("goes_with", "owns")):
+    for start in (n for n, unit in enumerate(units) if unit.role in OWNING):
         for end, unit in enumerate(units[start + 1 :], start + 2):
             if unit.topic == "needs" or unit.role not in ("", "filler", "dash"):
                 break
@@ -103,6 +107,30 @@ def _mark_passing(wishes: list[Wish], units: list[Unit], *, is_talk: bool) -> No
             wish.is_passing = is_apart and (wish.topic == "word" or first == place)
         elif wish.topic == "word":
             wish.is_passing = has_need and not kind and (is_talk or wish.is_aside)
+
+
+def _mark_compound(wishes: list[Wish], units: list[Unit]) -> None:
+    """In "hat stand" the thing is a stand. In "hats gucci" and "hat floppy" it is a hat."""
+    kind = next((w.options[-1] for w in wishes if w.topic == "kinds" and not w.negated), None)
+    if not kind or not kind.sense or kind.sense.language != "en" or kind.text.endswith("s"):
+        return
+    after = units[units.index(kind) + 1 :]
+    noun = next((w for w in wishes if after and w.options == after[:1]), None)
+    if noun and noun.topic == "word" and not noun.negated and all(u.role for u in after[1:2]):
+        word = after[0].text
+        is_adjective = word.endswith(ADJECTIVE_ENDINGS)
+        noun.is_head = word.isalpha() and not is_adjective and not noun.is_passing
+
+
+def _mark_load(wishes: list[Wish]) -> None:
+    """In "something to carry my laptop" the laptop is not what is asked for."""
+    for need, load in pairwise(wishes):
+        if (
+            need.topic == "needs"
+            and need.options[0].text.startswith("to ")
+            and load.topic == "kinds"
+        ):
+            load.topic, load.is_aside = "mention", True
 
 
 def _is_for(units: list[Unit], place: int) -> bool:

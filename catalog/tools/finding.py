@@ -30,11 +30,15 @@ def _list(
     page.show(request, links.listing_url(query))
     rated = query.sort_by == "rating" or query.min_rating is not None
     entries = (
-        brief(piece, rating=rated) | approximate_size(piece, found.query.size)
+        brief(piece, rating=rated)
+        | approximate_size(piece, found.query.size)
+        | ({"closeMatch": True} if piece.id in found.close_ids else {})
         for piece in found.pieces
     )
     result = {"products": Paged(entries, offset=offset, total=found.total), "total": found.total}
     result |= money.named_if_foreign()
+    if found.close:
+        result["exactMatches"] = found.exact
     if query.text and not offset:
         missed.count(missed.miss_of(query.text, found), by_agent=True)
     if found.relaxed:

@@ -42,6 +42,9 @@ FINDS = {
         "a coat that fits over a cardigan": "coat trench",
         "the kids are away and I want a silk dress": "slip",
         "dress or blouse in silk": "slip blouse",
+        "something to throw over a dress": "cardigan coat trench",
+        "what to wear under a blazer": "blouse shirt",
+        "red wine dress": "shift slip",
     },
     "prices": {
         "dress no more than $140": "shift tea",
@@ -91,15 +94,18 @@ FINDS = {
     },
     "sizes": {
         "black trousers IT 42": "trouser",
-        "navy dress IT 42 under 100": "",  # its model wears one
+        "shoes size 9": "derby",  # in the shopper's own system
         "pants 32": "jean",
         "shoes size EU 42": "derby",
         "black dress in a medium": "slip",
         "dress S or M": "slip shift",
-        "dress size XL": "",
     },
     "not sold": dict.fromkeys(
-        ["skirt", "red bicycle", "coat hanger", "kids shoes", "gafas de sol", "dress under 5"], ""
+        [
+            *("skirt", "red bicycle", "coat hanger", "kids shoes", "gafas de sol", "skirt under 5"),
+            *("belt sander", "seat belt", "red wine", "fishing harbour", "under 5"),
+        ],
+        "",
     ),
 }
 
@@ -141,12 +147,40 @@ def test_what_suits_a_need_or_a_shade_comes_first(search):
     assert search("cheapest dress") == ["tea", "shift", "slip"]
 
 
-def test_qualifiers_are_loosened_with_a_notice_and_limits_never(boutique, shopper):
+def test_qualifiers_are_loosened_with_a_notice_before_any_limit(boutique, shopper):
     result = shopper.call("search_products", query="yellow silk dress under 400")
     assert result["relaxed"] == ["Yellow"]
     assert [piece["productId"] for piece in result["products"]] == ["slip"]
     assert "relaxed" not in shopper.call("search_products", query="silk dress")
     assert shopper.call("search_products", query="green dress")["relaxed"] == ["Green"]
+
+
+def test_a_limit_that_nothing_meets_is_left_out_with_a_notice(boutique, shopper, client):
+    def ask(query, **filters):
+        result = shopper.call("search_products", query=query, **filters)
+        return [piece["productId"] for piece in result["products"]], result.get("relaxed")
+
+    assert ask("dress under 5") == (["tea", "shift", "slip"], ["up to 5.00"])
+    assert ask("coat over 900") == (["coat", "trench"], ["from 900.00"])
+    assert ask("silk dress size XL under 400") == (["slip"], ["size XL"])
+    assert ask("trench on sale") == (["trench"], ["reduced"])
+    assert ask("navy dress IT 42") == (["slip"], ["Navy"])  # only the navy one’s model wears it
+    assert ask("dress", maxPrice=5) == ask("trench not black") == ([], None)
+    assert "leaving out: <strong>Up to" in client.get("/products/?q=dress+under+5").text
+
+
+def test_kindred_pieces_are_told_from_exact_ones(boutique, shopper, client):
+    result = shopper.call("search_products", query="burgundy dress")
+    marks = [(piece["productId"], piece.get("closeMatch")) for piece in result["products"]]
+    assert marks == [("shift", None), ("slip", True)] and result["exactMatches"] == 1
+    assert "1 piece is just what you asked for" in client.get("/products/?q=burgundy+dress").text
+    assert "exactMatches" not in shopper.call("search_products", query="red dress")
+    assert "come close" not in client.get("/products/?q=red+dress").text
+
+
+def test_an_unknown_occasion_still_finds_clothes(boutique, shopper):
+    result = shopper.call("search_products", query="what should I wear to a hackathon")
+    assert result["relaxed"] == ["hackathon"] and result["total"] == 10
 
 
 def test_each_part_of_a_phrase_can_be_removed(boutique):
@@ -222,7 +256,7 @@ def test_the_vocabulary_refers_only_to_what_it_has():
     targets = {"best": "kinds", "avoid_kinds": "kinds", "avoid_materials": "materials"}
     targets |= {topic: topic for topic in ("kinds", "colors", "materials")}
     for topic in ("kinds", "colors", "materials", "attributes", "needs"):
-        own = dict.fromkeys(("parent", "near", "with", "opposite"), topic)
+        own = dict.fromkeys(("parent", "near", "with", "opposite", "beside"), topic)
         for entry in load(topic).values():
             assert all(entry.label(language) for language in LANGUAGES)
             for field, target in (targets | own).items():

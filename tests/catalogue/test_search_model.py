@@ -13,6 +13,8 @@ from pyroaring import BitMap
 from agentia.operations import queue
 from catalog import meaning, shelf, upkeep
 from catalog.models import Product, Variant, VectorSpace
+from catalog.search.finding import find
+from catalog.search.query import Query
 from shop.current import visit
 from tests.helpers import Agent
 
@@ -55,6 +57,10 @@ def test_the_model_ranks_by_meaning_and_follows_the_catalogue(settings, monkeypa
     found = [nearest(text) for text in ("cold winter", "beachwear", "jewellery", "qzxv")]
     assert found == ["parka", "sandal", "ring", None]
     assert in_background() == 0
+    with visit():
+        assert [part.value for part in find(Query("something for Alaska")).parts] == ["Warm"]
+        assert find(Query("rang")).total == 0  # a word in its own right, and so no slip
+        assert find(Query("rimg")).total == 1
 
     serial = VectorSpace.objects.get().serial
     variant = Variant.objects.first()

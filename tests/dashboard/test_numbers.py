@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 from babel.numbers import format_currency
 from django.contrib import admin
-from django.urls import reverse
+from django.urls import NoReverseMatch, reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -68,7 +68,10 @@ def test_a_count_takes_thousands_but_no_fraction(owner, coat):
 
 def test_no_form_has_a_box_that_drops_a_comma(staff):
     for model in admin.site._registry:
-        urls = [reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_add")]
+        try:
+            urls = [reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_add")]
+        except NoReverseMatch:  # it has pages of its own, and no form for one row
+            continue
         if model._meta.app_label != "orders":  # an order's page counts whole pieces
             urls += map(change_url, model._default_manager.all()[:1])
         for url in urls:
