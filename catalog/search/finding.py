@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pyroaring import BitMap
 
 from catalog import shelf
-from catalog.search import codes, filters, membership, ranking
+from catalog.search import codes, collection_order, filters, ranking
 from catalog.search.filters import FACETS, Filters
 from catalog.search.loosening import best_match
 from catalog.search.parts import Part
@@ -46,8 +46,9 @@ def find(query: Query, *, offset: int = 0, limit: int = 24) -> Found:
             match = best_match(index, query)
             ids, ranks = match.ids, [] if match.query.sort_by else ranking.ranks(match)
             found = Found(match.understood, [], len(ids), match.parts, match.relaxed)
-        if query.collection and not (query.text or query.sort_by):
-            return found, _in_own_order(index, query, ids, offset, limit)
+        shown = showcases.of_query(query) if query.collection else None
+        if shown and not (query.text or query.sort_by):
+            return found, collection_order.page(index, shown.id, ids, offset, limit)
             close = ids - match.exact
         shown = filters.page(index, ids, found.query.sort_by, offset, limit, ranks)
         close_ids = frozenset(filter(close.__contains__, shown))
@@ -55,15 +56,6 @@ def find(query: Query, *, offset: int = 0, limit: int = 24) -> Found:
 
     found, ids = shelf.look_up(("find", query, coded, offset, limit), ask)
     return replace(found, pieces=shelf.current().pieces(ids))
-
-
-def _in_own_order(index: Index, query: Query, ids: BitMap, offset: int, limit: int) -> list[int]:
-    """Return one page of a collection's products, in the order that staff chose for it."""
-    if not (shown := showcases.of_query(query)):
-        return []
-    if sort_by := membership.definition(shown.id).sort_by:
-        return filters.page(index, ids, sort_by, offset, limit)
-    return filters.page_led_by(index, ids, membership.picked(shown.id), offset, limit)
 
 
 def counts(query: Query, facets: Iterable[str] = FACETS) -> dict[str, dict[str, int]]:

@@ -10,6 +10,7 @@ from catalog.forms import ListingForm, QueryForm, SearchForm, query_from
 from catalog.search import missed
 from catalog.search.finding import counts, find
 from catalog.search.query import Query
+from catalog.services import showcases
 from catalog.services.choosing import named
 from catalog.tools.describing import approximate_size, brief
 from shop import money
@@ -112,4 +113,5 @@ def sort_products(request: HttpRequest, **filters: Any) -> Result:
 @tool(form=ListingForm, group="listing", read_only=True, untrusted=True)
 def filter_listing(request: HttpRequest, **filters: Any) -> Result:
     """Change this listing's filters (a|b means either). Gives all in force."""
+    filters["collection"] = showcases.of_route(page.page_of(request).match) or ""
     return {"filters": links.filters_of(query_from(filters)), **_list(request, **filters)}
