@@ -100,7 +100,8 @@ class PictureInput(forms.Widget):
         from catalog.photos import ACCEPTED
 
         picture = StoredPicture.from_token(value) if isinstance(value, str) else None
-        return super().get_context(name, value, attrs) | {"picture": picture, "accept": ACCEPTED}
+        accept = f"{ACCEPTED},image/svg+xml"
+        return super().get_context(name, value, attrs) | {"picture": picture, "accept": accept}
 
     def use_required_attribute(self, initial: Any) -> bool:
         return False

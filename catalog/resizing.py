@@ -13,6 +13,7 @@ from contextlib import suppress
 import pi_heif
 from PIL import AvifImagePlugin, ExifTags, Image, ImageCms, ImageOps
 
+from catalog import drawings
 from catalog.capped import Unreadable
 
 WIDTHS = (360, 720, 1200, 2000)
@@ -29,7 +30,7 @@ DAMAGED = "That is not a whole JPEG, PNG, HEIC, WebP, GIF or AVIF file, or it ha
 
 def copies(data: bytes) -> bytes:
     """Return JSON of the copies in base64, by width. None is wider than the original."""
-    image, found = _open(data), {}
+    image, found = _open(drawings.to_png(data) if drawings.is_svg(data) else data), {}
     for width in sorted({min(width, image.width) for width in WIDTHS}):
         size = (width, max(1, round(image.height * width / image.width)))
         copy, file = image.resize(size, LANCZOS), io.BytesIO()

@@ -14,7 +14,7 @@ from cart.models import Coupon
 from cart.places import Place
 from cart.quotes import AMOUNTS, totals
 from cart.tax.rules import Destination
-from orders import address_layout
+from orders import address_layout, carriers
 from orders.models.terms import Terms
 from shop import money
 from shop.current import get_shop
@@ -206,6 +206,11 @@ class Order(Addressed):
     def due(self) -> int:
         """What its payment method is asked for: the total, less gift cards and store credit."""
         return self.total - self.prepaid
+
+    @property
+    def tracking_link(self) -> str:
+        """The link that staff typed, or else a known carrier's page for the number."""
+        return self.tracking_url or carriers.tracking_link(self.carrier, self.tracking_number)
 
     @property
     def exported(self) -> bool:

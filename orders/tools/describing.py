@@ -133,6 +133,7 @@ def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Resul
         **_documents(order),
         **_withdrawing(order),
         **({"tracking": tracking} if tracking else {}),
+        **({"trackingUrl": link} if (link := order.tracking_link) else {}),
         **({"refunded": money.plain(refunded, order.currency)} if refunded else {}),
     }
 
