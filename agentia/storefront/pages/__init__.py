@@ -1,0 +1,1 @@
+"""The home page and content pages, made of sections."""
