@@ -3,7 +3,7 @@
 An app names its own in its AppConfig: `translated_texts = {"Shop": ["ShippingRate.name"]}`.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from django.apps import apps
 from django.db.models import Model
@@ -13,8 +13,11 @@ from catalog.bulk.batches import batched
 from catalog.models import Phrase, Product, Variant
 from catalog.models.translations import phrase_digest, phrase_key
 
-SECTIONS = ("Shop", "Categories", "Options", "Details")
+SECTIONS = ("Shop", "Categories", "Options", "Details", "Pages")
 BATCH = 500
+
+#: By section, what yields the texts that are not a whole field of a model.
+providers: dict[str, list[Callable[[], Iterable[str]]]] = {section: [] for section in SECTIONS}
 
 
 def _fields(section: str) -> Iterator[tuple[type[Model], str]]:
@@ -32,8 +35,9 @@ def _distinct(model: type[Model], field: str, **within: object) -> Iterable[str]
 def sources(section: str) -> dict[str, str]:
     """Return a section's texts in the main language, by `phrase_key`. Numbers need no words."""
     found: dict[str, str] = {}
-    for model, field in _fields(section):
-        for text in _distinct(model, field):
+    columns = (_distinct(model, field) for model, field in _fields(section))
+    for texts in (*columns, *(provide() for provide in providers[section])):
+        for text in texts:
             if any(map(str.isalpha, text)):
                 found.setdefault(phrase_key(text), text)
     return found

@@ -1,8 +1,8 @@
-"""The passages of the policies, and on the boutique, that answer a question."""
+"""The passages of the policies and other pages, and on the boutique, that answer a question."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -36,6 +36,8 @@ WHERE = frozenset(terms("where dove wo où dónde"))  # the boutique, if nothing
 
 #: Each gives sentences on the boutique that another app knows, such as the hours of fittings.
 about_visits: list[Callable[[], str]] = []
+#: Each yields the passages of more pages: a page's as the reader sees them, and as written.
+other_passages: list[Callable[[], Iterable[tuple[list[Passage], list[Passage]]]]] = []
 
 
 def _one_line(text: str) -> str:
@@ -60,13 +62,13 @@ class _Row(NamedTuple):
 
 
 def _rows() -> Iterator[_Row]:
-    """Yield every passage. A translated one is found by its policy's own heading too."""
+    """Yield every passage. A translated one is found by its page's own heading too."""
     with languages.for_staff():
         originals = policies()
-    for slug, policy in policies().items():
-        shown, own = passages(policy), passages(originals[slug])
+    pages = [(passages(policy), passages(originals[slug])) for slug, policy in policies().items()]
+    for shown, own in [*pages, *(page for others in other_passages for page in others())]:
         for passage, original in zip(shown, own if len(own) == len(shown) else shown, strict=True):
-            heading = f"{originals[slug].title} {original.heading} {policy.title} {passage.heading}"
+            heading = f"{original.title} {original.heading} {passage.title} {passage.heading}"
             yield _Row(passage, set(terms(heading)), set(terms(f"{original.text} {passage.text}")))
     if visit := _visit():
         yield _Row(visit, set(terms(VISIT_WORDS)), set(terms(visit.text)))

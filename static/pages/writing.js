@@ -46,12 +46,12 @@ document.addEventListener("click", ({ target }) => {
   TOOLS[target.dataset.write]?.(target.closest(".text-input").querySelector("textarea"));
 });
 
-document.addEventListener("picture:uploaded", ({ target, detail: { token, reference } }) => {
+document.addEventListener("picture:uploaded", ({ target, detail: { token, name } }) => {
   if (!target.matches(".text-input")) return;
   const area = target.querySelector("textarea");
   const held = { type: "hidden", name: "text_pictures", value: token };
   area.form.append(Object.assign(document.createElement("input"), held));
   const alt = "What the picture shows";
   area.selectionStart = area.selectionEnd;
-  write(area, `\n\n![${alt}](${reference})\n\n`, alt);
+  write(area, `\n\n![${alt}](${name})\n\n`, alt);
 });

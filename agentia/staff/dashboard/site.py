@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
 # Daily work first, the machine's own records last, and any other app between them.
-FIRST = ("orders", "catalog", "cart", "merchandising", "fittings", "accounts", "shop")
+FIRST = ("orders", "catalog", "pages", "cart", "merchandising", "fittings", "accounts", "shop")
 LAST = ("auth", "axes", "django_tasks_database", "operations")
 RANKS = {label: n - len(FIRST) for n, label in enumerate(FIRST)} | {
     label: n + 1 for n, label in enumerate(LAST)

@@ -10,7 +10,7 @@ from agentia.storefront.pages.content import Content, Point, Section
 from catalog import pictures
 from catalog.pictures import StoredPicture
 
-PHONE_SHAPE = 4 / 5  # as in pages.css
+PHONE_SHAPE = 4 / 5  # as in shop-sections.css
 
 
 def with_phone_crops(content: Content, earlier: list[Content]) -> Content:

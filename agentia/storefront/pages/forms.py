@@ -239,7 +239,7 @@ class Editor:
         return [self.section_form(kind, "__prefix__") for kind in KINDS]
 
     def is_valid(self) -> bool:
-        known = {text.reference(picture) for picture in self.pictures}
+        known = {picture.name for picture in self.pictures}
         for form in self.sections:
             form.is_valid()
             for name in sorted(text.references(form.cleaned_data.get("text", "")) - known):
@@ -255,7 +255,7 @@ class Editor:
         sections = tuple(form.section() for form in self.sections)
         used = {name for section in sections for name in text.references(section.text)}
         own = {name: self.form.cleaned_data.get(name, "") for name in ("title", "slug", "description")}
-        pictures = tuple(picture for picture in self.pictures if text.reference(picture) in used)
+        pictures = tuple(picture for picture in self.pictures if picture.name in used)
         return Content(**own, sections=sections, text_pictures=pictures)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
 from typing import Any
 from urllib.parse import unquote
 
@@ -23,11 +22,6 @@ LINE_STARTS = {
     r"^([ \t]*)\+": r"\1\\+",  # a phone number, not a bullet
 }
 PIECES = ["heading", "list", "hr", "blockquote", "newline", "escape", "emphasis", "link", "image"]
-
-
-def reference(picture: StoredPicture) -> str:
-    """Return what names a picture in a text: `![A description](reference)`."""
-    return f"picture-{PurePath(picture.name).stem[:10]}"
 
 
 def _address(token: Token) -> str:
@@ -75,7 +69,7 @@ def to_html(text: str, pictures: Sequence[StoredPicture], *, top_level: int) -> 
         if token.type in ("heading_open", "heading_close"):
             first = min(first or token.tag, token.tag)
             token.tag = f"h{top_level + (token.tag > first)}"
-    env = {"pictures": {reference(p): p for p in pictures}, "sizes": "min(100vw, 38rem)"}
+    env = {"pictures": {p.name: p for p in pictures}, "sizes": "min(100vw, 38rem)"}
     return mark_safe(MARKDOWN.renderer.render(tokens, MARKDOWN.options, env))
 
 
