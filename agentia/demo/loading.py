@@ -1,17 +1,16 @@
 """Fills an empty database with the demo shop. Everything in it is sample data."""
 
 import hashlib
-import tomllib
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from agentia.demo import history
+from agentia.demo import history, pages
 from agentia.demo.flats import VIEWS, draw
+from agentia.demo.sources import data
 from agentia.fittings import sample as fittings
 from cart.models import Coupon, Pickup, ShippingRate, ShippingZone, TaxRate
 from catalog import changes
@@ -38,11 +37,6 @@ VIEW_NAMES = {"front": "from the front", "back": "from the back", "detail": "in 
 Spec = dict[str, Any]
 
 
-@cache
-def data(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
-
-
 def load() -> None:
     with changes.changing():
         house, specs = data("house"), data("pieces")["piece"]
@@ -64,6 +58,7 @@ def load() -> None:
         variants = add_pieces(specs)
         history.add_samples(specs, variants, data("reviews")["review"], _add_accounts())
         fittings.load()
+        pages.load()
         changes.touch(settings=True)
     price_history.declare(Product.objects.all())
 

@@ -5,7 +5,8 @@ import random
 from django.utils.text import slugify
 from tqdm import tqdm
 
-from agentia.demo.loading import Spec, add_pieces, data
+from agentia.demo.loading import Spec, add_pieces
+from agentia.demo.sources import data
 from catalog import changes
 from catalog.models import Product
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentia.demo.loading import data
+from agentia.demo.sources import data
 from agentia.staff.merchandising.models import Rules
 from agentia.staff.merchandising.services.margins import Margins
 from cart.models import Coupon

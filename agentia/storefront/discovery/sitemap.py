@@ -7,6 +7,8 @@ from django.contrib.sitemaps import Sitemap
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from agentia.storefront import features
+from agentia.storefront.pages import published
 from agentia.storefront.discovery.addresses import LISTING, alternates, sections
 from catalog import shelf
 from catalog.models import Product
@@ -27,7 +29,10 @@ class ShopSitemap(Sitemap):
 class PageSitemap(ShopSitemap):
     def items(self) -> list[str]:
         texts = [policy.get_absolute_url() for policy in policies().values()]
-        return ["/", LISTING, *sections().values(), "/size-guide/", reverse("fitting"), *texts]
+        texts += [page.url for page in published.pages().values()]
+        offered = {"size_guide": features.has_size_guide(), "fitting": features.has_fittings()}
+        services = [reverse(name) for name, is_set_up in offered.items() if is_set_up]
+        return ["/", LISTING, *sections().values(), *services, *texts]
 
     def location(self, path: Any) -> str:
         return path

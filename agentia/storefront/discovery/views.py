@@ -6,6 +6,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from agentia.storefront import features
+from agentia.storefront.pages import published
 from agentia.storefront.discovery import sitemap
 from agentia.storefront.discovery.addresses import origin_of, sections
 from catalog.services.shop import policies
@@ -17,6 +19,7 @@ from webmcp.registry import SITE, tools
 TEXT = "text/plain; charset=utf-8"
 XML = "application/xml; charset=utf-8"
 MAX_SECTIONS = 50
+FITTING_TOOLS = "fitting"
 
 for_a_while = cache_control(public=True, max_age=600)
 
@@ -24,13 +27,18 @@ for_a_while = cache_control(public=True, max_age=600)
 @require_safe
 @for_a_while
 def llms(request: HttpRequest) -> HttpResponse:
+    has_fittings = features.has_fittings()
     public = [item for item in tools.values() if not item.private]
+    public = [item for item in public if has_fittings or item.group != FITTING_TOOLS]
     context = {
         "origin": origin_of(request),
         "shop": get_shop(),
         "languages": [(languages.NAMES[c], languages.prefix(c)) for c in languages.offered()],
         "currencies": _countries_by_currency(),
         "sections": islice(sections().items(), MAX_SECTIONS),
+        "has_fittings": has_fittings,
+        "has_size_guide": features.has_size_guide(),
+        "pages": published.pages().values(),
         "policies": policies().values(),
         "everywhere": [item for item in public if item.group == SITE],
         "elsewhere": [item for item in public if item.group != SITE],

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from catalog.pictures import StoredPicture
 
 PICTURE_FIELDS = ("picture", "phone_picture", "phone_crop")
+#: A paragraph that is one picture. Only its description needs translating.
+LONE_PICTURE = re.compile(r"\s*!\[(?P<alt>[^\]]*)\]\([^)]*\)\s*")
 
 
 class Point(NamedTuple):
@@ -84,7 +86,9 @@ class Content:
         """Yield all that can be translated, in reading order."""
         yield from (self.title, self.description)
         for section in self.sections:
-            yield from (section.eyebrow, section.heading, *paragraphs(section.text))
+            yield from (section.eyebrow, section.heading)
+            for part in paragraphs(section.text):
+                yield picture["alt"] if (picture := LONE_PICTURE.fullmatch(part)) else part
             yield from (section.link_label, section.alt)
 
 

@@ -37,7 +37,7 @@ def _link_open(renderer: Any, tokens: Sequence[Token], n: int, options: Any, env
 def _image(renderer: Any, tokens: Sequence[Token], n: int, options: Any, env: Any) -> str:
     if not (picture := env["pictures"].get(tokens[n].attrs["src"])):
         return ""
-    context = {"picture": picture, "alt": tokens[n].content, "sizes": env["sizes"]}
+    context = {"picture": picture, "alt": translated(tokens[n].content), "sizes": env["sizes"]}
     return render_to_string("pages/picture.html", context)
 
 

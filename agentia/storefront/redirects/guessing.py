@@ -3,6 +3,10 @@
 import re
 from dataclasses import replace
 
+from anyascii import anyascii
+from django.utils.text import slugify
+
+from agentia.storefront.pages import published
 from catalog import links, normalize, shelf
 from catalog.handles import without_marks
 from catalog.models import Brand, Collection
@@ -41,7 +45,9 @@ def guess(path: str, search: str) -> str | None:
             return _collection(handle) or _designer(handle) or _listing(handle)
         case ["designers" | "brand" | "product-brand", handle]:
             return _designer(handle)
-        case ["pages" | "policies", handle]:
+        case ["pages", handle]:
+            return _page(handle) or _policy(handle)
+        case ["policies", handle]:
             return _policy(handle)
     return None
 
@@ -82,6 +88,12 @@ def _listing(handle: str) -> str:
         return links.listing_url(replace(query, category=category))
     searched = replace(query, text=rest.lower())
     return links.listing_url(searched if find(searched, limit=1).total else query)
+
+
+def _page(handle: str) -> str | None:
+    """The content page that has that slug, or once had it."""
+    page = published.once_at(slugify(anyascii(handle)))
+    return page.url if page else None
 
 
 def _policy(handle: str) -> str | None:

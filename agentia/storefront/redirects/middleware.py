@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.urls import is_valid_path
 from django.utils.encoding import escape_uri_path
 
+from agentia.storefront.pages import published
 from agentia.storefront.redirects.guessing import guess
 from agentia.storefront.redirects.models import Redirect, comparable
 from catalog.services import showcases
@@ -34,6 +35,8 @@ def _lacks_slash(request: HttpRequest) -> bool:
     match = not request.path.endswith("/") and is_valid_path(f"{request.path_info}/")
     if match and match.url_name == "collection":
         return match.kwargs["slug"] in showcases.collections()
+    if match and match.url_name == "page":
+        return match.kwargs["slug"] in published.pages()
     return bool(match)
 
 
