@@ -45,7 +45,8 @@ def _section(spec: dict[str, Any], products: Mapping[str, int]) -> Section:
     read["text"] = spec.get("text", "").format(**drawn)
     read["focus"] = Point(*spec.get("focus", ()))
     read["picks"] = tuple(
-        Pick(products[slug], Point(*mark) if mark else None) for slug, *mark in spec.get("picks", ())
+        Pick(products[slug], Point(*mark) if mark else None)
+        for slug, *mark in spec.get("picks", ())
     )
     return Section(**spec | read)
 

@@ -18,6 +18,7 @@ INSTALLED_APPS = [
     "orders",
     "agentia.accounts",
     "agentia.storefront",
+    "agentia.storefront.pages",
     "agentia.fittings",
     "agentia.storefront.discovery",
     "agentia.agents.stylist",

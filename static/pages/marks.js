@@ -5,7 +5,11 @@ const inputs = new WeakMap(); // by the button that shows the point
 
 const stageOf = (section) => section.querySelector(".field-picture .picture-stage");
 const inputsOf = (section) => [...section.querySelectorAll("[data-focus], [data-marks] ol input")];
-const pointOf = (input) => input.value.match(/(\d+),(\d+)$/)?.slice(1).map(Number);
+const pointOf = (input) =>
+  input.value
+    .match(/(\d+),(\d+)$/)
+    ?.slice(1)
+    .map(Number);
 const isFocus = (input) => input.matches("[data-focus]");
 const placeButton = (input) => input.parentElement.querySelector("[data-place]");
 
@@ -22,7 +26,9 @@ function draw(section, focused) {
     const point = pointOf(input) ?? (isFocus(input) && [50, 50]);
     if (!point) return;
     const mark = Object.assign(document.createElement("button"), { type: "button" });
-    const name = isFocus(input) ? "Focus" : input.parentElement.querySelector("[data-name]").textContent;
+    const name = isFocus(input)
+      ? "Focus"
+      : input.parentElement.querySelector("[data-name]").textContent;
     mark.textContent = isFocus(input) ? "+" : index + 1;
     mark.ariaLabel = `${name}: ${point[0]}% across, ${point[1]}% down. Arrow keys move it.`;
     Object.assign(mark.style, { left: `${point[0]}%`, top: `${point[1]}%` });
@@ -71,7 +77,10 @@ document.addEventListener("keydown", (event) => {
   if (!input || !step) return;
   event.preventDefault();
   const by = event.shiftKey ? 10 : 2;
-  put(input, (pointOf(input) ?? [50, 50]).map((n, axis) => n + by * step[axis]));
+  put(
+    input,
+    (pointOf(input) ?? [50, 50]).map((n, axis) => n + by * step[axis]),
+  );
   draw(input.closest(".page-section"), input);
 });
 

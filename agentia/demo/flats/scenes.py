@@ -30,7 +30,7 @@ def compose(width: int, height: int, ground: Sequence[str], garments: Sequence[L
         )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
-        f'height="{height}"><radialGradient id="ground" cy=".3" r=".85"><stop stop-color="{light}"/>'
-        f'<stop offset="1" stop-color="{shade}"/></radialGradient>'
+        f'height="{height}"><radialGradient id="ground" cy=".3" r=".85">'
+        f'<stop stop-color="{light}"/><stop offset="1" stop-color="{shade}"/></radialGradient>'
         f'<path d="M0 0h{width}v{height}H0z" fill="url(#ground)"/>{"".join(parts)}</svg>'
     )

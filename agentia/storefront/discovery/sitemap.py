@@ -8,8 +8,8 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from agentia.storefront import features
-from agentia.storefront.pages import published
 from agentia.storefront.discovery.addresses import LISTING, alternates, sections
+from agentia.storefront.pages import published
 from catalog import shelf
 from catalog.models import Product
 from catalog.services.shop import policies

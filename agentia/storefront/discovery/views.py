@@ -7,9 +7,9 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from agentia.storefront import features
-from agentia.storefront.pages import published
 from agentia.storefront.discovery import sitemap
 from agentia.storefront.discovery.addresses import origin_of, sections
+from agentia.storefront.pages import published
 from catalog.services.shop import policies
 from shop import languages, markets
 from shop.current import get_shop

@@ -105,7 +105,9 @@ class PageAdmin(ShopAdmin):
                 form.is_hidden_from_shoppers = showing.is_empty(section)
         title = str(page) or "Add page"
         addresses = destinations.by_address()
-        return self._render(request, "editor", page, title=title, editor=editor, addresses=addresses)
+        return self._render(
+            request, "editor", page, title=title, editor=editor, addresses=addresses
+        )
 
     def _save(self, request: HttpRequest, page: Page, editor: Editor) -> HttpResponse | None:
         """Save a valid editor and say where to go next, or give it an error."""
@@ -127,7 +129,9 @@ class PageAdmin(ShopAdmin):
         said = said if live or page.draft else "“{}” is as it was published."
         (self.log_addition if is_new else self.log_change)(request, page, said.format(page))
         self.message_user(request, said.format(page))
-        return redirect(f"admin:pages_page_{'preview' if action == 'preview' else 'change'}", page.pk)
+        return redirect(
+            f"admin:pages_page_{'preview' if action == 'preview' else 'change'}", page.pk
+        )
 
     def preview_view(self, request: HttpRequest, page_id: int) -> HttpResponse:
         page, offered = self._page(request, page_id), languages.offered()

@@ -61,7 +61,9 @@ class PointField(forms.CharField):
 def piece_choice(piece: Piece) -> Choice:
     picture = next(iter(piece.pictures), None)
     copies = (picture and picture.renditions) or {}
-    smallest = picture._replace(name=copies[min(copies, key=int)]) if picture and copies else picture
+    smallest = (
+        picture._replace(name=copies[min(copies, key=int)]) if picture and copies else picture
+    )
     about = [piece.brand, money.display(piece.cheapest.price), "" if piece.in_stock else "Sold out"]
     return {
         "id": piece.id,

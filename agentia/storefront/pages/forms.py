@@ -1,7 +1,6 @@
 """A form for each kind of section, and the editor that holds a page's."""
 
 import re
-
 from typing import Any
 
 from anyascii import anyascii
@@ -106,7 +105,7 @@ class CollectionForm(Headed):
 
     source = forms.ChoiceField(
         label="Pieces from",
-        help_text="Featured pieces include those that the desk’s campaigns place, and are all shown.",
+        help_text="Featured pieces are all shown, with those that a campaign places first.",
     )
     count = forms.TypedChoiceField(
         label="How many",
@@ -254,7 +253,9 @@ class Editor:
     def content(self) -> Content:
         sections = tuple(form.section() for form in self.sections)
         used = {name for section in sections for name in text.references(section.text)}
-        own = {name: self.form.cleaned_data.get(name, "") for name in ("title", "slug", "description")}
+        own = {
+            name: self.form.cleaned_data.get(name, "") for name in ("title", "slug", "description")
+        }
         pictures = tuple(picture for picture in self.pictures if picture.name in used)
         return Content(**own, sections=sections, text_pictures=pictures)
 

@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 from django.http import HttpRequest
 
+from agentia.storefront import features
 from cart import wishlists
 from cart.bags import is_stranger, owner_of
 from cart.gates import may_shop
@@ -14,6 +15,7 @@ from orders.services.reviews import may_review
 from shop.actors import actor_of
 
 register = template.Library()
+register.simple_tag(features.has_fittings)
 
 
 @register.filter
