@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agentia.demo.loading import data
+from agentia.demo.sources import data
 from catalog import changes
 from catalog.models import Policy, PolicyTranslation, Product, ProductTranslation
 from catalog.services import phrases

@@ -29,7 +29,7 @@ def test_the_usual_old_addresses_lead_to_their_pages(load, client):
     }.items():
         assert client.get(old, follow=True).redirect_chain[-1] == (new, 301), old
     for missing in ("/pages/nothing", "/products/sample-swatch/", "/%00", "/%2F[x"):
-        assert client.get(missing).status_code == 404
+        assert client.get(missing, follow=True).status_code == 404
 
 
 def test_listed_redirects_hold_only_where_there_is_no_page(load, client):

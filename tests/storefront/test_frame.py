@@ -68,7 +68,8 @@ def test_a_campaign_has_a_banner_and_leads_the_home_page(client, demo):
     home = client.get("/")
     assert "Linen week · until" in words(home)
     assert "Later · until" not in words(home)
-    assert (cards(home)[0], len(cards(home))) == (last.slug, 12)
+    featured = cards(home)[:-7]  # the look and the chosen pieces follow
+    assert (featured[0], len(featured)) == (last.slug, 12)
 
 
 def test_a_policy_is_linked_and_shown_as_text(client, demo):
