@@ -12,6 +12,12 @@ FIRST_DIGITS = {13: [4], 14: [3], 15: [3], 16: [2, 3, 4, 5, 6]}  # by a card's l
 IDENTIFIERS = ("Id", "Ids", "url")  # may be all digits, and must come back unchanged
 
 
+class Public(str):
+    """Text that the site publishes to everyone, so that the addresses in it are not masked."""
+
+    __slots__ = ()
+
+
 def hide_cards(text: str, runs: re.Pattern[str] = CARD) -> str:
     """Hide each of the pattern's runs of digits that can be a card number."""
     return runs.sub(lambda run: HIDDEN if _is_card(re.findall(r"\d+", run[0])) else run[0], text)
@@ -70,6 +76,8 @@ def _plain(key: Any) -> str:
 
 
 def _walk(value: Any, private: set[str], key: str = "") -> Any:
+    if isinstance(value, Public):
+        return value
     if isinstance(value, str):
         is_identifier = key.endswith(IDENTIFIERS) and "@" not in value
         return _hide_private(value) if is_identifier else redact_text(value)

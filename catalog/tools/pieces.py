@@ -19,6 +19,7 @@ from webmcp import budget, page
 from webmcp.budget import Paged
 from webmcp.errors import Refusal, Result
 from webmcp.forms import PagedForm
+from webmcp.redact import Public
 from webmcp.registry import tool
 
 
@@ -80,8 +81,8 @@ def _safety(piece: Piece) -> Result:
         return {}
     return {
         "identifier": found.identifier,
-        "maker": ", ".join(found.maker),
-        "euRepresentative": ", ".join(found.representative),
+        "maker": Public(", ".join(found.maker)),
+        "euRepresentative": Public(", ".join(found.representative)),
         "warnings": found.warnings,
     }
 
@@ -169,7 +170,7 @@ def search_policies(request: HttpRequest, *, query: str) -> Result:
     passages = [
         {
             "title": passage.heading or passage.title,
-            "text": shorten(passage.text, 380, placeholder=" …"),
+            "text": Public(shorten(passage.text, 380, placeholder=" …")),
             "url": passage.url,
         }
         for passage in policy_search.search(query)[:3]

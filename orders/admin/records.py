@@ -81,7 +81,7 @@ class OrderLineAdmin(RecordAdmin):
         "refunded",
     ]
     readonly_fields: ClassVar[Any] = [*list_display, charged("discount"), charged("tax")]
-    search_fields = ["order__number", "name", "sku"]
+    search_fields = ["order__number", "name", "own_title", "sku"]
     search_help_text = "An order number, a piece's name or a SKU."
 
 
@@ -142,7 +142,7 @@ class RefundAdmin(RecordAdmin):
 class ReturnAdmin(RecordAdmin):
     list_display = [
         "its_order",
-        "title",
+        "piece",
         "quantity",
         "status",
         "exchange_size",
@@ -153,8 +153,17 @@ class ReturnAdmin(RecordAdmin):
     readonly_fields: ClassVar[Any] = [*list_display, "restocked", "tracking_number"]
     list_filter = ["status"]
     list_select_related = ["line__order"]
-    search_fields = ["line__order__number", "line__order__full_name", "title", "line__sku"]
+    search_fields = [
+        "line__order__number",
+        "line__order__full_name",
+        "title",
+        "own_title",
+        "line__sku",
+    ]
     search_help_text = "An order number, a name, a piece or a SKU."
+
+    def piece(self, asked: ReturnRequest) -> str:
+        return asked.staff_title
 
 
 @admin.register(Dispute)

@@ -142,7 +142,7 @@ def _line(order: Order, wanted: dict[str, Any]) -> OrderLine:
 @step(FULFIL)
 def change(order: Order, data: QueryDict) -> str:
     wanted = cleaned(SwapForm(data))
-    return f"Changed to {exchanges.change(_line(order, wanted), **wanted).title}."
+    return f"Changed to {exchanges.change(_line(order, wanted), **wanted).staff_title}."
 
 
 @step(REFUND)

@@ -26,12 +26,15 @@ class UnsettledFilter(admin.SimpleListFilter):
 
 class WithdrawnLineInline(ReadOnly, admin.TabularInline):
     model = WithdrawnLine
-    fields = ["title", "quantity"]
+    fields = readonly_fields = ["piece", "quantity"]
+
+    def piece(self, part: WithdrawnLine) -> str:
+        return part.staff_title
 
 
 @admin.register(Withdrawal)
 class WithdrawalAdmin(RecordAdmin):
-    list_display = ["made_at", "its_order", "name", "whole", charged("amount"), "refund_by"]
+    list_display = ["made_at", "its_order", "name", "whole", "late", charged("amount"), "refund_by"]
     readonly_fields: ClassVar[Any] = [*list_display, charged("shipping")]
     list_filter = [UnsettledFilter]
     inlines = [WithdrawnLineInline]

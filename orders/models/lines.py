@@ -2,10 +2,11 @@ from django.db import models
 
 from catalog.models import Product, Variant
 from orders.models.orders import Order
+from orders.models.titles import WithOwnTitle
 from shop.fields import MoneyField
 
 
-class OrderLine(models.Model):
+class OrderLine(WithOwnTitle):
     order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
     product = models.ForeignKey(Product, models.SET_NULL, null=True, related_name="order_lines")
     variant = models.ForeignKey(Variant, models.SET_NULL, null=True, related_name="order_lines")
@@ -63,3 +64,8 @@ class OrderLine(models.Model):
     @property
     def title(self) -> str:
         return ", ".join(filter(None, [self.name, self.label]))
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """What a return or a withdrawal copies, since an exchange can rename the line."""
+        return {"title": self.title, "own_title": self.own_title}

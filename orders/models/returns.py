@@ -3,10 +3,11 @@ from django.utils import timezone
 from django.utils.translation import pgettext
 
 from orders.models.lines import OrderLine
+from orders.models.titles import WithOwnTitle
 from orders.models.withdrawals import Withdrawal
 
 
-class ReturnRequest(models.Model):
+class ReturnRequest(WithOwnTitle):
     class Status(models.TextChoices):
         REQUESTED = "REQUESTED"
         RECEIVED = "RECEIVED"

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from orders.models.lines import OrderLine
 from orders.models.orders import Order
+from orders.models.titles import WithOwnTitle
 from shop.fields import MoneyField
 
 #: To withdraw, to send the goods back, and to refund: the law gives as many days for each.
@@ -19,6 +20,7 @@ class Withdrawal(models.Model):
     name = models.CharField(max_length=120)
     made_at = models.DateTimeField("received", default=timezone.now)
     whole = models.BooleanField(default=False, help_text="It leaves nothing of the order.")
+    late = models.BooleanField(default=False, help_text="It came just after the last day.")
     amount = MoneyField("refund", help_text="As acknowledged. Nothing, if the order was unpaid.")
     shipping = MoneyField("of which shipping", default=0)
     deferred = models.BooleanField(
@@ -46,9 +48,10 @@ class Withdrawal(models.Model):
         return self.deferred or any(asked.status in asked.OPEN for asked in self.returns.all())
 
 
-class WithdrawnLine(models.Model):
+class WithdrawnLine(WithOwnTitle):
     withdrawal = models.ForeignKey(Withdrawal, models.CASCADE, related_name="lines")
-    line = models.ForeignKey(OrderLine, models.PROTECT, related_name="withdrawn")
+    # Empty once the line has been taken off an unpaid order.
+    line = models.ForeignKey(OrderLine, models.SET_NULL, null=True, related_name="withdrawn")
     title = models.CharField("piece", max_length=1100)
     quantity = models.PositiveIntegerField()
 

@@ -24,6 +24,7 @@ from orders.services import (
     billing,
     confirming,
     delivery,
+    exchanges,
     paying,
     taxes,
     terms,
@@ -266,12 +267,13 @@ def _write(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
             product_id=line.piece.id,
             variant_id=line.id,
             gift_card=line.is_gift_card,
+            own_title=exchanges.own_title(line.piece, line.item),
             **{name: getattr(line.item, name) for name in ("size", "color", "sku")},
             **{name: getattr(line, name) for name in ("slug", "name", "label", "quantity")},
             **taxes.line_fields(line),
         )
         for line in priced.lines
-        if line.piece
+        if line.piece and line.item
     )
     if order.awaits_confirmation:
         confirming.begin(order)

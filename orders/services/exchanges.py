@@ -1,5 +1,6 @@
 """Swapping a line for another size or colour of the same piece, at the same price."""
 
+from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 
@@ -11,7 +12,7 @@ from catalog.shelf import Item, Piece
 from catalog.shelf.pricing import Pricing
 from orders.models import Order, OrderLine
 from orders.services import emails, holding, status, summaries
-from shop import markets
+from shop import languages, markets
 from webmcp.errors import Refusal
 
 
@@ -56,9 +57,17 @@ def covers(item: Item, units: int) -> bool:
     return item.stock is None or item.stock >= units
 
 
+def own_title(piece: Piece, item: Item) -> str:
+    """Return a line's title in the shop's main language."""
+    with languages.using(languages.main()):
+        return ", ".join(filter(None, [piece.name, item.label]))
+
+
 def relabel(line: OrderLine, item: Item) -> None:
-    line.variant_id = item.id
-    line.label, line.size, line.color, line.sku = item.label, item.size, item.color, item.sku
+    line.variant_id, line.size, line.color, line.sku = item.id, item.size, item.color, item.sku
+    line.own_title = own_title(piece_of(line), item)
+    with languages.using(line.order.language):  # whoever makes the change
+        line.label = item.label
     line.save()
 
 
@@ -101,13 +110,13 @@ def change(
             if variant_id == line.variant_id:  # the form was sent twice
                 return line
             size, color = _options(line, variant_id)
-        item, before = check(order, line, size=size, color=color), line.title
+        item, before = check(order, line, size=size, color=color), copy(line)
         swap = [(line.variant_id, line.left), (item.id, -line.left)]
         holding.move(order, swap, stock.Reason.EXCHANGED)
         relabel(line, item)
-        emails.to_shopper("changed", order, line=line, before=before)
+        emails.to_shopper("changed", order, line=line, before=before.title)
         if order.status == Order.Status.PROCESSING:  # nobody packs an order before it is paid
-            emails.to_owner("repack", order, line=line, before=before)
+            emails.to_owner("repack", order, line=line, before=before.staff_title)
     return line
 
 

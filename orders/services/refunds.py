@@ -138,7 +138,7 @@ def settle_deferred(order: Order) -> None:
     for withdrawal in order.withdrawals.filter(deferred=True):
         status.write(withdrawal, deferred=False)
         parts = withdrawal.lines.select_related("line")
-        units = {part.line_id: min(part.quantity, part.line.left) for part in parts}
+        units = {p.line.pk: min(p.quantity, p.line.left) for p in parts if p.line}
         if any(units.values()):  # or staff have refunded them meanwhile
             by_line(order, units, restock=True, withdrawal=withdrawal)
 

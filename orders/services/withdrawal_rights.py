@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -13,10 +14,10 @@ from cart import reach
 from orders.giftcards import selling
 from orders.models import Order, OrderLine, ReturnRequest
 from orders.models.withdrawals import PERIOD
-from orders.services import access, refunds, summaries, taxes
+from orders.services import access, reducing, refunds, summaries, taxes
 from shop import consumer_law, formats, mail, money
 from shop.actors import Actor
-from shop.current import setting
+from shop.current import get_shop, setting
 from webmcp.errors import Refusal
 from webmcp.limits import Limit
 
@@ -25,6 +26,9 @@ MISSES = Limit("withdrawal", each=10, crowd=10, seconds=600)
 #: A parcel that is never marked delivered is taken to have arrived within this time.
 MAX_TRANSIT = timedelta(days=365)
 SATURDAY = 5
+#: Public holidays extend the period and the shop knows none, so it takes a withdrawal this much
+#: later and lets staff judge. Easter and Christmas add up to five days, and time zones one.
+GRACE = timedelta(days=6)
 
 
 @setting
@@ -47,7 +51,7 @@ def last_day(order: Order) -> date | None:
 
 def _in_time(order: Order) -> bool:
     if last := last_day(order):
-        return timezone.localdate() <= last
+        return timezone.localdate() <= last + GRACE
     return not order.shipped_at or timezone.now() <= order.shipped_at + MAX_TRANSIT + PERIOD
 
 
@@ -97,6 +101,8 @@ class Draft:
     order: Order
     #: One for each line that can still be withdrawn from.
     choices: list[Part]
+    #: Whether it comes after the last day, but within `GRACE`.
+    late: bool = False
 
     @property
     def parts(self) -> list[Part]:
@@ -109,6 +115,21 @@ class Draft:
     @property
     def unpaid(self) -> bool:
         return self.order.status == Status.PENDING
+
+    @property
+    def shipped(self) -> bool:
+        return self.order.status in (Status.SHIPPED, Status.DELIVERED)
+
+    @property
+    def units(self) -> dict[int, int]:
+        return {part.line.pk: part.quantity for part in self.parts}
+
+    @cached_property
+    def new_total(self) -> int | None:
+        """What is left to pay, if the pieces are simply taken off an unpaid order."""
+        if self.whole or not reducing.is_possible(self.order):
+            return None
+        return int(reducing.remainder(self.order, self.units).amounts["total"])
 
     @property
     def shipping(self) -> int:
@@ -132,6 +153,7 @@ class Draft:
         """The refund, as the page and the dialog list it."""
         rows = [(_("Shipping"), self.shipping)] if self.shipping else []
         rows += [] if self.unpaid else [(_("Refund"), self.amount)]
+        rows += [] if self.new_total is None else [(_("Left to pay"), self.new_total)]
         return [(name, money.display(amount, self.order.currency)) for name, amount in rows]
 
     @property
@@ -139,6 +161,13 @@ class Draft:
         """What happens next, in the words of the page, the dialog and the acknowledgement."""
         if self.unpaid and self.whole:
             return [_("The order is cancelled, and there is nothing to pay.")]
+        if self.new_total is not None:
+            return [
+                _(
+                    "These pieces are taken off the order. Pay only what is left. "
+                    "If you have already sent more, we refund the difference."
+                )
+            ]
         if self.unpaid:
             return [
                 _(
@@ -151,6 +180,12 @@ class Draft:
             notes.append(_("What is unspent on these gift cards is cancelled, and refunded."))
         if self.order.prepaid and self.has_goods:
             notes.append(_("What a gift card or store credit paid goes back to it first."))
+        if self.late:
+            late = _(
+                "By our records the time to withdraw has just ended. A public holiday or a later "
+                "delivery extends it, so we take your withdrawal, and write to you if it is late."
+            )
+            notes.insert(0, late)
         return notes
 
     @property
@@ -166,6 +201,10 @@ class Draft:
                 "14 days, but may wait for the pieces or for proof that you have sent them."
             )
         ]
+        if get_shop().pays_return_postage:
+            notes.append(_("We bear the cost of returning the goods."))
+        else:
+            notes.append(_("You bear the direct cost of returning the goods."))
         if self.shipping_kept:
             extra = money.display(self.shipping_kept, self.order.currency)
             note = _("The %(amount)s that you paid above standard delivery is not refunded.")
@@ -218,7 +257,8 @@ def draft(order: Order, units: Mapping[int, int] | None = None, *, in_time: bool
         raise Refusal("NOT_WITHDRAWABLE", message % {"order": order})
     if not (in_time or _in_time(order)):
         raise Refusal("NOT_WITHDRAWABLE", _too_late(order))
-    return Draft(order, [part for part in parts if part.open])
+    late = not in_time and timezone.localdate() > (last_day(order) or date.max)
+    return Draft(order, [part for part in parts if part.open], late)
 
 
 def may_withdraw(order: Order) -> bool:

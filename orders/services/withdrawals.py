@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from orders.models import Order, Refund, ReturnRequest, Withdrawal, WithdrawnLine
-from orders.services import cancelling, emails, refunds, returns, status, summaries
+from orders.services import cancelling, emails, reducing, refunds, returns, status, summaries
 from orders.services.withdrawal_rights import Draft, Part, draft
 from webmcp.errors import Refusal
 
@@ -40,7 +40,7 @@ def withdraw(
         if key and (known := order.withdrawals.filter(key=key).first()):
             return known
         planned = check(order, units, in_time=bool(received))
-        shipped = order.status in returns.SENT
+        reduces = planned.new_total is not None
         made = order.withdrawals.create(
             key=key,
             name=name,
@@ -48,19 +48,22 @@ def withdraw(
             whole=planned.whole,
             amount=planned.amount,
             shipping=planned.shipping,
-            deferred=not shipped,
+            deferred=not (planned.shipped or reduces),
+            late=planned.late,
         )
         WithdrawnLine.objects.bulk_create(
-            WithdrawnLine(withdrawal=made, line=p.line, title=p.line.title, quantity=p.quantity)
+            WithdrawnLine(withdrawal=made, line=p.line, **p.line.titles, quantity=p.quantity)
             for p in planned.parts
         )
         emails.to_shopper("withdrawn", order, withdrawal=made, draft=planned)
         emails.to_owner("new_withdrawal", order, withdrawal=made, draft=planned)
-        if shipped:
+        if planned.shipped:
             for part in planned.parts:
                 _expect_back(made, part)
             if not summaries.refunds_stopped(order):
                 _settle_gift_cards(made)
+        elif reduces:
+            reducing.take_off(order, planned.units)
         elif planned.unpaid and planned.whole:
             cancelling.cancel(order, reason=CANCEL_REASON, notify=False)
         elif not (planned.unpaid or summaries.refunds_stopped(order)):
@@ -82,7 +85,7 @@ def _expect_back(made: Withdrawal, part: Part) -> None:
     fresh = min(part.quantity, refunds.free_units(line))
     ordinary = [r for r in line.returns.all() if r.status in r.OPEN and not r.withdrawal_id]
     if fresh:
-        made.returns.create(line=line, title=line.title, quantity=fresh)
+        made.returns.create(line=line, **line.titles, quantity=fresh)
     wanted = part.quantity - fresh
     for asked in ordinary:
         if not (moved := min(wanted, asked.quantity)):

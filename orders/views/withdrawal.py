@@ -37,7 +37,7 @@ def confirm(request: HttpRequest) -> HttpResponse:
     if order := _order(request, form):
         try:
             units = _units(request, order)
-            key = consent.digest(request.POST.get("key", ""), units)
+            key = consent.digest(request.POST.get("key", ""), _chosen(request))
             made = withdrawals.withdraw(order, units, name=form.cleaned_data["name"], key=key)
         except ValidationError as refusal:
             return _choose(request, form, order, problem=refusal.messages[0])
@@ -82,11 +82,16 @@ def _order(request: HttpRequest, form: StatementForm) -> Order | None:
     return None
 
 
+def _chosen(request: HttpRequest) -> dict[str, Any]:
+    """Return the quantities as they were sent, also of lines that have left the order since."""
+    return {name: request.POST[name] for name in sorted(request.POST) if name.startswith("line")}
+
+
 def _units(request: HttpRequest, order: Order) -> dict[int, int] | None:
     """Return the quantities that were chosen, or None if the form had none to choose."""
-    form = UnitsForm(request.POST, order)
-    if not form.fields.keys() & request.POST.keys():
+    if not _chosen(request):
         return None
+    form = UnitsForm(request.POST, order)
     cleaned(form)
     return form.units()
 

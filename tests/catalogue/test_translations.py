@@ -12,7 +12,8 @@ from cart.models import ShippingRate, ShippingZone
 from catalog.models import Phrase, Policy, PolicyTranslation, Product, ProductTranslation
 from catalog.models.translations import phrase_digest
 from catalog.services import phrases
-from orders.models import PaymentMethod
+from orders.models import Order, PaymentMethod
+from orders.services import exchanges
 from shop.models import Shop
 from tests.helpers import ADDRESS, BLOUSE, Agent
 from tests.orders.counter import emails
@@ -103,7 +104,7 @@ def test_search_finds_the_translations_while_their_language_is_on(imported, clie
     assert found("Quirinal") == ["wrap-dress"]
 
 
-def test_the_bag_the_order_and_its_mail_are_in_her_language(imported, client):
+def test_the_bag_the_order_and_its_mail_are_in_her_language(imported, client, owner):
     named = {"productId": "Wickelkleid Quirinal", "color": "Nachthimmel", "size": "M"}
     line = call(client, "add_to_cart", **named)["result"]["cart"]["lines"][0]
     assert (line["name"], line["color"]) == ("Wickelkleid Quirinal", "Nachthimmel")
@@ -111,9 +112,16 @@ def test_the_bag_the_order_and_its_mail_are_in_her_language(imported, client):
     assert "Crêpe Wrap Dress Navy / M" in words(client.get("/cart/"))
     asked = call(client, "create_order", **ADDRESS, email="guest@example.com")
     assert client.post(asked["confirm"]["url"]).json()["result"]["success"]
-    mail = next(mail for mail in emails() if mail.to == ["guest@example.com"])
+    mail = emails("guest@example.com")[0]
     for text in ("Wickelkleid Quirinal", "Nachthimmel", "Kurier"):
         assert text in mail.body
+
+    order, own_title = Order.objects.get(), "Crêpe Wrap Dress, Navy / M"
+    assert own_title in next(mail.body for mail in emails("owner@example.com"))
+    assert own_title in owner.get(f"/admin/orders/order/{order.pk}/change/").text
+    line = order.lines.get()
+    exchanges.relabel(line, exchanges.substitute(line, 0, size="S"))  # as staff do, in English
+    assert (line.label, line.staff_title) == ("Nachthimmel / S", "Crêpe Wrap Dress, Navy / S")
 
 
 def test_a_changed_text_is_not_shown_in_its_old_translation(shop, client):

@@ -58,7 +58,7 @@ def test_a_brands_maker_shows_on_its_pieces_and_survives_a_merge(milan, client):
         result = Agent().call("get_product_details", productId=product.slug)["product"]
         assert "Sample &lt;Mills&gt; Ltd<br>3 Example Lane<br>Leeds<br>United Kingdom" in page
         assert "Sample Import GmbH" in page and f"Reference {product.slug}" in words(page)
-        assert result["maker"].endswith("Leeds, United Kingdom, m***@example.com")
+        assert result["maker"].endswith("Leeds, United Kingdom, mills@example.com")
         assert result["euRepresentative"].endswith("https://example.com/eu")
         assert (result["warnings"], result["identifier"]) == (MAKER["warnings"], product.slug)
 

@@ -5,6 +5,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from cart.models import Coupon
+from catalog.models import Variant
 from orders.models import Order, ReturnRequest, Withdrawal
 from shop import formats
 from tests.law.boutique import BERLIN, EMAIL, NEW_YORK, words
@@ -89,13 +91,30 @@ def test_before_shipping_a_withdrawal_is_refunded_at_once_with_all_its_delivery(
     assert (state(order), refunds(order)[1]) == ("CANCELLED", (13000, 3000))
 
 
-def test_an_unpaid_order_is_cancelled_or_refunded_in_part_once_it_is_paid(milan):
-    whole, part = (milan.order((100, 2), steps=[]) for _ in range(2))
+def test_an_unpaid_order_is_cancelled_or_costs_only_what_she_keeps(milan):
+    whole, part = (milan.order((450, 1), (100, 3), steps=[]) for _ in range(2))
+    coat = part.lines.first()
+    Variant.objects.filter(pk=coat.variant_id).update(tracked=True)
     withdraw(whole)
     assert (state(whole), refunds(whole)) == ("CANCELLED", [])
-    assert "as soon as the order is paid" in withdraw(part, 1)
+    sent = statement(part, key="form", **{f"line{line.pk}": 1 for line in part.lines.all()})
+    assert "Left to pay €212.00" in words(Client().post("/withdraw/", sent).text)
+    for _ in "twice":
+        page = Client().post("/withdraw/confirm/", sent, follow=True).text
+        assert "Its total is now €212.00" in words(page) and coat.name in page
+    mail = [mail.body for mail in emails() if "withdrawal" in mail.subject][-1]
+    assert "Left to pay: €212.00" in mail and "send the pieces back" not in mail
+    assert Variant.objects.get(pk=coat.variant_id).stock == 1
     work(milan.owner, part, "mark_paid")
-    assert (state(part), refunds(part)) == ("PROCESSING", [(10000, 0)])
+    assert (state(part), refunds(part), part.payments.get().amount) == ("PROCESSING", [], 21200)
+    assert list(part.taxes.values_list("base", "tax")) == [(16393, 3607), (984, 216)]
+
+
+def test_what_is_left_of_an_unpaid_order_keeps_its_discount_and_adds_its_tax(new_york):
+    Coupon.objects.create(code="TEN", kind=Coupon.Kind.PERCENT, percent=10)
+    order = new_york.order((33.33, 3), (50, 1), to=BERLIN, steps=[], couponCode="TEN")
+    assert "Its total is now $140.39" in withdraw(order, 1, 0)
+    assert "Its total is now $50.39" in withdraw(order, 1, 1, key="second")
 
 
 def test_pieces_that_were_to_be_exchanged_can_still_be_withdrawn_from(milan):
@@ -119,6 +138,11 @@ def test_the_14_days_run_from_receipt(milan, received, last):
     with patch("django.utils.timezone.now", return_value=moment.replace(day=last, hour=23)):
         assert "We have your withdrawal" in withdraw(order, 1)
     with patch("django.utils.timezone.now", return_value=moment.replace(day=last + 1, hour=0)):
+        assert "We have your withdrawal" in withdraw(order, 1, key="after a holiday")
+        assert list(order.withdrawals.values_list("late", flat=True)) == [False, True]
+        staff_page = milan.owner.client.get(f"/admin/orders/order/{order.pk}/change/").text
+        assert staff_page.count("It came just after the last day") == 1
+    with patch("django.utils.timezone.now", return_value=moment.replace(day=last + 7, hour=0)):
         assert f"ended on {last} January 2027" in withdraw(order, 1, key="late")
         by_post = {f"line{order.lines.get().pk}": 1, "received": "2027-01-10T12:00"}
         assert "Recorded" in work(milan.owner, order, "record_withdrawal", **by_post)
