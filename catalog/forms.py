@@ -24,7 +24,7 @@ from shop import numbers
 from shop.money import AmountField
 from webmcp.forms import Form, ListField, LiveChoiceField, OneOrMoreField, PagedForm, suggest
 
-SOURCE_OF_IDS = "From earlier results, or a name"
+SOURCE_OF_IDS = "From earlier results"
 MAX_VALUES = 20  # of one filter
 FACET_LABELS = {
     "gender": _("Department"),
@@ -41,7 +41,8 @@ def choices(*names: str) -> list[tuple[str, str]]:
 
 
 def product_field(*, required: bool = True) -> forms.CharField:
-    return forms.CharField(required=required, max_length=255, help_text=SOURCE_OF_IDS)
+    help_text = f"{SOURCE_OF_IDS}, or a name" if required else SOURCE_OF_IDS
+    return forms.CharField(required=required, max_length=255, help_text=help_text)
 
 
 def products_field(*, required: bool = True) -> ListField:
@@ -98,7 +99,7 @@ class ShowcaseField(forms.CharField):
     """Cleans a slug or a name to its `Showcase`. A list would outgrow the tools' budget."""
 
     def __init__(self) -> None:
-        super().__init__(required=False, max_length=255, help_text="Or designer; slug or name")
+        super().__init__(required=False, max_length=255, help_text="Or designer")
 
     def clean(self, value: Any) -> Any:
         if not (text := super().clean(value)):
@@ -140,10 +141,10 @@ class QueryForm(Form):
     brand = facet_field("brand", "Label")
     collection = ShowcaseField()
     exclude = forms.CharField(
-        required=False, max_length=60, label=_("Leave out"), help_text="What to leave out"
+        required=False, max_length=60, label=_("Leave out"), help_text="Leave out"
     )
-    min_price = _price_bound(_("Lowest price"), "Lowest price")
-    max_price = _price_bound(_("Highest price"), "Highest price")
+    min_price = _price_bound(_("Lowest price"), "From")
+    max_price = _price_bound(_("Highest price"), "Up to")
     min_rating = numbers.FloatField(
         required=False, min_value=0, max_value=5, label=_("Rating"), help_text="Least stars"
     )
@@ -217,7 +218,7 @@ class RecommendationForm(PagedForm):
     kind = forms.ChoiceField(choices=choices(*KINDS), required=False, help_text="Else both")
     category = facet_field("category", "Category")
     size = facet_field("size", "Size in stock")
-    max_price = _price_bound(_("Highest price"), "Highest price")
+    max_price = _price_bound(_("Highest price"), "Up to")
 
 
 def _measurement(name: str, help_text: Any) -> forms.DecimalField:
