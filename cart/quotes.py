@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from cart import arrival, coupons, gift_cards, places, rates
+from cart import arrival, coupons, places, rates
 from cart.discounts import combining, earning
 from cart.models import Bag, Coupon, ShippingRate
 from cart.places import Place
@@ -212,12 +212,30 @@ def quote(
         if goods:
             _apply_tax(result)
         earning.settle(result)
-        gift_cards.add_to_quote(result, lines)
+        _add_gift_cards(result, lines)
     if lines and result.currency != browsed.currency:
         result.notes.insert(0, _other_currency(result))
     awaited = [(line.name, line.item) for line in lines if line.item and line.is_awaited]
     result.notes += dict.fromkeys(arrival.preorder_note(*pair) for pair in awaited[:MAX_NOTED])
     return result
+
+
+def _add_gift_cards(result: Quote, lines: list[Line]) -> None:
+    """Add gift cards to a quote of the goods, last, so no discount, shipping or tax sees one."""
+    cards = [line for line in lines if line.is_gift_card]
+    if not cards:
+        return
+    for line in cards:
+        line.tax_percent = None
+    result.lines, result.gift_cards_sold = lines, sum(line.amount for line in cards)
+    result.subtotal += result.gift_cards_sold
+    result.charges.append(Charge(None, False, result.gift_cards_sold, 0))
+    if len(cards) == len(lines):
+        result.digital, result.collected, result.options = True, False, []
+        result.rate = ShippingRate(name="", price=0, min_days=None, max_days=None)
+        result.coupon, result.automatic_discounts, result.notes = None, [], []
+    if result.coupon_code:
+        result.notes.append(_("Discounts do not apply to gift cards."))
 
 
 def _other_currency(result: Quote) -> str:

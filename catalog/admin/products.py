@@ -209,7 +209,7 @@ class ProductAdmin(
         with photo_colors.following_renames(product):
             super().save_related(request, form, formsets, change)
         photos.add_photos(product, form.cleaned_data["new_photos"])
-        if product.gift_card and "gift_card" in form.changed_data:
+        if product.gift_card:
             product.variants.update(tracked=False, taxable=False)
         edits = {name for rows in formsets for row in rows for name in row.changed_data}
         edits.update(form.changed_data)

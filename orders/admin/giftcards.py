@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
@@ -14,7 +14,7 @@ from orders.admin.giftcard_forms import AdjustForm, ImportForm, IssueForm, SendF
 from orders.giftcards import importing, issuing, ledger
 from orders.models import GiftCard, GiftCardMove
 from shop import gift_codes, money
-from shop.admin.base import ReadOnly, ShopAdmin, amount, save_edits
+from shop.admin.base import ReadOnly, ReadOnlyAdmin, ShopAdmin, amount, save_edits
 from webmcp.errors import show_in
 
 CHANGE = "admin:orders_giftcard_change"
@@ -46,6 +46,18 @@ class MoveInline(ReadOnly, admin.TabularInline):
         return super().get_queryset(request).select_related("card", "order", "by")
 
 
+@admin.register(GiftCardMove)
+class GiftCardMoveAdmin(ReadOnlyAdmin):
+    list_display: ClassVar[Any] = ["at", "card", "reason", MOVED, "order", "note", "by"]
+    fields = readonly_fields = list_display
+    list_filter = ["reason", "at"]
+    list_select_related = ["card", "order", "by"]
+    ordering = ["-id"]
+    search_fields = ["card__last_characters", "order__number"]
+    search_help_text = "A code’s last four characters, or an order number."
+    show_full_result_count = False
+
+
 @admin.register(GiftCard)
 class GiftCardAdmin(ShopAdmin):
     list_display: ClassVar[Any] = ["__str__", "holder", BALANCE, "state", "expires_on", "issued_at"]
@@ -68,7 +80,7 @@ class GiftCardAdmin(ShopAdmin):
             "Expired": card.is_expired,
             "Empty": not card.balance,
         }
-        return next((name for name, holds in states.items() if holds), "Can be spent")
+        return next((name for name, holds in states.items() if holds), "Active")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -83,8 +95,7 @@ class GiftCardAdmin(ShopAdmin):
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         held = ledger.usable().filter(balance__gt=0).order_by("currency").values_list("currency")
-        sums = held.annotate(Sum("balance"), Count("pk"))
-        owed = [f"{money.display(int(total), code)} on {count:,}" for code, total, count in sums]
+        owed = [money.display(int(total), code) for code, total in held.annotate(Sum("balance"))]
         return super().changelist_view(request, {"owed": owed})
 
     def get_urls(self) -> list[URLPattern]:
@@ -116,6 +127,8 @@ class GiftCardAdmin(ShopAdmin):
         self.log_addition(request, card, "Issued.")
         if code and not card.email:
             return self._page(request, "code", str(card), card=card, code=code)
+        if card.user and not card.user.email_confirmed:
+            messages.warning(request, "That account has not confirmed its address. Is it hers?")
         messages.success(request, f"{card} is issued, and mailed to {self.holder(card)}.")
         return redirect(CHANGE, card.pk)
 

@@ -58,6 +58,8 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
     lines = summary_lines(order.lines.all(), order.currency)
     facts = [(_("Reason"), reason)] if reason else []
     note = _("What was paid is refunded.") if order.status == Order.Status.PROCESSING else ""
+    if note and order.gift_cards_sold:
+        note += " " + _("Its gift cards are cancelled. What was spent of them is not refunded.")
     title = _("Cancel order %(order)s?") % {"order": order}
     return Summary(title, lines, order.totals[-3 if order.prepaid else -1 :], facts, note)
 

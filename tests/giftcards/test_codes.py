@@ -60,7 +60,7 @@ def test_staff_issue_once_then_adjust_send_again_and_disable(maison):
     assert "only €50.00" in staff.post(f"{page}/adjust/", {"change": "-60", "note": "Slip"}).text
     staff.post(f"{page}/adjust/", {"change": "-7,50", "note": "Paid in the boutique"})
     assert "Paid in the boutique" in staff.get(f"{page}/change/").text
-    assert "Still to be spent: €42.50 on 1" in staff.get(CARDS).text
+    assert "Still to be spent: €42.50" in staff.get(CARDS).text
     earlier = holding(first)
     staff.post(f"{page}/send/", {"email": "right@example.com"})
     assert "no gift card with that code" in enter(Agent(), first)

@@ -9,11 +9,13 @@ from django.contrib.auth.models import Group
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from orders.giftcards import issuing
 from orders.models import (
     BillingAddress,
     Dispute,
     DocumentFile,
     GatewayRefusal,
+    GiftCard,
     Order,
     RefundLine,
     RefundTax,
@@ -54,6 +56,7 @@ def test_every_model_has_pages_whose_queries_do_not_grow(agent, staff):
         )
         GatewayRefusal.objects.create(order=order, reason=f"Refused {order}")
         Withdrawal.objects.create(order=order, name="Sample Shopper", amount=0)
+        issuing.issue(GiftCard(currency="USD"), 100, reason="issued")
         emails()  # issues its documents
         with CaptureQueriesContext(connection) as queries:
             for model in models:

@@ -5,6 +5,7 @@ All under `admin/` is for staff with a permission, unless it is named.
 
 ROUTES = {
     "anyone": """
+        /gift-cards/
         /filters/<str:name>/ /collections/<str:slug>/ /designers/ /designers/<str:slug>/
         / /products/ /products/<str:slug>/ /products/compare/ /compare/ /search/ /size-guide/
         /checkout/regions/ /back-in-stock/ /withdraw/ /withdraw/confirm/ /withdraw/done/
@@ -19,7 +20,7 @@ ROUTES = {
     # Guests too, unless the shop is for members only.
     "shoppers": """
         /cart/ /cart/add/ /cart/update/ /cart/restore/ /cart/coupon/ /checkout/ /checkout/summary/
-        /wishlist/ /wishlist/add/ /wishlist/remove/
+        /wishlist/ /wishlist/add/ /wishlist/remove/ /checkout/gift-cards/
     """,
     "members": """
         /account/ /account/password/ /account/data/ /account/delete/ /account/orders/
