@@ -46,13 +46,13 @@ def find(query: Query, *, offset: int = 0, limit: int = 24) -> Found:
             match = best_match(index, query)
             ids, ranks = match.ids, [] if match.query.sort_by else ranking.ranks(match)
             found = Found(match.understood, [], len(ids), match.parts, match.relaxed)
+            close = ids - match.exact
         shown = showcases.of_query(query) if query.collection else None
         if shown and not (query.text or query.sort_by):
             return found, collection_order.page(index, shown.id, ids, offset, limit)
-            close = ids - match.exact
-        shown = filters.page(index, ids, found.query.sort_by, offset, limit, ranks)
-        close_ids = frozenset(filter(close.__contains__, shown))
-        return replace(found, close=len(close), close_ids=close_ids), shown
+        page = filters.page(index, ids, found.query.sort_by, offset, limit, ranks)
+        close_ids = frozenset(filter(close.__contains__, page))
+        return replace(found, close=len(close), close_ids=close_ids), page
 
     found, ids = shelf.look_up(("find", query, coded, offset, limit), ask)
     return replace(found, pieces=shelf.current().pieces(ids))

@@ -47,7 +47,7 @@ def paging(page: int, pages: int, url: Callable[[int], str]) -> dict[str, Any] |
     """Return what `catalog/paging.html` draws, if there is more than one page."""
 
     def link(number: Any) -> str:
-        return url(number) if number in range(1, pages + 1) else ""
+        return url(number) if isinstance(number, int) and 1 <= number <= pages else ""
 
     if pages == 1:
         return None
