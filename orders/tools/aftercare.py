@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from catalog.services.labels import label_of
 from orders import gates
 from orders.forms.aftercare import ChangeForm, ReturnForm
 from orders.services import access, exchanges, refunds, returns
@@ -47,7 +48,7 @@ def change_order_item(request: HttpRequest, *, line_id: str, **wanted: Any) -> R
     """Swap size or color before shipping."""
     line = exchanges.change(access.get_line(actor_of(request), line_id), **wanted)
     page.navigate(request, line.order.get_absolute_url())
-    changed = {"lineId": line_id, "size": line.size, "color": line.color}
+    changed = {"lineId": line_id, "size": line.size, "color": label_of("color", line.color)}
     return {"order": brief(line.order), "line": changed}
 
 

@@ -4,6 +4,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from cart.tools import automatic_discounts
+from catalog.services.labels import label_of
 from orders.models import Address, Order, OrderLine, Withdrawal
 from orders.services import delivery, status, summaries, withdrawal_rights
 from shop import mail, money
@@ -54,7 +55,8 @@ def _line(line: OrderLine, currency: str) -> Result:
     return {
         "lineId": str(line.pk),
         "productId": line.slug,
-        **{name: getattr(line, name) for name in ("name", "size", "color", "quantity")},
+        **{name: getattr(line, name) for name in ("name", "size", "quantity")},
+        "color": label_of("color", line.color),
         "amount": money.plain(line.amount, currency),
     } | _aftermath(line)
 

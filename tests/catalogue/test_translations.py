@@ -119,6 +119,8 @@ def test_the_bag_the_order_and_its_mail_are_in_her_language(imported, client, ow
     order, own_title = Order.objects.get(), "Crêpe Wrap Dress, Navy / M"
     assert own_title in next(mail.body for mail in emails("owner@example.com"))
     assert own_title in owner.get(f"/admin/orders/order/{order.pk}/change/").text
+    told = call(client, "get_order_details", orderId=order.number)["result"]["order"]
+    assert told["lines"][0]["color"] == "Nachthimmel"
     line = order.lines.get()
     exchanges.relabel(line, exchanges.substitute(line, 0, size="S"))  # as staff do, in English
     assert (line.label, line.staff_title) == ("Nachthimmel / S", "Crêpe Wrap Dress, Navy / S")

@@ -15,6 +15,7 @@ from catalog.transfer.importing import import_products
 from shop.models import Market
 from tests.helpers import Agent
 from tests.law.boutique import words
+from tests.merchandising import desk
 
 
 @pytest.fixture
@@ -83,6 +84,52 @@ def test_a_price_that_is_raised_and_then_cut_is_no_reduction(milan, wait):
         Variant.objects.update(price=40000)
         changes.touch(Product.objects.values_list("pk", flat=True))
     assert shown() == ("400.00", "500.00")
+
+
+def by_admin(owner, price, compare_at=""):
+    url = f"/admin/catalog/variant/{Variant.objects.get().pk}/change/"
+    context = owner.client.get(url).context
+    forms = [context["adminform"].form]
+    forms += [inline.formset.management_form for inline in context["inline_admin_formsets"]]
+    data = {field.html_name: field.value() for form in forms for field in form}
+    data = {name: value for name, value in data.items() if value not in (None, False)}
+    data |= dict.fromkeys(data.keys() & {f"{form.prefix}-TOTAL_FORMS" for form in forms}, 0)
+    assert owner.client.post(url, data | {"price": price, "compare_at": compare_at}).url
+
+
+def by_import(owner, price, compare_at=""):
+    load(price, compare_at)
+
+
+def by_desk(owner, price, compare_at=""):
+    desk.begin(owner, {"coat": price})
+    assert ("prior_price" in desk.violations(owner)) == bool(compare_at)
+    desk.commit(owner)
+
+
+def by_campaign(owner, price, compare_at=""):
+    desk.begin(owner, {"coat": price})
+    if compare_at:
+        desk.campaign(owner)
+    assert ("prior_price" in desk.violations(owner)) == bool(compare_at)
+    desk.commit(owner)
+
+
+@pytest.mark.parametrize("write", [by_admin, by_import, by_desk, by_campaign])
+def test_no_writer_makes_a_reduction_of_a_price_that_it_has_just_raised(milan, wait, write):
+    def owner():
+        agent = Agent().sign_in("owner@example.com")
+        agent.client.defaults["HTTP_X_WEBMCP_PAGE"] = desk.DESK
+        return agent
+
+    load("551.60")
+    wait(40)
+    write(owner(), "800.00")
+    assert shown() == ("800.00", None)
+    wait(7)
+    write(owner(), "560.00", "800.00")
+    assert shown() == ("560.00", None)
+    assert "−30%" not in Agent().client.get("/products/").text
 
 
 def test_a_campaign_counts_for_30_days_after_it_ends_or_is_withdrawn(milan, wait):
