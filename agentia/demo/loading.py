@@ -14,10 +14,14 @@ from agentia.demo.sources import data
 from agentia.fittings import sample as fittings
 from cart.models import Coupon, Pickup, ShippingRate, ShippingZone, TaxRate
 from catalog import changes
+from catalog.handles import slugify
 from catalog.models import (
     Brand,
     Campaign,
     Category,
+    Collection,
+    CollectionPick,
+    CollectionRule,
     Photo,
     Policy,
     Product,
@@ -51,11 +55,15 @@ def load() -> None:
         Pickup.objects.create(instructions="Ask for your order at the counter, by its number.")
         TaxRate.objects.create(percent=history.TAX_PERCENT, shipping=TaxRate.Shipping.UNTAXED)
         Brand.objects.bulk_create(
-            Brand(name=name, **_maker(name)) for name in _distinct(specs, "label")
+            Brand(
+                name=name, slug=slugify(name), description=house["designers"][name], **_maker(name)
+            )
+            for name in _distinct(specs, "label")
         )
         Category.objects.bulk_create(Category(name=name) for name in _distinct(specs, "category"))
         _add_charts(house["chart"])
         variants = add_pieces(specs)
+        _add_collections(house["collection"])
         history.add_samples(specs, variants, data("reviews")["review"], _add_accounts())
         fittings.load()
         pages.load()
@@ -81,6 +89,24 @@ def _add_charts(charts: list[Spec]) -> None:
             cells = dict(zip(spec["columns"], values, strict=True))
             rows.append(SizeRow(chart=chart, position=position, **cells))
     SizeRow.objects.bulk_create(rows)
+
+
+def _add_collections(specs: list[Spec]) -> None:
+    products = dict(Product.objects.values_list("slug", "pk"))
+    rows = Collection.objects.bulk_create(
+        Collection(**{key: spec[key] for key in ("slug", "name", "description")}) for spec in specs
+    )
+    pairs = list(zip(rows, specs, strict=True))
+    CollectionPick.objects.bulk_create(
+        CollectionPick(collection=row, product_id=products[slug], position=position)
+        for row, spec in pairs
+        for position, slug in enumerate(spec.get("picks", ()), 1)
+    )
+    CollectionRule.objects.bulk_create(
+        CollectionRule(collection=row, subject=subject, value=value)
+        for row, spec in pairs
+        for subject, value in spec.get("rules", {}).items()
+    )
 
 
 def _add_accounts() -> Address:

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from agentia.storefront import features
-from agentia.storefront.discovery.addresses import LISTING, alternates, sections
+from agentia.storefront.discovery.addresses import LISTING, alternates, sections, showcase_paths
 from agentia.storefront.pages import published
 from catalog import shelf
 from catalog.models import Product
@@ -32,7 +32,7 @@ class PageSitemap(ShopSitemap):
         texts += [page.url for page in published.pages().values()]
         offered = {"size_guide": features.has_size_guide(), "fitting": features.has_fittings()}
         services = [reverse(name) for name, is_set_up in offered.items() if is_set_up]
-        return ["/", LISTING, *sections().values(), *services, *texts]
+        return ["/", LISTING, *sections().values(), *showcase_paths(), *services, *texts]
 
     def location(self, path: Any) -> str:
         return path

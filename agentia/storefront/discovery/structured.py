@@ -11,6 +11,7 @@ from django.db.models import Avg, Count
 from agentia.storefront.discovery.addresses import LISTING
 from catalog import links
 from catalog.models import Review
+from catalog.services.showcases import Showcase
 from catalog.shelf import Item, Piece
 from catalog.translations import translated
 from shop import languages, markets, money
@@ -22,6 +23,7 @@ SCHEMA = "https://schema.org"
 AUDIENCES = {"Women": "female", "Men": "male"}
 MAX_TEXT_LENGTH = 5_000
 MAX_VARIANTS = 100
+MAX_DESIGNERS = 100
 
 
 def node(kind: str, **properties: Any) -> Node:
@@ -62,6 +64,27 @@ def listing_graph(origin: str, title: str, pieces: Sequence[Piece]) -> Node:
     return node("ItemList", name=title, itemListElement=entries)
 
 
+def showcase_graph(origin: str, shown: Showcase, pieces: Sequence[Piece]) -> Node:
+    return node(
+        "CollectionPage",
+        name=shown.name,
+        url=origin + shown.url,
+        description=shown.description,
+        image=shown.picture and urljoin(origin, shown.picture.url),
+        inLanguage=languages.active(),
+        about=shown.kind == "designer" and node("Brand", name=shown.name),
+        mainEntity=listing_graph(origin, shown.name, pieces),
+    )
+
+
+def designers_graph(origin: str, designers: Sequence[Showcase]) -> Node:
+    entries = [
+        node("ListItem", position=position, name=designer.name, url=origin + designer.url)
+        for position, designer in enumerate(designers[:MAX_DESIGNERS], start=1)
+    ]
+    return node("ItemList", numberOfItems=len(designers), itemListElement=entries)
+
+
 def piece_graph(origin: str, piece: Piece) -> Node:
     images = [urljoin(origin, picture.url) for picture in piece.pictures]
     gender = AUDIENCES.get(piece.gender)
@@ -79,9 +102,16 @@ def piece_graph(origin: str, piece: Piece) -> Node:
     if len(piece.items) == 1:
         return node("Product", **common, **_item(origin, piece, piece.items[0]))
     varies = {"size": piece.sizes, "color": piece.colors}
+    image_of = {
+        color: [urljoin(origin, picture.url) for picture in piece.pictures_of(color)[:1]]
+        for color in {item.color for item in piece.items}
+    }
     variants = [
         node(
-            "Product", name=f"{piece.name}, {i.label}", image=images[:1], **_item(origin, piece, i)
+            "Product",
+            name=f"{piece.name}, {i.label}",
+            image=image_of[i.color],
+            **_item(origin, piece, i),
         )
         for i in piece.items[:MAX_VARIANTS]
     ]

@@ -11,6 +11,8 @@ from django.utils.text import Truncator
 from agentia.storefront.discovery import structured
 from agentia.storefront.discovery.addresses import alternates, canonical_path, origin_of
 from catalog import shelf
+from catalog.services import showcases
+from catalog.services.showcases import Showcase
 from catalog.shelf import Piece
 from catalog.templatetags.shop import linked_data
 from catalog.translations import translated
@@ -48,6 +50,18 @@ def _shop_tags() -> str:
     return _meta({**names, "og:type": "website", "og:description": text})
 
 
+def _showcase_tags(origin: str, shown: Showcase) -> str:
+    properties = {
+        "og:site_name": get_shop().name,
+        "og:locale": _og_locale(),
+        "og:type": "website",
+        "og:title": shown.name,
+        "og:description": shown.summary,
+        "og:image": urljoin(origin, shown.picture.url) if shown.picture else "",
+    }
+    return _meta(properties)
+
+
 def _piece_tags(origin: str, piece: Piece) -> str:
     shop = get_shop()
     properties = {
@@ -76,6 +90,8 @@ def page_tags(request: HttpRequest, piece: Piece | str) -> SafeString:
     origin = origin_of(request)
     if isinstance(piece, Piece) and request.path_info.startswith("/products/"):
         path, tags = piece.url, _kept(piece, origin, _piece_tags)
+    elif shown := showcases.of_route(request.resolver_match):
+        path, tags = canonical_path(request), _showcase_tags(origin, shown)
     else:
         path = canonical_path(request)
         tags = shelf.remembered_html("shop tags", _shop_tags, only=True)
@@ -95,9 +111,21 @@ def shop_data(request: HttpRequest) -> SafeString:
 @register.simple_tag
 def listing_data(request: HttpRequest, listing: Any) -> SafeString:
     origin = origin_of(request)
+
+    def graph() -> structured.Node:
+        if listing.showcase:
+            return structured.showcase_graph(origin, listing.showcase, listing.pieces)
+        return structured.listing_graph(origin, listing.title, listing.pieces)
+
+    return shelf.remembered(("listing data", origin, listing.key), lambda: _script(graph()))
+
+
+@register.simple_tag
+def designers_data(request: HttpRequest) -> SafeString:
+    origin = origin_of(request)
     return shelf.remembered(
-        ("listing data", origin, listing.key),
-        lambda: _script(structured.listing_graph(origin, listing.title, listing.pieces)),
+        ("designers data", origin),
+        lambda: _script(structured.designers_graph(origin, showcases.designers_on_sale())),
     )
 
 
