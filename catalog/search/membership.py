@@ -61,7 +61,7 @@ def picked(collection_id: int) -> Sequence[int]:
     known = _picks()
     if collection_id not in known:
         rows = CollectionPick.objects.filter(collection=collection_id)
-        known[collection_id] = array("L", rows.values_list("product", flat=True))
+        known[collection_id] = array("I", rows.values_list("product", flat=True))
     return known[collection_id]
 
 

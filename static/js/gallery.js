@@ -49,6 +49,8 @@ function zoom(on, x = innerWidth / 2, y = innerHeight / 2) {
   dialog().classList.toggle("zoomed", on);
   dialog().querySelector("[data-zoom=toggle]").setAttribute("aria-pressed", on);
   frame.classList.toggle("large", on);
+  if (!on && frame === document.activeElement) track().focus();
+  frame.tabIndex = on ? 0 : -1;
   image.style.width = on ? `${width * ZOOM}px` : "";
   if (!on) return;
   image.sizes = image.style.width; // the browser now fetches a larger copy

@@ -85,8 +85,8 @@ def test_pages_and_tools_follow_the_colour(slip, shopper):
 
 def test_staff_set_a_colour_which_outlasts_its_renaming(slip, edit, client):
     url = f"/admin/catalog/product/{slip.pk}/change/"
-    assert edit(url, photos__1__color="Purple").status_code == 200
-    edit(url, photos__1__color="Red")
+    assert edit(url, photos__2__color="Purple").status_code == 200
+    edit(url, photos__2__color="Red")
     assert gallery(client, "?color=Navy") == ["navy"]
     spelling = Spelling.objects.get(written="navy")
     edit(f"/admin/catalog/spelling/{spelling.pk}/change/", meaning="Midnight")
@@ -128,7 +128,7 @@ def test_zooming_swiping_and_reordering(open_browser, slip, owner, live_server):
     page.locator("[data-handle]").last.press("Home")
     page.get_by_role("button", name="Save", exact=True).first.click()
     page.wait_for_url("**/product/")
-    assert [photo.color for photo in slip.photos.all()] == ["navy", "Red", ""]
+    assert [photo.color for photo in slip.photos.all()] == ["", "Red", "navy"]
 
     collection = Collection.objects.create(name="Edit", slug="edit")
     collection_picks.add(collection, Product.objects.order_by("pk").values_list("pk", flat=True))

@@ -62,7 +62,7 @@ def _product(handle: str) -> str | None:
 
 def _collection(handle: str) -> str | None:
     """The page of the collection that has that slug, or once had it."""
-    for slug in dict.fromkeys([handle, slug_of(handle)]):
+    for slug in dict.fromkeys([handle, slug_of(handle).lower()]):
         if shown := showcases.collections().get(slugs.present_slug(Collection, slug)):
             return shown.url
     return None
