@@ -14,7 +14,7 @@ from orders.models import Address, Method
 from orders.services import delivery
 from orders.widgets import CountrySelect
 from shop import markets
-from webmcp.forms import Form, FormsetField, LiveChoiceField
+from webmcp.forms import Form, FormsetField, LiveChoiceField, PagedForm
 
 AUTOCOMPLETE = {
     "email": "email",
@@ -153,7 +153,8 @@ class EstimateItemForm(AddForm):
     color = variant_id = None  # type: ignore[assignment]
 
 
-class EstimateForm(Form):
+class EstimateForm(PagedForm):
+    limit = None  # type: ignore[assignment]
     zip_code = _part("zip_code", _("Postcode"))
     address_id = address_id_field()
     country = country_field()

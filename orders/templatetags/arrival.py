@@ -8,6 +8,7 @@ from cart import arrival as arrivals
 from cart import places, rates
 from cart.quotes import qualifying_price
 from catalog import shelf
+from catalog.shelf import pricing
 from catalog.templatetags.parts import render_part
 from catalog.views.product import Showing
 from orders import payments
@@ -39,5 +40,7 @@ def _note(showing: Showing) -> SafeString:
         country=places.name_of(place.country),
         options=[] if list(payments.methods()) == [Method.ON_COLLECTION] else options,
         collection=rates.collection() if delivery.may_collect() else None,
+        priced_apart=(item.price, markets.current().currency)
+        != (pricing.AS_STORED.listed(item.basis)[0], markets.home().currency),
         start=start,
     )

@@ -25,6 +25,7 @@ from orders.tools.describing import brief, how_to_pay
 from shop import markets, money
 from shop.actors import actor_of
 from webmcp import page
+from webmcp.budget import Paged
 from webmcp.consent import Summary
 from webmcp.errors import Result
 from webmcp.registry import tool
@@ -141,7 +142,12 @@ def _estimate(priced: Quote) -> Result:
 
 @tool(form=EstimateForm, read_only=True)
 def get_shipping_estimate(
-    request: HttpRequest, *, weight: float | None, items: list[dict[str, Any]], **where: str
+    request: HttpRequest,
+    *,
+    weight: float | None,
+    items: list[dict[str, Any]],
+    offset: int,
+    **where: str,
 ) -> Result:
     """Shipping cost, tax and arrival dates for an address, by each method."""
     actor, place = actor_of(request), _destination(request, **where)
@@ -155,7 +161,7 @@ def get_shipping_estimate(
     result = _estimate(cheapest) | {"country": place.country}
     if others:
         with markets.using(cheapest.market):  # so that collection names the shop's own currency
-            result["otherMethods"] = list(map(_estimate, others))
+            result["otherMethods"] = Paged.of(list(map(_estimate, others)), offset=offset)
     if cheapest.notes:
         result["warnings"] = cheapest.notes
     return result

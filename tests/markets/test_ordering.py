@@ -9,7 +9,8 @@ from django.db.models import Sum
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from cart.models import Coupon, ShippingRate
+from cart.models import Coupon, ShippingRate, ShippingZone
+from catalog.models import Product, Variant
 from orders.models import Order, PaymentMethod
 from shop import money
 from tests.helpers import Agent
@@ -30,6 +31,7 @@ from tests.markets.milan import (
     words,
 )
 from tests.orders.counter import emails, refund
+from webmcp import budget
 
 
 def sums(order):
@@ -217,8 +219,31 @@ def test_the_product_page_offers_the_ways_that_checkout_will(milan, coat):
         return ["Delivery: Italy" in page, "Collect in the boutique" in page]
 
     assert offered() == [True, True]  # the shop has "Pay on collection"
+    for country, differs in (("DE", False), ("CH", True)):
+        page = words(visitor(country).client.get(f"/products/{coat}/"))
+        assert ("At the boutique’s price" in page) == differs
     for code, expected in (("ON_COLLECTION", [True, False]), ("BANK_TRANSFER", [False, True])):
         for method in PaymentMethod.objects.all():
             method.active = method.code != code
             method.save()
         assert offered() == expected
+
+
+def test_an_estimate_pages_its_rates_and_keeps_its_warnings(milan, swiss):
+    names = [f"{n} {'Courier ' * 7}".strip() for n in range(9)]
+    for n, name in enumerate(names):
+        ShippingZone.objects.get().rates.create(name=name, price=2000 + n, free_above=900_000)
+    slugs = [milan.piece(100) for _ in range(4)]
+    Variant.objects.update(tracked=True, backorder=True)
+    for n, product in enumerate(Product.objects.all()):
+        product.name = f"{n} {'Long name ' * 20}"
+        product.save()
+    asked = {"country": "CH", "items": [{"productId": slug} for slug in slugs]}
+    offered, offset = [], 0
+    while offset is not None:
+        result = Agent().call("get_shipping_estimate", **asked, offset=offset)
+        assert budget.size(result) <= budget.RESULT and "omitted" not in result
+        assert (result["shipping"], len(result["warnings"])) == ("12.00", 5)
+        offered += [other["method"] for other in result["otherMethods"]]
+        offset = result.get("nextOffset")
+    assert offered == [*names, "COLLECTION"]
