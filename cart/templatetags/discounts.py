@@ -22,6 +22,8 @@ def automatic_discounts(showing: Showing) -> SafeString:
 
     def draw() -> SafeString:
         told = announcing.announcements(offered, item, worth=qualifying_price(item))
-        return render_part("cart/discounts.html", announcements=told)
+        # Choosing a size does not draw this again, so it says which one it is about.
+        varies = len({each.basis for each in showing.piece.items}) > 1
+        return render_part("cart/discounts.html", announcements=told, about=varies and item.label)
 
     return shelf.remembered_for(showing.piece, "discounts", draw, (item.id, offered))

@@ -35,7 +35,12 @@ class Store(House):
             )
             prices = {"price": minor(price), "compare_at": was and minor(was)}
             Variant.objects.create(
-                product=product, option1="M", size="M", tracked=False, cost=minor(price / 2), **prices
+                product=product,
+                option1="M",
+                size="M",
+                tracked=False,
+                cost=minor(price / 2),
+                **prices,
             )
 
     def submit(self, path, brands=(), **fields):
@@ -45,7 +50,9 @@ class Store(House):
 
     def discount(self, **fields):
         """Add a coupon, or with a name in place of a code an automatic discount."""
-        response = self.submit("coupon/add" if "code" in fields else "automaticdiscount/add", **fields)
+        response = self.submit(
+            "coupon/add" if "code" in fields else "automaticdiscount/add", **fields
+        )
         assert response.status_code == 302, response.context["errors"]
         return Coupon.objects.latest("pk")
 

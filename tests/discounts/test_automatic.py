@@ -78,9 +78,9 @@ def test_it_keeps_to_its_dates_and_costs_the_bag_no_query(store, wait):  # noqa:
     shopper, now = bag("coat"), timezone.now()
     before = queries()
     dates = {"starts": now + timedelta(days=1), "ends": now + timedelta(days=3)}
-    Coupon.objects.create(name="Winter", percent=10, max_uses=5, applies_to="chosen", **dates).brands.add(
-        Variant.objects.get(product__slug="coat").product.brand
-    )
+    Coupon.objects.create(
+        name="Winter", percent=10, max_uses=5, applies_to="chosen", **dates
+    ).brands.add(Variant.objects.get(product__slug="coat").product.brand)
     assert off("coat") == "0.00" and "Winter" not in page("coat")
     wait(2)
     assert off("coat") == "50.00" and "€450.00 in your bag" in page("coat")
@@ -88,6 +88,13 @@ def test_it_keeps_to_its_dates_and_costs_the_bag_no_query(store, wait):  # noqa:
     assert queries() == before
     wait(2)
     assert off("coat") == "0.00" and "Winter" not in page("coat")
+
+
+def test_a_page_says_which_size_it_means_where_prices_differ(store):
+    store.discount(name="Winter", percent=10)
+    coat = Variant.objects.get(product__slug="coat").product
+    coat.variants.create(option1="L", size="L", tracked=False, price=60000)
+    assert "Winter · M 10% off €450.00 in your bag" in page("coat")
 
 
 def test_uses_run_out_and_come_back(store):
@@ -128,7 +135,10 @@ def test_it_is_told_of_in_her_market_and_language(store):
     agent.client.get("/?country=GB")
     told = agent.call("get_current_promotions")
     offer = "£20.00 off, from £150.00, only for Alba"
-    assert (told["automaticDiscounts"], told["coupons"]) == ([{"name": "Winter", "offer": offer}], [])
+    assert (told["automaticDiscounts"], told["coupons"]) == (
+        [{"name": "Winter", "offer": offer}],
+        [],
+    )
     assert offer in page("scarf", agent) and "£185.00 in your bag" in page("coat", agent)
     assert "Winterzeit" in agent.client.get("/de/products/coat/").text
     assert "not a coupon code" in off("coat", code="Winter")
