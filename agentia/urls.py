@@ -10,6 +10,7 @@ urlpatterns = [
     path("webmcp/", include("webmcp.urls")),
     path("", include("agentia.storefront.urls")),  # /, /policies/
     path("", include("catalog.urls")),  # /products/, /search/, /compare/, /size-guide/
+    path("", include("catalog.look.urls")),  # /look/, /favicon.ico
     path("", include("cart.urls")),  # /cart/, /wishlist/
     path("", include("orders.urls")),  # /checkout/, /account/orders/, /payments/
     path("", include("agentia.accounts.urls")),  # /account/

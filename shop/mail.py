@@ -1,11 +1,13 @@
-"""Plain-text mail, queued in the database and retried until the mail server takes it."""
+"""Mail in text and HTML, queued in the database and retried until the mail server takes it."""
 
 import hashlib
 import json
 import logging
 from base64 import b64decode, b64encode, urlsafe_b64encode
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import asdict
 from datetime import timedelta
 from email.utils import formataddr, make_msgid
 from smtplib import SMTPRecipientsRefused
@@ -15,12 +17,14 @@ from urllib.parse import urljoin, urlsplit
 import idna
 from cryptography.fernet import Fernet
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMultiAlternatives
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django_tasks import task
 
+from shop import mail_layout
 from shop.current import get_shop
+from shop.mail_layout import Layout
 from webmcp import limits
 
 logger = logging.getLogger(__name__)
@@ -32,6 +36,8 @@ Attachment = tuple[str, str | bytes, str]
 RETRY_WAITS = (5, 30, 120, 600, 1800, *[3600] * 72)
 # How many limited e-mails one mailbox gets, in how many seconds.
 MAILBOX_LIMITS = ((10, 3600), (20, 24 * 3600))
+
+_held: ContextVar[list[dict[str, Any]] | None] = ContextVar("held mail", default=None)
 
 
 def absolute(path: str) -> str:
@@ -80,6 +86,7 @@ def send(
     subject: str,
     body: str,
     attachments: Iterable[Attachment] = (),
+    layout: Layout | None = None,
     limited: bool = False,
     private: bool = False,
 ) -> bool:
@@ -87,9 +94,10 @@ def send(
 
     `limited` is for mail that anyone can cause by typing someone else's address. Past the
     mailbox's limits such mail is dropped, and this returns False. A `private` one, which is worth
-    money to whoever reads it, is encrypted in the queue.
+    money to whoever reads it, is encrypted in the queue. The HTML part is made on delivery.
     """
-    if not to or (limited and _flooded(to)):
+    held = _held.get()
+    if not to or (limited and held is None and _flooded(to)):
         return False
     files = [
         [name, b64encode(data.encode() if isinstance(data, str) else data).decode(), media_type]
@@ -100,11 +108,30 @@ def send(
         "subject": _line(subject),
         "body": body.replace("\0", ""),
         "files": files,
+        "layout": asdict(layout or Layout()),
         # The same on every try, so that a mailbox can drop a second copy.
         "id": make_msgid(domain=_domain()),
     }
-    deliver.enqueue(_encrypted(email) if private else email)
+    if held is None:
+        deliver.enqueue(_encrypted(email) if private else email)
+    else:
+        held.append(email)
     return True
+
+
+@contextmanager
+def held_back() -> Iterator[list[dict[str, Any]]]:
+    """Collect the mail that the block sends, for a preview, and queue none of it."""
+    held: list[dict[str, Any]] = []
+    token = _held.set(held)
+    try:
+        yield held
+    finally:
+        _held.reset(token)
+
+
+def html_of(email: dict[str, Any]) -> str:
+    return mail_layout.to_html(email["subject"], email["body"], Layout(**email["layout"]))
 
 
 def _cipher() -> Fernet:
@@ -137,15 +164,17 @@ def deliver(email: dict[str, Any], tries: int = 0) -> None:
         deliver.using(run_after=later).enqueue(email, tries + 1)
 
 
-def _message(email: dict[str, Any]) -> EmailMessage:
+def _message(email: dict[str, Any]) -> EmailMultiAlternatives:
     shop = get_shop()
     sender = settings.MAIL_FROM or shop.email or f"shop@{_domain()}"
-    return EmailMessage(
+    return EmailMultiAlternatives(
         email["subject"],
         email["body"],
         formataddr((_line(shop.name), ascii_address(sender))),
         [ascii_address(email["to"])],
         reply_to=[ascii_address(shop.email)] if shop.email else None,
+        # Mail that an earlier release queued has no layout.
+        alternatives=[(html_of(email), "text/html")] if "layout" in email else None,
         headers={"Message-ID": email["id"]},
         attachments=[(name, b64decode(data), kind) for name, data, kind in email["files"]],
     )

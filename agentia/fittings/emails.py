@@ -8,6 +8,7 @@ from icalendar import Calendar, Event
 from agentia.fittings.models import Fitting
 from shop import languages, mail
 from shop.current import get_shop
+from shop.mail_layout import Layout
 
 FILE_NAME = "fitting.ics"
 FILE_TYPE = "text/calendar"
@@ -58,6 +59,7 @@ def _send(fitting: Fitting) -> bool:
         to=fitting.email,
         subject=subject,
         body=body,
+        layout=Layout(link=link, button=_("Your fitting")),
         attachments=[(FILE_NAME, calendar_file(fitting), FILE_TYPE)] if fitting.holds_slot else [],
         limited=bool(fitting.network),
     )

@@ -14,7 +14,7 @@ from cart.models import StockAlert
 from catalog import links, shelf
 from catalog.services import choosing
 from catalog.shelf import Item, Piece
-from shop import languages, mail, markets
+from shop import languages, mail, mail_layout, markets
 from shop.actors import Actor
 from shop.current import get_shop
 from webmcp.errors import Refusal
@@ -49,7 +49,7 @@ def ask(actor: Actor, wanted: Mapping[str, Any]) -> bool:
         )
         if is_hers:
             confirm(alert)
-        elif is_new and not _send(alert, "confirm", piece, item, limited=True):
+        elif is_new and not send(alert, "confirm", piece, item, limited=True):
             raise Refusal("RATE_LIMITED", _("That is too many requests. Try again in an hour."))
     return not is_hers
 
@@ -93,7 +93,7 @@ def send_due() -> None:
             subject = subject_of(alert)
             # Whoever deletes the row sends the mail, so two nodes send one.
             if subject and subject[1].in_stock and alert.delete()[0]:
-                _send(alert, "back", *subject)
+                send(alert, "back", *subject)
 
 
 def prune() -> None:
@@ -102,9 +102,9 @@ def prune() -> None:
     StockAlert.objects.filter(lapsed | Q(asked_at__lt=now - LIFETIME)).delete()
 
 
-def _send(alert: StockAlert, name: str, piece: Piece, item: Item, *, limited: bool = False) -> bool:
+def send(alert: StockAlert, name: str, piece: Piece, item: Item, *, limited: bool = False) -> bool:
     options = {"size": item.size, "color": item.color, "style": item.style}
-    context = {
+    context: dict[str, Any] = {
         "shop": get_shop(),
         "item": item,
         "name": ", ".join(filter(None, [piece.name, item.label])),
@@ -112,4 +112,10 @@ def _send(alert: StockAlert, name: str, piece: Piece, item: Item, *, limited: bo
         "link": mail.absolute(alert.get_absolute_url()),
     }
     subject, _newline, body = render_to_string(f"cart/alerts/{name}.txt", context).partition("\n")
-    return mail.send(to=alert.email, subject=subject, body=body.strip() + "\n", limited=limited)
+    layout = mail_layout.Layout(
+        link=context["page" if name == "back" else "link"],
+        button=_("See the piece") if name == "back" else _("Confirm your request"),
+        pieces=[mail_layout.Piece(context["name"], piece.id, item.color)],
+    )
+    body = body.strip() + "\n"
+    return mail.send(to=alert.email, subject=subject, body=body, layout=layout, limited=limited)

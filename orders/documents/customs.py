@@ -91,6 +91,7 @@ def _sheet(order: Order) -> Sheet:
     weighed = all(each.grams for each in goods)
     return Sheet(
         brand=seller["brand"],
+        logo=seller["logo"],
         title="Commercial invoice",
         number=order.number,
         language=languages.STAFF_LANGUAGE,

@@ -7,6 +7,7 @@ from django_countries import countries
 
 from cart.places import country_code, home
 from cart.tax.territories import EU, UK, territory_of
+from catalog.look.current import printed_logo
 from orders.models import BillingAddress, Order
 from shop.current import get_shop
 from webmcp.errors import Refusal
@@ -16,6 +17,7 @@ ITALY = "IT"
 
 class Seller(TypedDict):
     brand: str
+    logo: str  # a file's name
     name: str
     address: list[str]
     country: str
@@ -53,6 +55,7 @@ def seller() -> Seller:
     shop, areas = get_shop(), territory_of(home()).areas
     return Seller(
         brand=shop.name,
+        logo=printed_logo(),
         name=shop.seller_name,
         address=_with_country(shop.seller_address, str(shop.country)),
         country=str(shop.country),

@@ -6,6 +6,7 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
+from django.core.files.storage import default_storage
 from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
@@ -16,6 +17,7 @@ from reportlab.platypus import (
     BaseDocTemplate,
     Flowable,
     Frame,
+    Image,
     KeepTogether,
     PageTemplate,
     Paragraph,
@@ -29,6 +31,7 @@ from orders.documents.typefaces import DISPLAY, STRONG, TEXT
 
 INK, MUTED, HAIRLINE = HexColor("#1a1917"), HexColor("#6b675f"), HexColor("#d9d5cc")
 MARGIN, TOP, BOTTOM, GAP = 56, 60, 76, 16  # in points
+LOGO_WIDTH, LOGO_HEIGHT = 170, 44
 COLUMNS = 3  # of dates and addresses
 MAX_HEADING_WIDTH = 56
 MAX_FIGURES_SHARE = 0.74  # of the page's width; the rest is for the items' names
@@ -107,8 +110,16 @@ def _padding(top: float, bottom: float) -> list[Any]:
     return [("TOPPADDING", (0, 0), (-1, -1), top), ("BOTTOMPADDING", (0, 0), (-1, -1), bottom)]
 
 
+def _brand(sheet: Sheet) -> Flowable:
+    """Return the logo, or else the name: a lost file must not hold up an invoice."""
+    if not (sheet.logo and default_storage.exists(sheet.logo)):
+        return _text(sheet.brand, "brand", TA_CENTER)
+    with default_storage.open(sheet.logo) as file:
+        return Image(BytesIO(file.read()), LOGO_WIDTH, LOGO_HEIGHT, kind="proportional")
+
+
 def _story(sheet: Sheet, width: float) -> Iterator[Flowable]:
-    yield _text(sheet.brand, "brand", TA_CENTER)
+    yield _brand(sheet)
     yield Spacer(0, 30)
     yield Table(
         [[_text(sheet.title, "title"), _text(sheet.number, "sum", TA_RIGHT)]],

@@ -36,3 +36,5 @@ class Sheet:
     #: The labels of lines to be filled in by hand.
     blanks: list[str] = field(default_factory=list)
     letter_paper: bool = False
+    #: The name of a stored PNG file, which stands in for the brand.
+    logo: str = ""

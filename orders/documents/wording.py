@@ -27,6 +27,7 @@ def sheet_of(document: Document) -> Sheet:
     seller, tax = content["seller"], _tax_name(content)
     return Sheet(
         brand=seller["brand"],
+        logo=seller.get("logo", ""),  # older documents have none
         title=document.get_kind_display(),
         number=document.number,
         language=content["language"],

@@ -183,6 +183,7 @@ def _count(entries: list[Entry], report: Report) -> list[Entry]:
 
 def _store(entries: list[Entry], by: Any) -> None:
     codes = [(card, issuing.set_code(card)) for _, card, _ in entries if not card.digest]
+    issuing.note_first()
     GiftCard.objects.bulk_create(entry.card for entry in entries)
     reason = GiftCardMove.Reason.IMPORTED
     GiftCardMove.objects.bulk_create(

@@ -9,7 +9,9 @@ from django.urls import reverse
 from orders.giftcards import ledger
 from orders.models import GiftCard, Method, Order
 from shop import gift_codes, languages, mail, money
-from shop.current import get_shop
+from shop.changelog import log_settings
+from shop.current import get_shop, setting
+from shop.mail_layout import Layout
 from webmcp.errors import Refusal
 
 
@@ -28,6 +30,7 @@ def issue(card: GiftCard, amount: int, *, message: str = "", **entry: Any) -> st
     One that names an account is store credit, and has no code.
     """
     code = "" if card.user else set_code(card)
+    note_first()
     card.save()
     ledger.move({card.pk: amount}, **entry)
     card.balance = amount
@@ -35,22 +38,35 @@ def issue(card: GiftCard, amount: int, *, message: str = "", **entry: Any) -> st
     return code
 
 
+@setting
+def any_issued() -> bool:
+    return GiftCard.objects.exists()
+
+
+def note_first() -> None:
+    """Call this before storing cards. With the first, menus begin to offer the balance page."""
+    if not any_issued():
+        log_settings()
+
+
 def announce(card: GiftCard, code: str, *, message: str = "", order: Order | None = None) -> None:
     """Mail a card's code to its address, or tell an account of its credit."""
     with languages.using(card.language):
+        link = mail.absolute(reverse("gift_cards"))
         context = {
             "card": card,
             "code": code,
             "message": message,
             "giver": order.full_name if order and card.line_id and order.gift_email else "",
             "shop": get_shop(),
-            "link": mail.absolute(reverse("gift_cards")),
+            "link": link,
         }
         subject, _, body = render_to_string("orders/mail/gift_card.txt", context).partition("\n")
         mail.send(
             to=card.user.email if card.user else card.email,
             subject=subject,
             body=body.strip() + "\n",
+            layout=Layout(link=link, code=code),
             private=True,
             limited=bool(order and order.payment_method == Method.DEMO_CARD),  # nobody paid
         )

@@ -14,6 +14,7 @@ from orders.models import Order
 from orders.services import abandoned, allowance, cancelling, holding, paying, status
 from shop import languages, mail
 from shop.current import get_shop
+from shop.mail_layout import Layout
 from webmcp.errors import Refusal
 
 TIME_TO_CONFIRM = timedelta(days=1)
@@ -42,7 +43,8 @@ def send_link(order: Order) -> None:
         link = mail.absolute(f"{reverse('order_confirm', args=[order.number])}?key={_key(order)}")
         context = {"order": order, "shop": get_shop(), "link": link}
         subject, body = render_to_string("orders/confirm_email.txt", context).split("\n", 1)
-    if not mail.send(to=order.email, subject=subject, body=body, limited=True):
+        layout = Layout(link=link, button=_("Confirm your order"))
+    if not mail.send(to=order.email, subject=subject, body=body, layout=layout, limited=True):
         message = _("We have sent that address too many e-mails lately. Try again later.")
         raise Refusal("RATE_LIMITED", message, field="email")
 

@@ -6,10 +6,11 @@ from django.contrib.auth import get_user_model
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from orders.models import Order
+from orders.models import Order, OrderLine
 from orders.services import access
 from shop import languages, mail
 from shop.current import get_shop
+from shop.mail_layout import Layout, Piece
 
 
 def to_shopper(name: str, order: Order, **context: Any) -> None:
@@ -39,4 +40,24 @@ def _send(
     context |= {"order": order, "shop": get_shop(), "link": mail.absolute(path)}
     subject, _, body = render_to_string(f"orders/mail/{name}.txt", context).partition("\n")
     files = context.get("attachments", ())
-    mail.send(to=to, subject=subject, body=body.strip() + "\n", attachments=files, limited=limited)
+    draft = context.get("draft")
+    layout = Layout(
+        link=context["link"],
+        links=[order.tracking_link, mail.absolute(reverse("guarantee"))],
+        pieces=[Piece(line.title, line.product_id, line.color) for line in _lines(context)],
+        totals=draft.totals if draft else order.totals if "lines" in context else (),
+    )
+    body = body.strip() + "\n"
+    mail.send(to=to, subject=subject, body=body, attachments=files, layout=layout, limited=limited)
+
+
+def _lines(context: dict[str, Any]) -> list[OrderLine]:
+    """Return the lines that an e-mail is about, by the names that its template knows them by."""
+    if "lines" in context:
+        return list(context["lines"])
+    if "line" in context:
+        return [context["line"]]
+    if "asked" in context:
+        return [context["asked"].line]
+    parts = context["draft"].parts if "draft" in context else context.get("parts", ())
+    return [part.line for part in parts]

@@ -66,7 +66,8 @@ def mark_ready(order: Order) -> None:
             raise Refusal("INVALID_INPUT", f"Order {order} is not waiting to be made ready.")
         status.check_may_send(order)
         status.write(order, ready_at=timezone.now())
-        emails.to_shopper("ready", order, instructions=rates.pickup().instructions)
+        instructions = rates.pickup().instructions
+        emails.to_shopper("ready", order, lines=order.lines.all(), instructions=instructions)
 
 
 def deliver(order: Order) -> None:

@@ -52,7 +52,7 @@ def record(order: Order, *, amount: int, reference: str) -> Payment:
             return payment
         recording.sale(payment)
         if order.payment_method in MANUAL:
-            emails.to_shopper("paid", order)
+            emails.to_shopper("paid", order, lines=order.lines.all())
         else:
             _announce(order)
         selling.issue(order)

@@ -5,7 +5,7 @@ from django.core import mail as sent
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from agentia.operations import queue, scheduler
+from agentia.operations import queue
 from agentia.staff.dashboard.mail_samples import KINDS
 from catalog.models import Photo, Product
 from orders.carriers import tracking_link
@@ -87,7 +87,7 @@ def test_each_kind_is_previewed_as_a_sample_and_a_test_goes_to_staff_alone(owner
     for kind in KINDS:
         page = owner.get(MAIL, {"kind": kind, "language": "it", "html": ""}).text
         assert '<html lang="it">' in page and "This is a sample" in page, kind
-        assert kind == "fitting_cancelled" or re.search(r'/it/[^>]*display:block', page), kind
+        assert kind == "fitting_cancelled" or re.search(r"/it/[^>]*display:block", page), kind
     queue.drain()
     assert not sent.outbox and not Order.objects.exists()
 

@@ -1,7 +1,6 @@
 import html
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from agentia.storefront.menus.models import MenuItem
@@ -69,7 +68,7 @@ def test_the_legal_links_stay_in_any_footer(owner, client):
 def test_a_wrong_or_stale_menu_is_refused_and_keeps_what_was_typed(owner):
     for address in ("javascript:alert(1)", "JaVa\tScript:1", "data:text/html,x", "//a.example", ""):
         refused = save_menu(owner, "main", ("address", "Typed", address))
-        assert "Give a web address" in refused.text and 'value="Typed"' in refused.text
+        assert "Give an address" in refused.text and 'value="Typed"' in refused.text
     assert "nothing to be under" in save_menu(owner, "main", "-shop:new").text
     save_menu(owner, "main", "shop:new")
     assert "Someone changed" in save_menu(owner, "main", "shop:all", version="old").text

@@ -11,6 +11,7 @@ from agentia.accounts.models import User
 from orders.services.guests import claim_orders
 from shop import mail
 from shop.current import get_shop
+from shop.mail_layout import Layout
 from webmcp.errors import Refusal
 
 LINK_LIFETIME = timedelta(days=7)
@@ -28,7 +29,8 @@ def send_link(user: User) -> bool:
         context = {"shop": shop, "link": link, "days": LINK_LIFETIME.days}
         subject = _("Confirm your e-mail address at %(shop)s") % {"shop": shop.name}
         body = render_to_string("accounts/confirm.txt", context)
-    return mail.send(to=user.email, subject=subject, body=body, limited=True)
+        layout = Layout(link=link, button=_("Confirm your e-mail address"))
+    return mail.send(to=user.email, subject=subject, body=body, layout=layout, limited=True)
 
 
 def confirm_by_link(user: User, token: str) -> None:

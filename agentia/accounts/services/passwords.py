@@ -13,6 +13,7 @@ from agentia.accounts.models import User
 from shop import mail
 from shop.actors import Actor
 from shop.current import get_shop
+from shop.mail_layout import Layout
 from webmcp import limits
 from webmcp.errors import Refusal
 
@@ -47,10 +48,14 @@ def request_reset(actor: Actor, *, email: str) -> None:
 def send_reset_link(*, user: User) -> None:
     key = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
     with user.in_own_language():
+        link, subject = (
+            mail.absolute(reverse("password_choose", args=key)),
+            _("Choose your password"),
+        )
         context = {
             "shop": get_shop(),
-            "link": mail.absolute(reverse("password_choose", args=key)),
+            "link": link,
             "hours": settings.PASSWORD_RESET_TIMEOUT // HOUR,
         }
         body = render_to_string("accounts/choose_password.txt", context)
-        mail.send(to=user.email, subject=_("Choose your password"), body=body)
+        mail.send(to=user.email, subject=subject, body=body, layout=Layout(link, subject))

@@ -12,6 +12,7 @@ from cart import places, rates
 from cart.models import ShippingRate, TaxRate
 from cart.places import Place
 from cart.tax import rules, vat_rates
+from catalog.look import current as look
 from catalog.models import Policy, Product
 from orders import payments
 from orders.payments import refusals
@@ -36,6 +37,12 @@ def steps() -> list[Step]:
             Product.objects.filter(published=True).exists(),
             "Add one, or import a Shopify or WooCommerce file.",
             "admin:catalog_product_changelist",
+        ),
+        Step(
+            "Choose your look",
+            look.is_chosen(),
+            "Add your logo, and choose colours and type, or save them as they are.",
+            "admin:look_look_changelist",
         ),
         Step(
             "Set up shipping",

@@ -14,6 +14,8 @@ GROUPS = {
     "Manager": [
         "shop.*",
         "catalog.*",
+        "look.*",
+        "menus.*",
         "cart.*",
         "orders.*",
         "fittings.*",
