@@ -10,6 +10,7 @@ from django.db.models import Avg, Count
 
 from agentia.storefront.discovery.addresses import LISTING
 from catalog import links
+from catalog.look.current import appearance
 from catalog.models import Review
 from catalog.services.showcases import Showcase
 from catalog.shelf import Item, Piece
@@ -39,8 +40,10 @@ def shop_graph(origin: str) -> Node:
     home, listing = (origin + languages.local_path(path) for path in ("/", LISTING))
     search = node("SearchAction", target=f"{listing}?q={{search_term_string}}")
     search["query-input"] = "required name=search_term_string"
+    logo = appearance().files.get("print_logo")
     store = node(
         "OnlineStore",
+        logo=urljoin(origin, logo.url) if logo else "",
         name=shop.name,
         url=f"{origin}/",
         description=translated(shop.introduction),
