@@ -7,7 +7,7 @@ from webmcp.forms import Form, FormsetField
 
 
 def line_field(*, required: bool = False) -> forms.CharField:
-    return forms.CharField(required=required, max_length=20, help_text="From earlier results")
+    return forms.CharField(required=required, max_length=20, help_text="From results")
 
 
 def quantity_field() -> forms.IntegerField:
@@ -15,7 +15,7 @@ def quantity_field() -> forms.IntegerField:
 
 
 class AddForm(VariantForm):
-    variant_id = forms.CharField(required=False, max_length=20, help_text="From earlier results")
+    variant_id = forms.CharField(required=False, max_length=20, help_text="From results")
     quantity = forms.IntegerField(
         required=False,
         min_value=1,

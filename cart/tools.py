@@ -103,7 +103,7 @@ def _add(request: HttpRequest, items: list[dict[str, Any]]) -> Result:
 
 @tool(form=forms.AddForm, available=may_shop, refreshes="bag", untrusted=True)
 def add_to_cart(request: HttpRequest, **wanted: Any) -> Result:
-    """Put a piece in the bag, in a size. Gives the bag's totals."""
+    """Put a piece in the bag, in a size. Gives totals."""
     return _add(request, [wanted])
 
 
@@ -136,7 +136,7 @@ def _removal(request: HttpRequest, *, quantity: int = 0, **which: str) -> Summar
     untrusted=True,
 )
 def update_cart_quantity(request: HttpRequest, *, quantity: int, **which: str) -> Result:
-    """Change the quantity of a piece that is already in the bag."""
+    """Change the quantity of a piece in the bag."""
     line = services.set_quantity(actor_of(request), quantity, **which)
     text = _("Your bag has %(quantity)s × %(name)s.") if quantity else _("Removed %(name)s.")
     _tell(request, text % {"quantity": quantity, "name": line.name}, undo=not quantity)

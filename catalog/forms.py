@@ -24,7 +24,7 @@ from shop import numbers
 from shop.money import AmountField
 from webmcp.forms import Form, ListField, LiveChoiceField, OneOrMoreField, PagedForm, suggest
 
-SOURCE_OF_IDS = "From earlier results"
+SOURCE_OF_IDS = "From results"
 MAX_VALUES = 20  # of one filter
 FACET_LABELS = {
     "gender": _("Department"),

@@ -31,19 +31,19 @@ def _ask(request: HttpRequest, name: str, form: Form) -> Result:
 
 @tool(form=forms.SignInPrefillForm)
 def login(request: HttpRequest, **initial: str) -> Result:
-    """Open a dialog where the person signs in."""
+    """Open the person's sign-in dialog."""
     return _ask(request, "login", forms.SignInForm(initial=initial))
 
 
 @tool(form=forms.RegisterPrefillForm)
 def register(request: HttpRequest, **initial: str) -> Result:
-    """Open a dialog where the person creates an account."""
+    """Open the person's dialog to create an account."""
     return _ask(request, "register", forms.RegisterForm(initial=initial))
 
 
 @tool(read_only=True, untrusted=True)
 def get_account_info(request: HttpRequest) -> Result:
-    """Who is signed in, and their saved sizes."""
+    """Who is signed in, their sizes and credit."""
     user = request.user
     if not isinstance(user, User):
         return {"signedIn": False, "message": "Call login or register to use an account."}

@@ -77,6 +77,4 @@ class BookingForm(Form):
 
 
 class CancelForm(Form):
-    fitting_id = forms.CharField(
-        help_text="From earlier results", validators=[MaxLengthValidator(30)]
-    )
+    fitting_id = forms.CharField(help_text="From results", validators=[MaxLengthValidator(30)])

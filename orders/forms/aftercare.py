@@ -5,7 +5,7 @@ from webmcp.forms import Form
 
 
 class OrderIdForm(Form):
-    order_id = forms.CharField(max_length=40, help_text="From earlier results")
+    order_id = forms.CharField(max_length=40, help_text="From results")
 
 
 class ReasonForm(Form):

@@ -22,13 +22,13 @@ class GiftFields(Form):
     """What an order says of gift cards. It takes no code, since an agent may fill it in."""
 
     keep_credit = forms.BooleanField(
-        required=False, label=_("Keep my store credit for another time"), help_text="Leave unspent"
+        required=False, label=_("Keep my store credit for another time"), help_text="Spend none"
     )
     gift_email = forms.EmailField(
         required=False,
         max_length=254,
         label=_("Recipient’s e-mail (optional)"),
-        help_text="Gets gift cards",
+        help_text="For gift cards",
     )
     gift_message = forms.CharField(
         required=False,

@@ -71,7 +71,7 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
     consent=_cancelling,
 )
 def cancel_order(request: HttpRequest, *, order_id: str, reason: str) -> Result:
-    """Cancel an order that has not shipped, once confirmed."""
+    """Cancel an unshipped order, once confirmed."""
     order = cancelling.cancel(access.get_order(actor_of(request), order_id), reason=reason)
     page.navigate(request, order.get_absolute_url())
     return {"order": brief(order)}
