@@ -72,7 +72,12 @@ def test_a_failed_form_keeps_its_pictures_and_says_what_is_wrong(owner):
         text("![Theirs](https://example.com/a.png)"),
         text("[Here](address)"),
     )
-    for error in ("Give a path", "not a whole JPEG", "no picture of this page", "leads to “address”"):
+    for error in (
+        "Give a path",
+        "not a whole JPEG",
+        "no picture of this page",
+        "leads to “address”",
+    ):
         assert error in words(failed)
     assert not Page.objects.filter(slug="about-us").exists()
     token = re.search(r'name="s0-picture"\s+value="([^"]+)"', failed.text)[1]

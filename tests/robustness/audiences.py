@@ -10,6 +10,7 @@ ROUTES = {
         / /products/ /products/<str:slug>/ /products/compare/ /compare/ /search/ /size-guide/
         /checkout/regions/ /back-in-stock/ /withdraw/ /withdraw/confirm/ /withdraw/done/
         /withdraw/terms/ /guarantee/ /guarantee/<str:name>
+        /pages/<slug:slug>/
         /policies/<slug:slug>/ /fitting/ /inspector/ /inspector/states /inspector/availability
         /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
         /account/login/ /account/login/demo/<slug:role>/ /account/register/ /account/logout/
@@ -47,7 +48,9 @@ ROUTES = {
     # The demo has no gateway, so it refuses everyone.
     "the gateway": "/payments/stripe/",
     "any staff": "/admin/ /admin/jsi18n/ /admin/password_change/done/",
-    "permitted staff": "/webmcp/definitions/<slug:group>.<slug:digest>.json",
+    "permitted staff": """
+        /webmcp/definitions/<slug:group>.<slug:digest>.json /preview/<int:page_id>/
+    """,
 }
 
 TOOLS = {

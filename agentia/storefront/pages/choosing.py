@@ -74,12 +74,18 @@ def row(section: Section) -> Row | None:
     return Row(title, links.listing_url(query), find(query, limit=section.count).pieces)
 
 
+def _is_inner(piece: Piece, query: Query) -> bool:
+    """Tell whether a category holds the piece only through a narrower one."""
+    return bool(query.category) and piece.category not in query.category
+
+
 def _cover(title: str, url: str, query: Query, shown: list[Piece]) -> Cover | None:
-    """Return a listing's cover, with a piece that is not shown elsewhere if it has one."""
+    """Return a listing's cover, with a piece that is not yet `shown` if it can, and note it."""
     found = find(replace(query, sort_by="popularity"))
     if not found.pieces:  # for a moment, after many pieces are withdrawn at once
         return None
-    piece = min(found.pieces, key=lambda p: (not p.pictures, p in shown))
+    piece = min(found.pieces, key=lambda p: (not p.pictures, p in shown, _is_inner(p, query)))
+    shown.append(piece)
     return Cover(title, url, next(iter(piece.pictures), None), found.total)
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.urls import reverse
+from django.urls import ResolverMatch, reverse
 from django.utils.text import Truncator
 
 from agentia.storefront.pages import text
 from agentia.storefront.pages.content import Content, Section
 from agentia.storefront.pages.models import HOME, Page
+from catalog.pictures import StoredPicture
 from catalog.services.shop import Passage
 from catalog.translations import translated
 from shop import languages
@@ -45,6 +46,11 @@ class Version:
             return translated(self.content.description or shop.introduction or shop.headline)
         first = next(self.passages(), None)
         return Truncator(first.text).chars(MAX_DESCRIPTION) if first else self.title
+
+    @property
+    def picture(self) -> StoredPicture | None:
+        """The one that stands for it where it is shared."""
+        return next(filter(None, (section.picture for section in self.content.sections)), None)
 
     def passages(self) -> Iterator[Passage]:
         for section in self.content.sections:
@@ -85,6 +91,10 @@ def home() -> Version:
 def pages() -> dict[str, Version]:
     """Return the published content pages by slug. The home page is not one of them."""
     return {slug: version for slug, version in _versions().items() if slug != HOME}
+
+
+def of_route(match: ResolverMatch | None) -> Version | None:
+    return pages().get(match.kwargs["slug"]) if match and match.view_name == "page" else None
 
 
 def once_at(slug: str) -> Version | None:

@@ -10,9 +10,10 @@ from django.utils.text import Truncator
 
 from agentia.storefront.discovery import structured
 from agentia.storefront.discovery.addresses import alternates, canonical_path, origin_of
+from agentia.storefront.pages import published
 from catalog import shelf
+from catalog.pictures import StoredPicture
 from catalog.services import showcases
-from catalog.services.showcases import Showcase
 from catalog.shelf import Piece
 from catalog.templatetags.shop import linked_data
 from catalog.translations import translated
@@ -50,14 +51,14 @@ def _shop_tags() -> str:
     return _meta({**names, "og:type": "website", "og:description": text})
 
 
-def _showcase_tags(origin: str, shown: Showcase) -> str:
+def _titled_tags(origin: str, title: str, text: str, picture: StoredPicture | None) -> str:
     properties = {
         "og:site_name": get_shop().name,
         "og:locale": _og_locale(),
         "og:type": "website",
-        "og:title": shown.name,
-        "og:description": shown.summary,
-        "og:image": urljoin(origin, shown.picture.url) if shown.picture else "",
+        "og:title": title,
+        "og:description": text,
+        "og:image": urljoin(origin, picture.url) if picture else "",
     }
     return _meta(properties)
 
@@ -91,7 +92,10 @@ def page_tags(request: HttpRequest, piece: Piece | str) -> SafeString:
     if isinstance(piece, Piece) and request.path_info.startswith("/products/"):
         path, tags = piece.url, _kept(piece, origin, _piece_tags)
     elif shown := showcases.of_route(request.resolver_match):
-        path, tags = canonical_path(request), _showcase_tags(origin, shown)
+        path = canonical_path(request)
+        tags = _titled_tags(origin, shown.name, shown.summary, shown.picture)
+    elif page := published.of_route(request.resolver_match):
+        path, tags = page.url, _titled_tags(origin, page.title, page.description, page.picture)
     else:
         path = canonical_path(request)
         tags = shelf.remembered_html("shop tags", _shop_tags, only=True)
