@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, connection, transaction
+from django.db.models import Field, JSONField, UUIDField
 from django.utils import timezone
 
 from cart import wishlists
@@ -18,7 +19,7 @@ from webmcp import visitor
 
 ABANDONED_AFTER = timedelta(seconds=visitor.LIFETIME)
 #: The columns that pages need, in the order of the model's fields.
-READ = ("id", "visitor", "user_id", "lines", "removed", "coupon_code", "state")
+READ = {field.attname: field for field in Bag._meta.concrete_fields if field.name != "changed_at"}
 
 
 def owner_of(actor: Actor) -> dict[str, Any]:
@@ -42,9 +43,13 @@ def _first(owner: dict[str, Any], *, lock: bool = False) -> Bag | None:
         cursor.execute(f"SELECT {', '.join(READ)} FROM cart_bag WHERE {column} = %s", [value])
         if not (row := cursor.fetchone()):
             return None
-    *owned, lines, removed, code, state = row
-    decoded = json.loads(lines), removed and json.loads(removed), code, uuid.UUID(str(state))
-    return Bag.from_db(connection.alias, READ, [*owned, *decoded])
+    return Bag.from_db(connection.alias, READ, list(map(_decoded, READ.values(), row)))
+
+
+def _decoded(field: Field, value: Any) -> Any:
+    if isinstance(field, JSONField):
+        return value and json.loads(value)
+    return field.to_python(value) if isinstance(field, UUIDField) else value
 
 
 def bag_of(actor: Actor) -> Bag:
