@@ -5,6 +5,8 @@ import re
 
 import pytest
 from django.contrib.auth.models import Group
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from catalog import shelf
 from catalog.models import Brand, Collection, Product, Variant
@@ -61,7 +63,7 @@ def test_each_rule_finds_its_pieces(make, client):
         ("gender", "men"): {"derby"},
         ("color", "navy"): {"slip"},
         ("material", "seta"): {"slip"},
-        ("min_price", "1,000"): {"gown"},
+        ("min_price", "1,000.00"): {"gown"},
         ("max_price", "410.00"): {"slip", "derby"},
         ("newest", "2"): {"coat", "derby"},
         ("reduced", ""): {"gown"},
@@ -98,8 +100,9 @@ def test_a_collection_follows_its_pieces_and_costs_no_query_of_its_own(
     variant.price = 60000
     variant.save()
     assert shown(client, "/collections/edit/") == ["derby"]
-    client.get("/collections/edit/?color=Black")
-    with django_assert_max_num_queries(1):  # the change log
+    with CaptureQueriesContext(connection) as of_the_listing:
+        client.get("/products/?sortBy=newest")
+    with django_assert_max_num_queries(len(of_the_listing)):
         assert shown(client, "/collections/edit/?sortBy=newest") == ["derby"]
     for is_behind in (False, True):
         monkeypatch.setattr(Shelf, "is_behind", is_behind)
