@@ -324,7 +324,9 @@ def _goods(result: Quote, destination: Destination | None) -> list[Goods]:
 def _charge(result: Quote, destination: Destination | None) -> None:
     """Work out the tax on each line and by rate. Without a destination, all of it is at 0%."""
     goods = _goods(result, destination)
-    taxes, result.charges = calculate(goods, result.shipping, included=result.tax_included)
+    taxes, result.charges = calculate(
+        goods, result.shipping, included=result.tax_included, step=money.step_of(result.currency)
+    )
     result.tax = sum(charge.tax for charge in result.charges)
     for line, taxed, tax in zip(result.lines, goods, taxes, strict=True):
         line.tax, line.tax_percent, line.tax_free = tax, taxed.rule.percent, taxed.tax_free

@@ -33,6 +33,11 @@ def step_and_ending(rounding: str, currency: str) -> tuple[Decimal, Decimal]:
     return Decimal(step).scaleb(places), Decimal(ending or 0).scaleb(places)
 
 
+def smallest_step(source: str, currency: str) -> int:
+    """Return the minor units in which a market's amounts move. Cards take no thousandths."""
+    return 10 if currency != source and get_currency_precision(currency) == 3 else 1
+
+
 def scale(amount: int, numerator: int, denominator: int) -> int:
     """Return that fraction of an amount, with halves rounded away from zero."""
     size = (2 * abs(amount) * numerator + denominator) // (2 * denominator)
@@ -55,9 +60,7 @@ class Exchange:
         shift = get_currency_precision(self.currency) - get_currency_precision(self.source)
         step, ending = step_and_ending(self.rounding, self.currency)
         object.__setattr__(self, "_ratio", Fraction(self.rate.scaleb(shift)).as_integer_ratio())
-        # Cards are not charged thousandths, so nothing is converted into them.
-        has_thousandths = get_currency_precision(self.currency) == 3
-        unit = 10 if has_thousandths and self.currency != self.source else 1
+        unit = smallest_step(self.source, self.currency)
         object.__setattr__(self, "_unit", unit)
         object.__setattr__(self, "_rule", (int(step) or unit, int(ending)))
 
@@ -68,6 +71,10 @@ class Exchange:
     def convert_back(self, amount: int) -> int:
         """Return an amount of `currency` in `source`, to the nearest minor unit."""
         return scale(amount, self._ratio[1], self._ratio[0])
+
+    def chargeable(self, amount: int) -> int:
+        """Return an amount of `currency`, raised to a whole hundredth if it has thousandths."""
+        return amount + -amount % self._unit
 
     def round_up(self, amount: int) -> int:
         """Return the lowest price that the rounding rule allows at or above an amount."""

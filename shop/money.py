@@ -14,6 +14,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from shop import formats, languages, markets, numbers
+from shop.exchange import smallest_step
 
 MAX_AMOUNT = 10**9  # in major units
 NOTHING = Decimal(0)
@@ -22,8 +23,13 @@ LETTER_THEN_DIGIT = re.compile(r"(?<=[A-Za-z])(?=\d)")
 decimals = lru_cache(get_currency_precision)
 
 
-def rounded(value: Decimal) -> int:
-    return int(value.to_integral_value(ROUND_HALF_UP))
+def rounded(value: Decimal, step: int = 1) -> int:
+    return int((value / step).to_integral_value(ROUND_HALF_UP)) * step
+
+
+def step_of(currency: str = "") -> int:
+    """Return the minor units that every amount to be charged or refunded is a multiple of."""
+    return smallest_step(markets.home().currency, currency or markets.current().currency)
 
 
 def to_minor(amount: Decimal, currency: str = "") -> int:
@@ -61,8 +67,13 @@ def percent_of(minor: int, percent: Decimal) -> int:
     return rounded(minor * percent / 100)
 
 
-def spread(amount: int, weights: Sequence[int]) -> list[int]:
-    """Share an amount in proportion, by largest remainder, so that the shares add up to it."""
+def spread(amount: int, weights: Sequence[int], step: int = 1) -> list[int]:
+    """Share an amount in proportion, by largest remainder, so that the shares add up to it.
+
+    Each share is a multiple of `step`, which the amount must be too.
+    """
+    if step > 1:
+        return [share * step for share in spread(amount // step, weights)]
     whole = sum(weights)
     if not whole:
         return [0] * len(weights)

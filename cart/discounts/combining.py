@@ -57,10 +57,11 @@ def share_out(claims: Iterable[Claim], amounts: Sequence[int]) -> list[Share]:
     for n in sorted(best):
         won[best[n]].append(n)
     shares = [Share()] * len(amounts)
+    step = money.step_of() if won else 1
     for (coupon, rate), own in won.items():
         weights = [amounts[n] for n in own]
-        off = int(rate * sum(weights) + Fraction(1, 2))
-        for n, amount in zip(own, money.spread(off, weights), strict=True):
+        off = int(rate * sum(weights) / step + Fraction(1, 2)) * step
+        for n, amount in zip(own, money.spread(off, weights, step), strict=True):
             shares[n] = Share(coupon, amount)
     return shares
 

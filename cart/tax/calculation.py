@@ -32,9 +32,13 @@ class Charge(NamedTuple):
 
 
 def calculate(
-    goods: Sequence[Goods], shipping: int, *, included: bool
+    goods: Sequence[Goods], shipping: int, *, included: bool, step: int = 1
 ) -> tuple[list[int], list[Charge]]:
-    """Return each line's tax, and base and tax by rate. `included` says that amounts hold tax."""
+    """Return each line's tax, and base and tax by rate. `included` says that amounts hold tax.
+
+    Tax that is added to them is a multiple of `step`.
+    """
+    step = 1 if included else step
     postage = _shipping_by_rate(goods, shipping)
     tax_free = sum(line.tax_free for line in goods)
     taxes, charges = [0] * len(goods), []
@@ -42,8 +46,9 @@ def calculate(
         own = {n: g.amount - g.tax_free for n, g in enumerate(goods) if g.rule.percent == percent}
         amount = sum(own.values()) + (0 if percent else tax_free)
         carried = postage.get(percent, 0)
-        tax = money.rounded((amount + carried) * percent / (100 + percent if included else 100))
-        *shares, shipping_tax = money.spread(tax, [*own.values(), carried])
+        whole = 100 + percent if included else 100
+        tax = money.rounded((amount + carried) * percent / whole, step)
+        *shares, shipping_tax = money.spread(tax, [*own.values(), carried], step)
         for n, share in zip(own, shares, strict=True):
             taxes[n] = share
         parts = ((False, amount, tax - shipping_tax), (True, carried, shipping_tax))

@@ -85,11 +85,12 @@ class Pricing:
         fixed = basis.fixed_in(self.market_id)
         if not (fixed and self.exchange):
             return self._converted(basis.offer or basis.regular, tax_off)
-        return in_proportion(fixed[1], basis.regular, basis.offer or basis.regular, self.exchange)
+        price = self.exchange.chargeable(fixed[1])
+        return in_proportion(price, basis.regular, basis.offer or basis.regular, self.exchange)
 
     def _full_price(self, basis: Basis, tax_off: Decimal) -> int:
-        if fixed := basis.fixed_in(self.market_id):
-            return max(fixed[1], fixed[2] or 0)
+        if (fixed := basis.fixed_in(self.market_id)) and self.exchange:
+            return self.exchange.chargeable(max(fixed[1], fixed[2] or 0))
         return self._converted(max(basis.regular, basis.compare_at or 0), tax_off)
 
     def _lowest_before(self, basis: Basis, tax_off: Decimal) -> int:

@@ -90,17 +90,21 @@ def _taxes() -> Iterator[str]:
 
 
 def _rates() -> Iterator[str]:
-    """Each rate's tax is that percentage of its base, to a minor unit, and is on its lines."""
+    """Each rate's tax is that percentage of its base, to its rounding, and is on its lines."""
     known = OrderTax.objects.exclude(percent=None).order_by()
     gap = Abs(Sum(F("base") * F("percent") - F("tax") * 100, output_field=FloatField()))
-    miscalculated = known.values("order", "percent").annotate(gap=gap).filter(gap__gt=100)
+    off = known.values("order", "percent").annotate(gap=gap).filter(gap__gt=100)
+    for number, percent, currency, size in off.values_list(
+        "order__number", "percent", "order__currency", "gap"
+    ):
+        if size > 100 * money.step_of(currency):
+            yield f"Order {number}: its tax at {rate_name(percent)} is wrong."
     lines = OrderLine.objects.filter(tax_percent=OuterRef("percent"))
     goods = known.filter(on_shipping=False).annotate(
         on_lines=sum_of(lines, "order", "tax", "order")
     )
-    for wrong in (miscalculated, goods.exclude(tax=F("on_lines"))):
-        for number, percent in wrong.values_list("order__number", "percent"):
-            yield f"Order {number}: its tax at {rate_name(percent)} is wrong."
+    for number, percent in goods.exclude(tax=F("on_lines")).values_list("order__number", "percent"):
+        yield f"Order {number}: its tax at {rate_name(percent)} is wrong."
 
 
 def _coupon_uses() -> Iterator[str]:

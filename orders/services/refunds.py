@@ -27,7 +27,8 @@ def worth(order: Order, line: OrderLine, units: int) -> int:
     """Return some units' share of what is still paid for a line. The last takes the odd cents."""
     if line.gift_card:
         return sum(selling.refundable(line, units).values())
-    return (taxes.paid_for_line(order, line) - line.refunded_amount) * units // line.left
+    share = (taxes.paid_for_line(order, line) - line.refunded_amount) * units // line.left
+    return share if units == line.left else share - share % money.step_of(order.currency)
 
 
 def shipping_left(order: Order) -> int:
@@ -41,7 +42,8 @@ def surcharge(order: Order) -> int:
     if not order.shipped_at or order.standard_shipping >= order.shipping:
         return 0
     paid = taxes.paid_for_shipping(order)
-    standard = money.rounded(Decimal(paid * order.standard_shipping) / order.shipping)
+    exact = Decimal(paid * order.standard_shipping) / order.shipping
+    standard = money.rounded(exact, money.step_of(order.currency))
     return min(paid - standard, shipping_left(order))
 
 

@@ -60,10 +60,12 @@ def paid_for_shipping(order: Order) -> int:
 
 def split_shares(line: OrderLine, units: int) -> dict[str, int]:
     """Return the discount, tax-free part and tax that go with some of a line's units."""
-    discount = line.discount * units // line.quantity
+    step = money.step_of(line.order.currency)
+    discount = line.discount * units // line.quantity // step * step
     whole, part = line.amount - line.discount, line.unit_price * units - discount
     tax_free = _share(line.tax_free, part, whole)
-    tax = _share(line.tax, part - tax_free, whole - line.tax_free)
+    tax_step = 1 if line.order.tax_included else step
+    tax = _share(line.tax, part - tax_free, whole - line.tax_free, tax_step)
     return {"discount": discount, "tax_free": tax_free, "tax": tax}
 
 
@@ -120,8 +122,8 @@ def _reached(order: Order, line: OrderLine, refunded: int) -> Counter[Cell]:
     return cells
 
 
-def _share(amount: int, part: int, whole: int) -> int:
-    return money.rounded(Decimal(amount * part) / whole) if whole else 0
+def _share(amount: int, part: int, whole: int, step: int = 1) -> int:
+    return money.rounded(Decimal(amount * part) / whole, step) if whole else 0
 
 
 def _fit(total: int, wanted: list[int], limits: list[int]) -> list[int]:

@@ -159,7 +159,7 @@ def test_a_states_tax_is_added_to_the_net_price_and_its_limits_are_in_dollars(mi
     ("where", "terms", "expected", "shown"),
     [
         (TOKYO, ("JPY", "163.27", "100"), "81700 8170 2000 0 75530", "¥81,700"),
-        (KUWAIT, ("KWD", "0.33115", "0"), "165.580 16.558 3.970 0.000 152.992", "KWD 165.580"),
+        (KUWAIT, ("KWD", "0.33115", "0"), "165.580 16.560 3.970 0.000 152.990", "KWD 165.580"),
     ],
 )
 def test_currencies_without_decimals_and_with_three(milan, coat, where, terms, expected, shown):
@@ -247,3 +247,19 @@ def test_an_estimate_pages_its_rates_and_keeps_its_warnings(milan, swiss):
         offered += [other["method"] for other in result["otherMethods"]]
         offset = result.get("nextOffset")
     assert offered == [*names, "COLLECTION"]
+
+
+def test_all_that_a_card_is_charged_or_refunded_in_dinars_is_whole_hundredths(milan, coat):
+    kuwait = milan.market("Kuwait", ["KW"], "KWD", "0.33115", "0")
+    milan.change(prices_include_tax=False)
+    milan.rate("KW", "7.3").fix(coat, kuwait, "100.003")
+    Coupon.objects.create(code="ODD", percent=13)
+    bag(shopper := visitor("KW"), coat, coat, coat, milan.piece(77))
+    shopper.call("apply_coupon", code="ODD")
+    order = milan.order(shopper, KUWAIT)
+    assert sums(order) == "325.530 42.320 3.970 20.960 308.140"
+    for line in order.lines.all():
+        for _ in range(line.quantity):
+            refund(milan.owner, order, **{f"line{line.pk}": 1})
+    amounts = [each.amount for each in order.refunds.all()]
+    assert sum(amounts) == order.total and [amount % 10 for amount in amounts] == [0] * 4
