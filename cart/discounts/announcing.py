@@ -30,7 +30,7 @@ def announcements(offered: tuple[Coupon, ...], item: Item, *, worth: int) -> lis
     later = [coupon for coupon in offered if worth < markets.current().convert(coupon.minimum)]
     claims = [Claim(coupon, [0]) for coupon in offered if coupon not in later]
     [share] = combining.share_out(claims, [item.price])
-    first = share.coupon and _of_price(share.coupon, item, item.price - share.amount)
+    first = _of_price(share.coupon, item, item.price - share.amount) if share.coupon else None
     others = filter(None, [combining.free_shipping(claims), *later])
     told = [Announcement(coupons.label(each), _terms(each)) for each in others]
     return [*filter(None, [first]), *told][:MAX_ANNOUNCED]

@@ -104,7 +104,7 @@ def _hand_over(keep: Grouping, others: Collection[Grouping]) -> None:
             name = relation.field.name
             rows = relation.related_model._base_manager.filter(**{f"{name}__in": others})
             if relation.many_to_many:
-                getattr(keep, relation.get_accessor_name()).add(*rows)
+                getattr(keep, str(relation.accessor_name)).add(*rows)
             else:
                 rows.update(**{name: keep})
     if isinstance(keep, Brand):
