@@ -81,7 +81,8 @@ class PictureInput(forms.Widget):
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
         if not (upload := files.get(name)):
-            return data.get(name)
+            # A browser sends the empty file input too, as a text of the same name.
+            return max(data.getlist(name), default="")
         if not hasattr(upload, "outcome"):  # sent with the form, by a browser without scripts
             try:
                 upload.outcome = store(upload.read()).token()

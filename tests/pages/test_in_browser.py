@@ -1,3 +1,4 @@
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from agentia.accounts import signin
@@ -33,7 +34,7 @@ def test_she_builds_previews_and_publishes_a_page(open_browser, untidy_shop, liv
     picture.click(position={"x": box["width"] / 4, "y": box["height"] / 2})
     page.keyboard.press("Shift+ArrowRight")
     look.get_by_role("button", name="Move Shoppable look").press("Home")
-    assert_accessible(page)
+    assert Axe().run(page, options={"preload": False}).violations_count == 0
 
     page.get_by_role("button", name="Save and preview").click()
     page.get_by_label("Title").fill("The look")  # it was missing, and all else is kept

@@ -1,3 +1,5 @@
+from django.test import Client
+
 from agentia.fittings import sample as fittings
 from catalog import changes
 from catalog.models import Collection, CollectionPick, Product, Variant
@@ -16,7 +18,7 @@ def test_the_automatic_home_page_has_her_words_and_promises_only_what_is_set_up(
     home = client.get("/")
     assert "<h1>Winter</h1>" in home.text and "Coats from Paris." in words(home)
     assert COAT in cards(home)
-    assert "name your size" not in home.text and "/inspector/" not in home.text.split("</main>")[0]
+    assert "name your size" not in home.text and "Simply ask" not in home.text
     assert 'value="Winter"' in owner.get(admin_url("")).text
 
     def offers_fittings():
@@ -43,9 +45,9 @@ def test_sections_follow_the_catalogue_and_cost_no_query(owner, client, django_a
     home = client.get("/")
     assert cards(home) == [SCARF, TOP, COAT] and "Evening" in words(home)
     assert "Come by." in words(home) and "Try it on" not in words(home)
-    client.get("/")
+    Client().get("/")
     with django_assert_num_queries(1):  # the change log, as on every page
-        client.get("/")
+        Client().get("/")
 
     with changes.changing():
         Variant.objects.filter(product__slug=SCARF).update(price=7700)
