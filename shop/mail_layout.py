@@ -1,7 +1,7 @@
 """An e-mail's HTML part, which is laid out from its text, so that each wording exists once."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -82,12 +82,5 @@ def _read(line: str, layout: Layout, unlisted: list[Piece]) -> tuple[str, Any]:
         if found := re.fullmatch(rf"(\d+) × {re.escape(piece.title)}(?:: (.+))?", line):
             unlisted.remove(piece)
             return "pieces", {"piece": piece, "quantity": found[1], "amount": found[2] or ""}
-    return "text", list(_words(line, layout.links))
-
-
-def _words(line: str, links: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """Yield a line's parts, each with whether it is a link."""
-    link = next((each for each in links if each and line.endswith(each)), "")
-    yield line.removesuffix(link), False
-    if link:
-        yield link, True
+    link = next((each for each in layout.links if each and line.endswith(each)), "")
+    return "text", (line.removesuffix(link), link)

@@ -27,8 +27,13 @@ def picture(kind, ground, mark="black"):
     return file.getvalue()
 
 
+def upload(owner, data):
+    reply = owner.post("/admin/pictures/", {"file": SimpleUploadedFile("picture", data)})
+    return reply.json()["token"]
+
+
 def save_look(owner, **values):
-    sent = {k: SimpleUploadedFile(k, v) if isinstance(v, bytes) else v for k, v in values.items()}
+    sent = {k: upload(owner, v) if isinstance(v, bytes) else v for k, v in values.items()}
     return owner.post(LOOK, IVORY | sent)
 
 

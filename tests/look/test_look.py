@@ -80,7 +80,7 @@ def test_an_svg_logo_is_served_as_a_png_and_stays_on_the_invoice_that_it_was_iss
     save_look(owner, logo=svg('<script>alert(1)</script><path d="M20 20h160v20H20z"/>'))
     assert stored(found(r'class="logo" src="(.*?)"', owner.get("/"))).format == "PNG"
     order = Order.objects.get(number=buy_scarves()[1])
-    owner.post(f"/admin/orders/order/{order.pk}/change/", {"step": "paid"})
+    owner.post(f"/admin/orders/order/{order.pk}/change/", {"step": "mark_paid"})
     invoice = issuing.issue(order.documents.get())
     slips = {"action": "packing_slips", "_selected_action": order.pk}
     assert 'class="logo"' in owner.post("/admin/orders/order/", slips, follow=True).text

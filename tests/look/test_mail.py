@@ -37,7 +37,7 @@ def test_an_order_is_mailed_in_her_look_with_pictures_and_then_its_tracking_link
     assert stored(re.search(r'<img src="(http.*?)"', page)[1]).format == "JPEG"
 
     work = f"/admin/orders/order/{Order.objects.get().pk}/change/"
-    owner.post(work, {"step": "paid"})
+    owner.post(work, {"step": "mark_paid"})
     parcel = {"step": "ship", "carrier": "la poste (Colissimo)", "trackingNumber": "6A 1234"}
     known = "https://www.laposte.fr/outils/suivre-vos-envois?code=6A1234"
     for typed in ("", "https://parcels.example.com/1"):

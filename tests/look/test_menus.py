@@ -80,7 +80,7 @@ def test_she_edits_the_menu_and_a_shopper_uses_it_by_keyboard_in_a_dark_shop(ope
     save_look(owner, **NIGHT)
     page = open_browser(webmcp=False)
     cookies = Agent().sign_in(untidy.OWNER).client.cookies
-    page.goto("/robots.txt")
+    page.goto("/")
     page.context.add_cookies(
         [{"name": name, "value": each.value, "url": page.url} for name, each in cookies.items()]
     )
