@@ -14,6 +14,7 @@ from agentia.storefront.pages import published
 from catalog import shelf
 from catalog.pictures import StoredPicture
 from catalog.services import showcases
+from catalog.look.current import appearance
 from catalog.shelf import Piece
 from catalog.templatetags.shop import linked_data
 from catalog.translations import translated
@@ -63,6 +64,15 @@ def _titled_tags(origin: str, title: str, text: str, picture: StoredPicture | No
     return _meta(properties)
 
 
+def _sharing_tags(origin: str) -> str:
+    """Return the tags of the shop's own picture, for a page that has none."""
+    if not (picture := appearance().files.get("sharing")):
+        return ""
+    size = {"og:image:width": str(picture.width), "og:image:height": str(picture.height)}
+    tags = _meta({"og:image": urljoin(origin, picture.url), **size})
+    return f'{tags}<meta name="twitter:card" content="summary_large_image">'
+
+
 def _piece_tags(origin: str, piece: Piece) -> str:
     shop = get_shop()
     properties = {
@@ -103,6 +113,8 @@ def page_tags(request: HttpRequest, piece: Piece | str) -> SafeString:
     link = f'<link rel="canonical" href="{url}"><meta property="og:url" content="{url}">'
     for code, other in alternates(path).items():
         link += f'<link rel="alternate" hreflang="{code}" href="{escape(origin + other)}">'
+    if 'property="og:image"' not in tags:
+        link += _sharing_tags(origin)
     return mark_safe(link + tags)
 
 
