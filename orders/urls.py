@@ -2,6 +2,7 @@ from django.urls import path
 
 from orders.views import (
     addresses,
+    billing,
     checkout,
     confirming,
     documents,
@@ -23,6 +24,7 @@ urlpatterns = [
     path("account/orders/", history.history, name="orders"),
     path("account/orders/<slug:number>/", history.detail, name="order"),
     path("account/orders/<slug:number>/terms/", terms.of_order, name="order_terms"),
+    path("account/orders/<slug:number>/billing/", billing.edit, name="order_billing"),
     path("account/orders/<slug:number>/cancel/", history.cancel, name="order_cancel"),
     path("account/orders/<slug:number>/change/", history.change, name="order_change"),
     path("account/orders/<slug:number>/return/", history.send_back, name="order_return"),

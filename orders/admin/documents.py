@@ -4,23 +4,26 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any, ClassVar
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
 from orders.admin.records import RecordAdmin
-from orders.documents import archive, exports
+from orders.admin.steps import FULFIL
+from orders.documents import amending, archive, exports
 from orders.forms.accounts import PDFS, AccountsForm
 from orders.models import Document, DocumentSeries
 from orders.views.documents import pdf_response
 from shop import money
 from shop.admin.base import ShopAdmin
 from shop.current import get_shop, seeing, snapshot
+from webmcp.errors import Refusal
 from webmcp.spreadsheets import csv_response, xlsx_response
 
 
@@ -34,10 +37,10 @@ class DocumentAdmin(RecordAdmin):
     list_display = ["pdf", "kind", "issued_at", "its_order", "buyer", "its_total", "its_tax"]
     list_display_links = None
     readonly_fields: ClassVar[Any] = list_display
-    list_filter = ["kind", "issued_at"]
+    list_filter = ["kind", "issued_at", "incomplete"]
     search_fields = ["order__number", "number", "order__full_name"]
     search_help_text = "Its number, an order number or a name."
-    actions = ["download"]
+    actions = ["download", "amend"]
 
     @admin.display(description="number", ordering="issued_at")
     def pdf(self, document: Document) -> str:
@@ -58,6 +61,20 @@ class DocumentAdmin(RecordAdmin):
     @admin.action(description="Download as a zip file", permissions=["view"])
     def download(self, request: HttpRequest, documents: QuerySet[Document]) -> HttpResponseBase:
         return _zip_response("documents", documents)
+
+    def has_amend_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(FULFIL)
+
+    @admin.action(description="Amend with the seller’s details", permissions=["amend"])
+    def amend(self, request: HttpRequest, documents: QuerySet[Document]) -> None:
+        try:
+            count = amending.complete_seller(documents)
+        except Refusal as refusal:
+            messages.error(request, refusal.messages[0])
+        else:
+            more = " Do it again for any others." if count == amending.MAX_ORDERS else ""
+            done = f"Amended the documents of {count} order{pluralize(count)}."
+            messages.success(request, done + more)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view

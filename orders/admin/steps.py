@@ -11,10 +11,12 @@ from django.utils import timezone
 from cart.views import cleaned
 from orders.documents import recording
 from orders.forms.aftercare import ReasonForm, ReturnPageForm, SwapForm
+from orders.forms.billing import BillingPageFields
 from orders.forms.checkout import AddressFields
 from orders.forms.withdrawal import UnitsForm
 from orders.models import Order, OrderLine, Refund, ReturnRequest
 from orders.services import (
+    billing,
     cancelling,
     confirming,
     exchanges,
@@ -102,6 +104,12 @@ def reserve(order: Order, data: QueryDict) -> str:
 def readdress(order: Order, data: QueryDict) -> str:
     fulfilment.readdress(order, **cleaned(ReaddressForm(data)))
     return "Corrected the address."
+
+
+@step(FULFIL)
+def rebill(order: Order, data: QueryDict) -> str:
+    billing.change(order, cleaned(BillingPageFields(data)), by_staff=True)
+    return "Saved the billing details."
 
 
 @step(FULFIL)

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 
 from orders.admin import steps
 from orders.documents import customs, recording
+from orders.forms.billing import BillingPageFields
 from orders.giftcards import selling
 from orders.models import Order
 from orders.services import (
@@ -30,7 +31,11 @@ from webmcp.errors import Refusal
 Status = Order.Status
 STALE = "This order has changed since that page was opened. Look again."
 #: The forms that are drawn again with what was typed, after a refusal.
-TYPED_FORMS = {"readdress": steps.ReaddressForm, "ship": steps.ShipForm}
+TYPED_FORMS = {
+    "readdress": steps.ReaddressForm,
+    "ship": steps.ShipForm,
+    "rebill": BillingPageFields,
+}
 TYPED_KEY = "order_form"
 
 
@@ -61,7 +66,8 @@ def show(modeladmin: admin.ModelAdmin, request: HttpRequest, order: Order) -> Ht
     """Draw the order, or the question that comes before refunding all of it."""
     revision = overview.revision(order)  # first, so that it is never newer than what is shown
     rows = overview.rows(order)
-    fitting = _fitting_steps(order, rows)
+    documents, billed = order.documents.all(), billing.of_order(order)
+    fitting = _fitting_steps(order, rows) | {"rebill": billing.may_change(order, documents)}
     may = {
         name: fitting.get(name, True) and request.user.has_perm(steps.permission_for(name, order))
         for name in steps.STEPS
@@ -82,12 +88,12 @@ def show(modeladmin: admin.ModelAdmin, request: HttpRequest, order: Order) -> Ht
         "refundable": order.total - summaries.refunded(order) - selling.spent(order),
         "shipping_left": refunds.shipping_left(order),
         "taxes": taxes.by_rate(order),
-        "documents": order.documents.all(),
-        "billing": billing.of_order(order),
+        "documents": documents,
+        "billing": billed,
         "passes_customs": (declared := customs.is_needed(order)),
         "customs_lacks": list(customs.missing(order)) if declared and not order.shipped_at else [],
         "may": may,
-        **_forms(request, order),
+        **_forms(request, order, vars(order) | billing.as_typed(order, billed)),
         **_withdrawals(order),
     }
     context["may_refund_all"] = may["refund"] and all(row.free == row.line.left for row in rows)
@@ -132,10 +138,10 @@ def _withdrawals(order: Order) -> dict[str, Any]:
     }
 
 
-def _forms(request: HttpRequest, order: Order) -> dict[str, Any]:
+def _forms(request: HttpRequest, order: Order, stored: dict[str, Any]) -> dict[str, Any]:
     kept = request.session.pop(TYPED_KEY, {})
     refused = kept["step"] if kept.get("order") == order.pk else ""
     return {"refused": refused} | {
-        f"{name}_form": form(initial=kept["typed"] if name == refused else vars(order))
+        f"{name}_form": form(initial=kept["typed"] if name == refused else stored)
         for name, form in TYPED_FORMS.items()
     }

@@ -7,6 +7,9 @@ from decimal import Decimal
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest
+
 from orders.documents import figures, ledger
 from orders.documents.figures import Rate
 from orders.documents.ledger import Entry, Period
@@ -120,23 +123,22 @@ def takings(period: Period, currency: str) -> Rows:
 
 
 def invoice_requests(period: Period, currency: str) -> Rows:
-    """Yield a row for each line of the receipts whose buyers asked for an invoice."""
+    """Yield a row for each line of the receipts whose buyers asked for an invoice.
+
+    Details given or corrected later move an order's receipts to the period in which that was.
+    """
     yield [
         *("Date", "Type", "Receipt", "Corrects", "Order", *BUYER.values()),
         *("Description", "SKU", "Quantity", "Rate", "Export", "Currency", *AMOUNTS),
-        *("Exchange rate", "Method"),
+        *("Exchange rate", "Method", "Amended by"),
     ]
-    receipts = Document.objects.filter(
-        period.covers("paid_at"),
-        kind__in=[Kind.RECEIPT, Kind.REFUND_RECEIPT],
-        content__buyer__asked=True,
-    )
-    for receipt in receipts.order_by("paid_at", "pk").iterator(ledger.BATCH):
+    for receipt in _requested(period).iterator(ledger.BATCH):
         content, sign = receipt.content, -1 if receipt.is_credit else 1
+        buyer = (receipt.amended_content or content)["buyer"]
         start = [
             *(content["paid_on"], "Credit note" if receipt.is_credit else "Invoice"),
             *(Code(receipt.number), Code(content.get("corrects", {}).get("number", ""))),
-            *(content["order"]["number"], *(Code(content["buyer"][name]) for name in BUYER)),
+            *(content["order"]["number"], *(Code(buyer[name]) for name in BUYER)),
         ]
         exported = _yes(any(rate["exported"] for rate in content["rates"]))
         for line in content["lines"]:
@@ -147,7 +149,22 @@ def invoice_requests(period: Period, currency: str) -> Rows:
                 *_major(amounts, content["currency"]),
                 Decimal(content["exchange_rate"]),
                 Method(content["order"]["payment_method"]).label,
+                Code(receipt.amended_by or ""),
             ]
+
+
+def _requested(period: Period) -> QuerySet[Any]:
+    """Return the receipts that need an invoice, each with its order's latest change of buyer."""
+    latest = Document.objects.filter(order=OuterRef("order"), content__rebilled=True).reverse()[:1]
+    receipts = Document.objects.filter(kind__in=[Kind.RECEIPT, Kind.REFUND_RECEIPT]).annotate(
+        amended_by=Subquery(latest.values("number")),
+        amended_content=Subquery(latest.values("content")),
+        due_at=Greatest("paid_at", Coalesce(Subquery(latest.values("recorded_at")), "paid_at")),
+    )
+    asked = Q(content__buyer__asked=True) | Q(amended_by__isnull=False)
+    return (
+        receipts.exclude(number="").filter(asked, period.covers("due_at")).order_by("paid_at", "pk")
+    )
 
 
 def gift_cards(period: Period, currency: str) -> Rows:

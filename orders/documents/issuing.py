@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django_tasks import task
 
@@ -37,11 +38,14 @@ def issue(document: Document) -> Document:
     """
     if document.number:
         return document
-    with languages.using(document.order.language):  # an address names its country
-        content = _content(document)
+    if document.corrects:
+        issue(document.corrects)
     with transaction.atomic():
         document = Document.objects.select_for_update().get(pk=document.pk)
         if not document.number:
+            with languages.using(document.order.language):  # an address names its country
+                content = _content(document)
+            incomplete = not document.order.is_sample and bool(parties.missing_of_seller())
             series = _lock_series(Kind(document.kind))
             now, sequence = timezone.now(), series.next_sequence
             status.write(series, issued=series.issued + 1)
@@ -51,6 +55,7 @@ def issue(document: Document) -> Document:
                 sequence=sequence,
                 number=series.number(sequence),
                 issued_at=now,
+                incomplete=incomplete,
                 content=content | {"issued_on": timezone.localdate(now).isoformat()},
             )
     return document
@@ -66,11 +71,12 @@ def _lock_series(kind: Kind) -> DocumentSeries:
 def _content(document: Document) -> dict[str, Any]:
     """Return all that the document will say, so that nothing is read from the shop again."""
     order = document.order
-    if document.corrects:
-        earlier = issue(document.corrects)
-        kept = ("buyer", "ship_to", "order", "language", "currency", "exchange_rate")
+    if earlier := document.corrects:
+        buyer = amended_buyer(order.documents.filter(pk__lt=document.pk), earlier)
+        kept = ("ship_to", "order", "language", "currency", "exchange_rate")
         cited = {"number": earlier.number, "issued_on": earlier.content["issued_on"]}
-        content = {name: earlier.content[name] for name in kept} | document.content
+        content = {name: earlier.content[name] for name in kept} | {"buyer": buyer}
+        content |= document.content
         content["corrects"] = cited
     else:
         content = {**figures.of_order(order), **_sale(order)}
@@ -81,6 +87,11 @@ def _content(document: Document) -> dict[str, Any]:
     ]
     paid_on = timezone.localdate(document.paid_at).isoformat()
     return content | {"seller": parties.seller(), "paid_on": paid_on}
+
+
+def amended_buyer(documents: QuerySet[Document], cited: Document) -> parties.Buyer:
+    """Return a document's buyer, as the latest amendment among its order's documents has her."""
+    return (documents.filter(content__rebilled=True).last() or cited).content["buyer"]
 
 
 def _sale(order: Order) -> dict[str, Any]:

@@ -68,6 +68,18 @@ def seller() -> Seller:
     )
 
 
+def missing_of_seller() -> list[str]:
+    """Return what documents must say of the seller and the settings lack, in words for staff."""
+    shop = get_shop()
+    wanted = {"legal name": shop.legal_name}
+    if territory_of(home()).in_vat_area:
+        wanted["VAT number (or the reason for your exemption)"] = (
+            shop.vat_number or shop.exemption_reason
+        )
+    wanted["address"] = shop.seller_address
+    return [name for name, value in wanted.items() if not value]
+
+
 def _with_country(address: str, country: str) -> list[str]:
     """Return an address's lines, with its country at the end unless the owner wrote it there."""
     lines = [line.strip() for line in address.splitlines() if line.strip()]

@@ -68,7 +68,7 @@ def _facts(document: Document) -> Iterator[Pair]:
     yield _("Date of issue"), _date(content["issued_on"])
     if cited := content.get("corrects"):
         yield _("Corrects"), cited["number"]
-    else:
+    if not cited or document.kind == Kind.AMENDMENT:
         yield _("Date of payment and supply"), _date(content["paid_on"])
     yield pgettext("a purchase", "Order"), content["order"]["number"]
 
@@ -182,6 +182,8 @@ def _notes(document: Document) -> Iterator[str]:
         if document.is_credit:
             words["day"] = _date(content["paid_on"])
             yield _("This credits %(number)s of %(date)s, for a refund of %(day)s.") % words
+        elif document.kind == Kind.AMENDMENT:
+            yield from _amendment_notes(words, content["also_amends"])
         else:
             yield _("This cancels %(number)s of %(date)s: the bank reversed that refund.") % words
     elif 0 < order.get("prepaid", 0) < document.total:
@@ -218,10 +220,21 @@ def _notes(document: Document) -> Iterator[str]:
             "rate": _exact(Decimal(content["exchange_rate"])),
             "currency": content["currency"],
         }
-    if document.kind in (Kind.RECEIPT, Kind.REFUND_RECEIPT):
+    kind = content.get("amends", document.kind)
+    if kind in (Kind.RECEIPT, Kind.REFUND_RECEIPT):
         yield _("This receipt is not a tax invoice.")
-    if document.kind == Kind.RECEIPT and content["buyer"]["asked"] and not cited:
+    if kind == Kind.RECEIPT and content["buyer"]["asked"] and (not cited or "amends" in content):
         yield _("The invoice that you asked for is issued separately, through Italy’s SDI.")
+
+
+def _amendment_notes(cited: dict[str, str], others: list[str]) -> Iterator[str]:
+    message = _(
+        "This amends %(number)s of %(date)s in the details of the seller or the buyer. "
+        "It repeats the amounts, and is no new sale."
+    )
+    yield message % cited
+    if others:
+        yield _("The same details apply to %(numbers)s.") % {"numbers": formats.listed(others)}
 
 
 def _exact(number: Decimal) -> str:

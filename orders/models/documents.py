@@ -15,6 +15,7 @@ class Kind(models.TextChoices):
     CREDIT_NOTE = "credit_note", _("Credit note")
     RECEIPT = "receipt", _("Receipt")
     REFUND_RECEIPT = "refund_receipt", _("Refund receipt")
+    AMENDMENT = "amendment", _("Amendment")
 
 
 #: The kind that takes back each kind, in whole or in part.
@@ -26,6 +27,7 @@ DEFAULT_PREFIXES = {
     Kind.CREDIT_NOTE: "CN-",
     Kind.RECEIPT: "R-",
     Kind.REFUND_RECEIPT: "RR-",
+    Kind.AMENDMENT: "AM-",
 }
 
 
@@ -73,7 +75,7 @@ class DocumentSeries(models.Model):
 
 
 class Document(models.Model):
-    """An invoice, a credit note or a receipt.
+    """An invoice, a credit note, a receipt, or an amendment to the parties that they name.
 
     Its row is written in the transaction that moves the money. A task then gives it its number and
     content, after which neither changes.
@@ -92,11 +94,17 @@ class Document(models.Model):
     issued_at = models.DateTimeField(null=True, db_index=True)
     content = models.JSONField(default=dict)
     sent = models.BooleanField(default=False, help_text="Whether its PDF is drawn and mailed.")
+    incomplete = models.BooleanField(
+        "lacks the seller’s details", default=False, help_text="Until an amendment gives them."
+    )
 
     class Meta:
         ordering = ["id"]
         verbose_name, verbose_name_plural = "invoice or receipt", "invoices and receipts"
-        indexes = [models.Index(fields=["id"], condition=models.Q(sent=False), name="unsent")]
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(sent=False), name="unsent"),
+            models.Index(fields=["id"], condition=models.Q(incomplete=True), name="incomplete"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["series", "sequence"], name="a_number_is_used_once"),
             models.UniqueConstraint(

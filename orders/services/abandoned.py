@@ -42,7 +42,7 @@ def details_to_restore(actor: Actor) -> dict[str, Any]:
     how = {"collect": "yes"} if order.collected else {"shipping_method": order.shipping_name}
     who = {"email": order.email, "payment_method": order.payment_method}
     who |= {"gift_email": order.gift_email, "gift_message": order.gift_message}
-    return where | how | who | billing.as_typed(order)
+    return where | how | who | billing.as_typed(order, billing.of_order(order))
 
 
 def is_abandoned(order: Order) -> bool:

@@ -1,19 +1,23 @@
-"""Whom an invoice is made out to, from what a shopper or her agent gave at checkout."""
+"""Whom an invoice is made out to, from what a shopper or her agent gave at checkout or later."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from re import fullmatch
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from stdnum.it import codicefiscale
 
 from cart import places
+from orders.documents import amending
 from orders.documents.parties import ITALY, issues_receipts
-from orders.models import BillingAddress, Order
-from orders.services import addresses
+from orders.models import BillingAddress, Document, Order
+from orders.models.documents import Kind
+from orders.services import addresses, status
 from shop import tax_numbers
 from webmcp.errors import Refusal
 
@@ -21,6 +25,8 @@ PARTS = ("full_name", "street", "city", "zip_code", "state", "country")
 #: The checkout page's fields. A tool gives `billing_address`, in one line, for those of the parts.
 FIELDS = ("company", "tax_number", "sdi", *(f"billing_{name}" for name in PARTS))
 FISCAL_CODE_LENGTH = 16
+#: Past either of these, only staff change whom an order is billed to.
+CHANGE_WITHIN, MAX_AMENDMENTS = timedelta(days=30), 3
 
 
 def clean_billing(given: Mapping[str, Any], delivery: Mapping[str, str]) -> BillingAddress | None:
@@ -114,9 +120,9 @@ def of_order(order: Order) -> BillingAddress | None:
     return BillingAddress.objects.filter(order=order).first()
 
 
-def as_typed(order: Order) -> dict[str, str]:
+def as_typed(order: Order, billing: BillingAddress | None) -> dict[str, str]:
     """Return an order's billing address as the checkout page's fields."""
-    if not (billing := of_order(order)):
+    if not billing:
         return {}
     same = all(getattr(billing, name) == getattr(order, name) for name in PARTS)
     return {
@@ -125,3 +131,31 @@ def as_typed(order: Order) -> dict[str, str]:
         "sdi": billing.sdi_code or billing.pec,
         **{f"billing_{name}": "" if same else str(getattr(billing, name)) for name in PARTS},
     }
+
+
+def may_change(order: Order, documents: Collection[Document]) -> bool:
+    """Tell whether an order still has its buyer, and has an invoice or is going to."""
+    return bool(order.full_name) and (bool(documents) or order.status != Order.Status.CANCELLED)
+
+
+def shopper_may_change(order: Order, documents: Collection[Document]) -> bool:
+    amendments = sum(document.kind == Kind.AMENDMENT for document in documents)
+    billed = bool(documents) or order.status == Order.Status.PENDING
+    in_time = timezone.now() <= order.placed_at + CHANGE_WITHIN
+    return may_change(order, documents) and billed and in_time and amendments < MAX_AMENDMENTS
+
+
+def change(order: Order, given: Mapping[str, Any], *, by_staff: bool = False) -> None:
+    """Set whom an order is billed to, and amend its invoice or receipt if that is issued."""
+    with status.locked(order) as order:
+        new = clean_billing(given, {name: str(getattr(order, name)) for name in PARTS})
+        if new is None:
+            raise Refusal("INVALID_INPUT", _("Give a company, a tax number or an address."))
+        old = of_order(order)
+        if old and old.lines == new.lines:  # the form was sent twice
+            return
+        if not (may_change if by_staff else shopper_may_change)(order, order.documents.all()):
+            raise Refusal("NOT_CHANGEABLE", _("These billing details can no longer be changed."))
+        new.pk, new.order = old.pk if old else None, order
+        new.save()
+        amending.follow_buyer(order)

@@ -88,7 +88,8 @@ def _detail(request: HttpRequest, order: Order) -> HttpResponse:
         "order": order,
         "rows": rows,
         "refunds": order.refunds.all(),
-        "documents": order.documents.defer("content"),
+        "documents": (documents := order.documents.defer("content")),
+        "may_rebill": billing.shopper_may_change(order, documents),
         "billing": billing.of_order(order),
         "instructions": payments.instructions(order),
         "return_by": returns.deadline(order)

@@ -36,6 +36,7 @@ ROUTES = {
         /account/orders/<slug:number>/back/ /account/orders/<slug:number>/send-link/
         /account/orders/<slug:number>/return-to-bag/ /account/orders/<slug:number>/terms/
         /account/orders/<slug:number>/documents/<int:document_id>/
+        /account/orders/<slug:number>/billing/
         /account/addresses/<int:address_id>/delete/
         /webmcp/consents/<uuid:consent_id>/confirm /webmcp/consents/<uuid:consent_id>/decline
         /webmcp/consents/<uuid:consent_id>/withdraw

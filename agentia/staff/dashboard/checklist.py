@@ -32,6 +32,7 @@ def steps() -> list[Step]:
             "admin:shop_shop_changelist",
         ),
         invoice_steps.seller(),
+        *invoice_steps.amendments(),
         Step(
             "Publish a product",
             Product.objects.filter(published=True).exists(),

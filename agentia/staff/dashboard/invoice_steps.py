@@ -2,36 +2,44 @@
 
 from collections.abc import Iterator
 
+from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
 from agentia.staff.dashboard.steps import Step
 from cart.models import ShippingZone
-from cart.places import Place, home
+from cart.places import Place
 from cart.tax.rules import Destination
-from cart.tax.territories import territory_of
 from catalog.models import Product
 from catalog.services.customs import LACKING
 from orders.documents.customs import lacks_eori
-from shop.current import get_shop
+from orders.documents.parties import missing_of_seller
+from orders.models import Document
 
 
 def seller() -> Step:
     """Return the step that names the seller's details which invoices still lack."""
-    shop = get_shop()
-    wanted = {"legal name": shop.legal_name}
-    if territory_of(home()).in_vat_area:
-        wanted["VAT number (or the reason for your exemption)"] = (
-            shop.vat_number or shop.exemption_reason
-        )
-    missing = [name for name, value in wanted.items() if not value]
+    missing = missing_of_seller()
     return Step(
         "Name the seller",
         not missing,
-        f"Invoices and receipts need your {get_text_list([*missing], 'and')}, and cannot be "
-        "changed once issued. A company also gives its entry in the register. To go on from "
+        f"Invoices and receipts need your {get_text_list([*missing], 'and')}, and must be "
+        "amended if issued without. A company also gives its entry in the register. To go on from "
         "another system’s invoice numbers, add a number series before the first sale.",
         "admin:shop_shop_changelist",
     )
+
+
+def amendments() -> Iterator[Step]:
+    """Yield a step for documents that lack the seller's details, once the settings have them."""
+    if not missing_of_seller() and (count := Document.objects.filter(incomplete=True).count()):
+        yield Step(
+            f"Amend {count} document{pluralize(count)}",
+            False,
+            "They were issued before you named the seller in full. Select them, and choose "
+            "“Amend with the seller’s details”. Each buyer is mailed an amendment.",
+            "admin:orders_document_changelist",
+            query="?incomplete__exact=1",
+        )
 
 
 def customs() -> Iterator[Step]:
