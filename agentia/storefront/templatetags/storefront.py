@@ -16,6 +16,7 @@ from shop.actors import actor_of
 
 register = template.Library()
 register.simple_tag(features.has_fittings)
+register.simple_tag(features.has_size_advice)
 
 
 @register.filter
