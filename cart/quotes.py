@@ -232,7 +232,7 @@ def _add_gift_cards(result: Quote, lines: list[Line]) -> None:
     result.charges.append(Charge(None, False, result.gift_cards_sold, 0))
     if len(cards) == len(lines):
         result.digital, result.collected, result.options = True, False, []
-        result.rate = ShippingRate(name="", price=0, min_days=None, max_days=None)
+        result.rate = ShippingRate(name="", price=0, **dict.fromkeys(("min_days", "max_days")))
         result.coupon, result.automatic_discounts, result.notes = None, [], []
     if result.coupon_code:
         result.notes.append(_("Discounts do not apply to gift cards."))
