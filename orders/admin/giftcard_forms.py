@@ -44,7 +44,7 @@ class IssueForm(forms.Form):
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data)
-        self.user = None
+        self.user: Any = None
         offered = [get_shop().currency, *Market.objects.values_list("currency", flat=True)]
         fields: Any = self.fields
         fields["currency"].choices = [(code, code) for code in dict.fromkeys(offered)]
