@@ -144,24 +144,21 @@ def _attribute(index: Index, unit: Unit, entry: Entry) -> Condition:
     return Condition(Firmness.ATTRIBUTE, named | plainly | described, by_sign, boosts=boosts)
 
 
-def _need(_: Index, unit: Unit, entry: Entry) -> Condition:
-    def ask(index: Index) -> Condition:
-        words, best = evidence.words_of(entry), of_kinds(index, entry["best"])
-        unsuited = of_kinds(index, entry["avoid_kinds"]) | saying(index, entry["avoid"], CLOSE)
-        unsuited |= evidence.of_materials(index, entry["avoid_materials"], "main_material")
-        boosts = [
-            (evidence.of_materials(index, entry["materials"], "main_material"), 4),
-            (evidence.of_materials(index, entry["materials"]), 2),
-            (index.union("main_shade", entry["colors"]), 1),
-            (saying(index, words, NAME), 2),
-            (saying(index, words), 3),
-            (saying(index, entry["signs"]), 2),
-            (unsuited, -8),
-        ]
-        usual = of_kinds(index, entry["kinds"]) | best
-        return Condition(Firmness.NEED, usual, boosts=boosts, favoured=best)
-
-    return shelf.look_up(("need", entry.key), ask)
+def _need(index: Index, unit: Unit, entry: Entry) -> Condition:
+    words, best = evidence.words_of(entry), of_kinds(index, entry["best"])
+    unsuited = of_kinds(index, entry["avoid_kinds"]) | saying(index, entry["avoid"], CLOSE)
+    unsuited |= evidence.of_materials(index, entry["avoid_materials"], "main_material")
+    boosts = [
+        (evidence.of_materials(index, entry["materials"], "main_material"), 4),
+        (evidence.of_materials(index, entry["materials"]), 2),
+        (index.union("main_shade", entry["colors"]), 1),
+        (saying(index, words, NAME), 2),
+        (saying(index, words), 3),
+        (saying(index, entry["signs"]), 2),
+        (unsuited, -8),
+    ]
+    usual = of_kinds(index, entry["kinds"]) | best
+    return Condition(Firmness.NEED, usual, boosts=boosts, favoured=best)
 
 
 def word(index: Index, text: str) -> Condition:
@@ -187,8 +184,9 @@ BY_TOPIC: dict[str, Callable[[Index, Unit, Entry], Condition]] = {
 def _option(index: Index, unit: Unit) -> Condition:
     if unit.brands:
         return Condition(Firmness.BRAND, index.union("brand", unit.brands))
-    if unit.entry and unit.topic in BY_TOPIC:
-        return BY_TOPIC[unit.topic](index, unit, unit.entry)
+    if (entry := unit.entry) and unit.topic in BY_TOPIC:
+        make = BY_TOPIC[unit.topic]
+        return shelf.look_up((unit.sense, unit.text), lambda index: make(index, unit, entry))
     return word(index, unit.text)
 
 

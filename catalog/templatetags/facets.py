@@ -7,7 +7,6 @@ from html import escape
 
 from django import template
 from django.forms import BoundField
-from django.template.loader import get_template
 from django.utils.safestring import SafeString
 
 from catalog import shelf
@@ -23,6 +22,7 @@ from webmcp.schema import choices_of
 register = template.Library()
 
 COUNT_GAP, FACETS_GAP, SORTS_GAP, PHRASE_GAP = (secrets.token_hex(16) for _ in range(4))
+OPTIONS_GAP, SEARCH_GAP = secrets.token_hex(16), secrets.token_hex(16)
 SET_BY_LINKS = {"q", "gender", *LIST_FILTERS, "sort_by"}
 SEARCH_BOX = 'data-phrase=""'  # escaped text holds no quotation mark, so only markup can hold this
 
@@ -50,9 +50,35 @@ def filter_bar(listing: Listing) -> SafeString:
 
     html = shelf.remembered_html(("filter bar", filters), render, only=True)
     html = html.replace(PHRASE_GAP, escape(listing.asked.text))
-    for gap, name in ((SORTS_GAP, "sorts"), (FACETS_GAP, "facets")):
-        html = html.replace(gap, get_template(f"catalog/{name}.html").render({"listing": listing}))
-    return SafeString(html)
+    html = html.replace(SORTS_GAP, _sorts(listing.sorts))
+    return SafeString(html.replace(FACETS_GAP, "".join(map(_panel, listing.facets))))
+
+
+def _sorts(options: list[Option]) -> str:
+    gaps = tuple(option._replace(url=URL_GAP) for option in options)
+    html: str = shared_parts()("catalog/sorts.html", sorts=gaps)
+    for option in options:
+        html = html.replace(URL_GAP, escape(option.url), 1)
+    return html
+
+
+def _panel(facet: Facet) -> str:
+    own = {"name": facet.name, "label": str(facet.label), "chosen": bool(facet.chosen)}
+    html = shared_parts()("catalog/facet_panel.html", search=SEARCH_GAP, options=OPTIONS_GAP, **own)
+    if facet.name == "size":
+        search, options = "", "".join(_size_groups(facet))
+    else:
+        search = render_part("catalog/facet_search.html", facet=facet) if facet.is_long else ""
+        options = facet_options(facet, facet.shown())
+    return html.replace(SEARCH_GAP, search).replace(OPTIONS_GAP, options)
+
+
+def _size_groups(facet: Facet) -> Iterator[str]:
+    render, groups = shared_parts(), facet.size_groups()
+    for group, options in groups:
+        own = {"title": group.title, "titled": len(groups) > 1, "approximate": group.approximate}
+        html = render("catalog/size_group.html", options=OPTIONS_GAP, **own)
+        yield html.replace(OPTIONS_GAP, facet_options(facet, options))
 
 
 @register.simple_tag

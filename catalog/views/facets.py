@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from heapq import nlargest
 from typing import NamedTuple
 from urllib.parse import quote_plus
@@ -25,6 +26,8 @@ MAX_SHOWN = {"brand": 36, "material": 36, "category": 90}
 MAX_SHOWN_OTHERWISE = 150
 NAMED_BY_LANGUAGE = ("category", "color", "material")
 GAP = "\0"
+QUOTED_GAP = quote_plus(GAP)
+_quoted = lru_cache(maxsize=4096)(quote_plus)
 
 
 class Option(NamedTuple):
@@ -116,7 +119,7 @@ class Facet:
 
         def toggled(value: str) -> str:
             if value not in chosen:
-                return added.replace(quote_plus(GAP), quote_plus(value))
+                return added.replace(QUOTED_GAP, _quoted(value))
             return url([other for other in chosen if other != value] or "")
 
         return toggled
@@ -134,5 +137,5 @@ def facets(query: Query, starting: Callable[[str], Query]) -> Iterator[Facet]:
 def sorts(query: Query) -> list[Option]:
     names = {"": _("Best match") if query.text else _("Featured"), **SORTS}
     unsorted, gap = (listing_url(replace(query, sort_by=key)) for key in ("", GAP))
-    urls = {key: gap.replace(quote_plus(GAP), key) if key else unsorted for key in names}
+    urls = {key: gap.replace(QUOTED_GAP, key) if key else unsorted for key in names}
     return [Option(key, str(name), urls[key], key == query.sort_by) for key, name in names.items()]

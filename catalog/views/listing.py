@@ -225,7 +225,9 @@ class Listing:
         return [each.piece for each in recommend(None, "", Query(), limit=4)]
 
     def paging(self) -> dict[str, Any] | None:
-        return paging(self.page, self.pages, lambda number: listing_url(self.asked, number))
+        first = listing_url(self.asked)
+        later = f"{first}{'&' if '?' in first else '?'}page="
+        return paging(self.page, self.pages, lambda n: f"{later}{n}" if n > 1 else first)
 
 
 @offers("site", "listing")

@@ -210,7 +210,8 @@ def test_pieces_that_are_not_at_hand_are_read_together(agent, monkeypatch):
         with CaptureQueriesContext(connection) as queries:
             assert agent.call("compare_products", productIds=wanted)["success"]
         counts.append(len(queries))
-    assert 2 < counts[0] <= counts[1] <= counts[0] + 1  # a reduced piece brings its price history
+    # A reduced piece brings its price history, and the past rates of exchange.
+    assert 2 < counts[0] <= counts[1] <= counts[0] + 2
 
 
 def test_an_exact_name_does_for_a_product_id(agent):
