@@ -148,8 +148,9 @@ class PictureField(models.JSONField):
     def validate(self, value: Any, model_instance: Any) -> None:
         super().validate(self.get_prep_value(value), model_instance)
 
-    def formfield(self, **kwargs: Any) -> Any:  # type: ignore[override]
-        return models.Field.formfield(self, **kwargs | {"form_class": PictureFormField})
+    def formfield(self, **kwargs: Any) -> Any:
+        kwargs["form_class"] = PictureFormField
+        return models.Field.formfield(self, **kwargs)
 
 
 #: For a model that keeps pictures elsewhere than in a `PictureField`: what lists them all.

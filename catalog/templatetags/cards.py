@@ -18,7 +18,7 @@ from shop.current import get_shop
 register = template.Library()
 register.filter(piece_url)
 
-IN_A_GRID = "(min-width: 56rem) 25vw, 50vw"
+IN_A_GRID = "(min-width: 56rem) 24vw, calc(50vw - 1rem)"
 
 
 @register.simple_tag(name="picture")

@@ -69,7 +69,7 @@ def to_html(text: str, pictures: Sequence[StoredPicture], *, top_level: int) -> 
         if token.type in ("heading_open", "heading_close"):
             first = min(first or token.tag, token.tag)
             token.tag = f"h{top_level + (token.tag > first)}"
-    env = {"pictures": {p.name: p for p in pictures}, "sizes": "min(100vw, 38rem)"}
+    env = {"pictures": {p.name: p for p in pictures}, "sizes": "min(92vw, 38rem)"}
     return mark_safe(MARKDOWN.renderer.render(tokens, MARKDOWN.options, env))
 
 
