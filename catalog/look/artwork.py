@@ -9,6 +9,7 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from PIL import Image, ImageChops, ImageOps
@@ -23,9 +24,9 @@ FOLDER = "look"
 PAGE_LOGO, MAIL_LOGO, PRINT_LOGO = (720, 144), (440, 128), (1400, 400)
 ICON, TOUCH_ICON, SHARING, MAIL_PICTURE = (96, 96), (180, 180), (1200, 630), (240, 320)
 MAX_ICON_RATIO = 1.6
-#: A logo is redrawn in the text's colour unless this share of it has this contrast.
-MIN_VISIBLE_SHARE, MIN_LOGO_CONTRAST = 0.03, 1.8
-NEAR_WHITE, NEAR_CLEAR = 240, 16
+#: A logo is redrawn once this share of it has less than this contrast with its ground.
+MAX_LOST_SHARE, MIN_LOGO_CONTRAST = 0.25, 1.6
+NEAR_WHITE, NEAR_CLEAR, MIN_PLATE_RANGE = 240, 16, 64  # of 255
 LANCZOS = Image.Resampling.LANCZOS
 
 
@@ -100,29 +101,44 @@ def _is_opaque(image: Image.Image) -> bool:
     return not any(image.getchannel("A").histogram()[:255])
 
 
+def _has_own_ground(image: Image.Image) -> bool:
+    """Tell whether it is a mark on a plate, such as white letters on a black square."""
+    darkest, lightest = np.percentile(image.convert("L"), [1, 99])
+    return _is_opaque(image) and lightest - darkest > MIN_PLATE_RANGE
+
+
 def _cut_out(picture: StoredPicture) -> Image.Image:
     """Return a logo without its margins, and without its ground if that is white."""
     image = _open(picture.name)
-    red, green, blue, _ = image.split()
-    darkest = ImageChops.darker(red, ImageChops.darker(green, blue))
-    corners: list[Any] = [darkest.getpixel((x, y)) for x in (0, -1) for y in (0, -1)]
-    if _is_opaque(image) and min(corners) >= NEAR_WHITE:
-        image.putalpha(darkest.point(lambda value: min(255, max(0, NEAR_WHITE - value) * 3)))
+    pixels = np.asarray(image.convert("RGB"), dtype=np.float32)
+    darkest = pixels.min(axis=2, keepdims=True)
+    corners = darkest[[0, 0, -1, -1], [0, -1, 0, -1]]
+    if _is_opaque(image) and corners.min() >= NEAR_WHITE > darkest.min():
+        # An edge is the logo's colour mixed with white. Taking the white out leaves no halo.
+        inked = np.percentile(darkest[darkest < NEAR_WHITE], 10)
+        alpha = ((NEAR_WHITE - darkest) / (NEAR_WHITE - inked)).clip(0, 1)
+        color = (NEAR_WHITE - (NEAR_WHITE - pixels) / alpha.clip(0.01)).clip(0, 255)
+        image = Image.fromarray(np.dstack([color, alpha * 255]).round().astype(np.uint8))
     return image.crop(image.getchannel("A").point(lambda a: 255 * (a > NEAR_CLEAR)).getbbox())
 
 
+def _lost_on(ground: str) -> list[int]:
+    """Return 255 for each grey that cannot be made out on that ground, and 0 for the others."""
+    greys = (f"#{bytes([grey] * 3).hex()}" for grey in range(256))
+    return [255 * (colors.contrast(grey, ground) < MIN_LOGO_CONTRAST) for grey in greys]
+
+
 def _visible(logo: Image.Image, ground: str, ink: str) -> Image.Image:
-    """Return the logo, redrawn in the ink if it would be lost on that ground."""
-    alpha = logo.getchannel("A")
-    greys = logo.convert("L").histogram(alpha.point(lambda a: 255 * (a > 255 - NEAR_CLEAR)))
-    seen = sum(
-        count
-        for grey, count in enumerate(greys)
-        if colors.contrast("#" + f"{grey:02x}" * 3, ground) >= MIN_LOGO_CONTRAST
-    )
-    if _is_opaque(logo) or seen > MIN_VISIBLE_SHARE * sum(greys):
+    """Return the logo, with ink and ground changing places if much of it would be lost."""
+    alpha, greys = logo.getchannel("A"), logo.convert("L")
+    lost = greys.point(_lost_on(ground))
+    if _has_own_ground(logo) or (
+        np.sum(ImageChops.multiply(lost, alpha)) < MAX_LOST_SHARE * np.sum(alpha)
+    ):
         return logo
-    redrawn = Image.new("RGBA", logo.size, ink)
+    redrawn = logo.copy()
+    redrawn.paste(ground, mask=greys.point(_lost_on(ink)))
+    redrawn.paste(ink, mask=lost)
     redrawn.putalpha(alpha)
     return redrawn
 

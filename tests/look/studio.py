@@ -33,7 +33,8 @@ def upload(owner, data):
 
 
 def save_look(owner, **values):
-    sent = {k: upload(owner, v) if isinstance(v, bytes) else v for k, v in values.items()}
+    """A picture goes as browsers send it: its token, and then the empty file input."""
+    sent = {k: [upload(owner, v), ""] if isinstance(v, bytes) else v for k, v in values.items()}
     return owner.post(LOOK, IVORY | sent)
 
 

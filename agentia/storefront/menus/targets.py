@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.urls import reverse
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from agentia.storefront import features
 from agentia.storefront.pages.links import localized
@@ -71,7 +71,7 @@ FIXED = {
 HEADINGS = {
     "shop": gettext_lazy("Shop"),
     "categories": gettext_lazy("Categories"),
-    "collections": gettext_lazy("Collections"),
+    "collections": pgettext_lazy("curated collections of pieces", "Edits"),
     "services": gettext_lazy("Services"),
     "care": gettext_lazy("Client care"),
     "about": gettext_lazy("About"),
@@ -88,7 +88,7 @@ def category_sizes(gender: str = "") -> dict[str, int]:
 
 
 def has_pieces(showcase: showcases.Showcase) -> bool:
-    return find(showcase.query, limit=1).total > 0
+    return find(showcase.query, limit=0).total > 0
 
 
 @setting
