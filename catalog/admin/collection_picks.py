@@ -114,7 +114,9 @@ class PickActions(admin.ModelAdmin):
         if not form.is_valid():
             return self._ask_for_collection(request, products, form, "Take out of a collection")
         chosen = form.cleaned_data["collection"]
-        count = collection_picks.remove(chosen, products.values("pk"))
+        count = collection_picks.remove(
+            chosen, Product.objects.filter(pk__in=products.values("pk"))
+        )
         self._report(request, "Took {} out of {}.", count, chosen)
         if chosen.rules.exists():
             self.message_user(request, "Pieces that meet its rules stay in it.", messages.WARNING)

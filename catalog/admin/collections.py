@@ -30,6 +30,7 @@ class CollectionForm(forms.ModelForm):
 
     class Meta:
         widgets = {"description": forms.Textarea({"rows": 4, "class": "vLargeTextField"})}
+        help_texts = {"published": "If unticked, it has no page. Discounts can still use it."}
 
     def clean_slug(self) -> str:
         return self.cleaned_data["slug"].lower()

@@ -145,10 +145,11 @@ class PhotoForm(LabelledForm):
         if colors is None:
             colors = photo_colors.offered(self.instance.product)
         names = dict.fromkeys(filter(None, [*colors, self.instance.color]))
-        if field := self.fields.get("color"):
-            field.choices = [("", "Every colour"), *zip(names, names, strict=True)]  # type: ignore[attr-defined]
-        if field := self.fields.get("position"):
-            field.widget.attrs["data-position"] = True
+        fields: dict[str, Any] = self.fields
+        if "color" in fields:
+            fields["color"].choices = [("", "Every colour"), *zip(names, names, strict=True)]
+        if "position" in fields:
+            fields["position"].widget.attrs["data-position"] = True
 
 
 class PhotoRows(LabelledFormSet):
@@ -161,7 +162,9 @@ class PhotoRows(LabelledFormSet):
 
 
 class PhotoInline(TableInline):
-    model, form, formset = Photo, PhotoForm, PhotoRows
+    model = Photo
+    form = PhotoForm
+    formset = PhotoRows
     fields = ["picture", "position", "color", "alt"]
     readonly_fields = ["picture"]
     verbose_name_plural = "photos, in their order"

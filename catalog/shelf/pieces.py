@@ -296,7 +296,7 @@ def _name_colors(pictures: dict[int, list[Picture]], items: dict[int, list[Item]
     unlike = [pk for pk, names in written.items() if names - {item.color for item in items[pk]}]
     if not unlike:
         return
-    meanings = {}
+    meanings: dict[tuple[int, str], str] = {}
     rows = Variant.objects.filter(product__in=unlike)
     for pk, color, *options in edits.live_values(rows, "product_id", "color", *OPTIONS):
         meanings |= {(pk, name.casefold()): color for name in (color, *options) if name}

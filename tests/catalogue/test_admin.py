@@ -10,6 +10,8 @@ from django.utils.html import strip_tags
 from catalog.models import (
     BulkJob,
     Category,
+    CollectionPick,
+    CollectionRule,
     PastRate,
     PricePeriod,
     Product,
@@ -45,6 +47,8 @@ def test_every_model_has_a_list_and_a_page(demo, load, owner):
     load()
     for model in set(apps.get_app_config("catalog").get_models()) - {
         FormerSlug,
+        CollectionPick,
+        CollectionRule,
         BulkJob,
         StagedEdit,
         PastRate,
