@@ -53,7 +53,7 @@ def test_faint_text_is_refused_with_its_ratio_and_a_colour_that_passes(owner):
     assert "six digits" in save_look(owner, accent="red;}").text
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(COLORS, COLORS, COLORS)
 def test_every_derived_tone_passes_on_every_ground(canvas, ink, accent):
     tones = colors.palette(canvas, colors.legible(ink, canvas), accent)

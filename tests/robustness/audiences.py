@@ -12,6 +12,7 @@ ROUTES = {
         /withdraw/terms/ /guarantee/ /guarantee/<str:name>
         /pages/<slug:slug>/
         /policies/<slug:slug>/ /fitting/ /inspector/ /inspector/states /inspector/availability
+        /look/<slug:digest>.css /look/<slug:digest>.svg /favicon.ico
         /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
         /account/login/ /account/login/demo/<slug:role>/ /account/register/ /account/logout/
         /account/reset/ /admin/login/ /admin/logout/
