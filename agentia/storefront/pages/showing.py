@@ -14,6 +14,7 @@ from agentia.storefront import features
 from agentia.storefront.pages import choosing, links, published, text
 from agentia.storefront.pages.content import Content, Section
 from catalog import shelf
+from catalog.models import Collection
 from catalog.search.filters import values
 from catalog.search.finding import find
 from catalog.search.query import Query
@@ -23,12 +24,18 @@ from shop import languages
 
 Parts = dict[str, Any]
 
+
+def _leads_to_pieces(slug: str) -> bool:
+    """A former slug redirects, as Shopify's do, so only an unpublished collection fails."""
+    return slug in showcases.collections() or not Collection.objects.filter(slug=slug).exists()
+
+
 #: By route, whether the page that a button leads to is there for shoppers.
 IS_OPEN: dict[str, Callable[[str], object]] = {
     "page": published.once_at,
     "fitting": lambda slug: features.has_fittings(),
     "size_guide": lambda slug: features.has_size_guide(),
-    "collection": lambda slug: slug in showcases.collections(),
+    "collection": _leads_to_pieces,
 }
 
 
