@@ -140,7 +140,8 @@ def add_photos(product: Product, uploads: list[StoredUpload]) -> None:
 class PhotoForm(LabelledForm):
     color = forms.ChoiceField(label="Colour", required=False)
 
-    def __init__(self, *args: Any, colors: list[str] | None = None, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        colors = kwargs.pop("colors", None)  # a table of photos reads them once for all its rows
         super().__init__(*args, **kwargs)
         if colors is None:
             colors = photo_colors.offered(self.instance.product)
