@@ -89,11 +89,14 @@ def _delivery(order: Order) -> Result:
 
 
 def withdrawal(made: Withdrawal) -> Result:
-    return {
+    told: Result = {
         "receivedAt": f"{timezone.localtime(made.made_at):%Y-%m-%d %H:%M}",
         "units": sum(part.quantity for part in made.lines.all()),
         "refund": money.plain(made.amount, made.order.currency),
-    } | ({"sendBackBy": made.due} if made.awaits_goods else {})
+    }
+    if made.late:
+        told["late"] = "It came after the last day. The shop checks whether it is in time."
+    return told | ({"sendBackBy": made.due} if made.awaits_goods else {})
 
 
 def _withdrawing(order: Order) -> Result:

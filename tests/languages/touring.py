@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.core import mail
 
 from agentia.operations import queue
@@ -26,10 +27,23 @@ NOT_FOR_SHOPPERS = ("admin/", "api/", "inspector/", "payments/", "webmcp/")
 #: The same for every language.
 SHARED = ("/static/", "/media/", "/llms.txt", "/admin/")
 TYPED = "Zzz"
+#: Whose slug a route takes, where that is not a product's.
+SLUGS = {
+    "collections": "catalog.Collection",
+    "designers": "catalog.Brand",
+    "pages": "pages.Page",
+    "policies": "catalog.Policy",
+}
 
 
 def _sample(field):
     return field.get("enum", [1 if field["type"] in ("integer", "number") else TYPED])[0]
+
+
+def _slug(route):
+    model = SLUGS.get(route.partition("/")[0])
+    row = model and apps.get_model(model).objects.exclude(slug="").first()
+    return {"slug": row.slug} if row else {}
 
 
 class Tour:
@@ -85,7 +99,7 @@ class Tour:
     def open_every_page(self, agent):
         for route, _ in routes():
             if not route.startswith(NOT_FOR_SHOPPERS):
-                self.open(agent, self.world.path(route))
+                self.open(agent, self.world.path(route, **_slug(route)))
 
     def explore(self, agent, place, response):
         """Read a page, then send each form that is new, and so on from the pages that answer."""

@@ -8,8 +8,9 @@ from django.utils import timezone
 from cart.models import Coupon
 from catalog.models import Variant
 from orders.models import Order, ReturnRequest, Withdrawal
-from shop import formats
-from tests.law.boutique import BERLIN, EMAIL, NEW_YORK, words
+from shop import formats, money
+from tests.helpers import Agent
+from tests.law.boutique import BERLIN, EMAIL, LONDON, NEW_YORK, words
 from tests.orders.counter import emails, refund, state, work
 from tests.tax.house import refunded_by_rate
 
@@ -176,6 +177,18 @@ def test_the_right_follows_the_shops_or_the_buyers_country(new_york, client):
     zone.countries = ["US"]
     zone.save()
     assert HERE not in client.get("/").text
+
+
+def test_a_member_in_london_finds_her_order_and_is_told_who_pays_for_the_return(
+    milan, django_user_model
+):
+    order = milan.order((122, 1), to=LONDON)
+    member = django_user_model.objects.create_user(EMAIL, name="Sample Member")
+    Order.objects.update(user=member)
+    client = Agent().sign_in(EMAIL).client
+    assert f"?order={order.number}" in client.get("/withdraw/").text
+    page = words(client.get(f"/withdraw/?order={order.number}").text)
+    assert f"Refund {money.display(order.total)}" in page and "You bear the direct cost" in page
 
 
 def test_the_tool_asks_first_and_agrees_with_the_page(milan):
