@@ -97,7 +97,7 @@ class Page(HTMLParser):
 def _texts_in(value):
     if isinstance(value, str):
         yield value
-        yield from re.split(r"<[^<>]+>|[\n#*]+", value)
+        yield from re.split(r"<[^<>]+>|\]\([^()]*\)|[\n#*\[]+", value)
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _texts_in(item)

@@ -20,7 +20,7 @@ from tests.manual import ROOT
 from tests.robustness.world import World
 
 STAFF_TEMPLATES = re.compile(
-    r"/(admin|lab|merchandising|discovery)/|inspector/(?!badge)|owner\.txt"
+    r"/(admin|lab|merchandising|discovery)/|inspector/(?!badge)|owner\.txt|/stylesheet\.txt"
 )
 TEMPLATE_SYNTAX = re.compile(
     r"{% (blocktranslate|comment)\b.*?{% end\1 %}|{#.*?#}|{%.*?%}|{{.*?}}", re.DOTALL
@@ -91,7 +91,7 @@ def test_a_tour_in_a_pseudo_language_meets_no_english_and_never_leaves_it(tour):
     tour.call_every_tool(world.member)
     buy_from_abroad(tour)
     follow_an_order(tour)
-    reader = Proofreader(TYPED, "zzzz", GUEST_ORDER["street"])
+    reader = Proofreader(TYPED, TYPED.upper(), "zzzz", GUEST_ORDER["street"])
     faults = [
         f"{min(places)}: [{words[:60]}] {' '.join(text.split())[:80]}"
         for text, places in tour.texts.items()
