@@ -98,7 +98,10 @@ def test_no_cache_gives_one_language_to_another(client, speak, scarf, pseudo):
             assert f'"definitions": "{prefix}webmcp/' in text
         assert f'href="{prefix}products/scarf/' in client.get(f"{prefix}products/").text
 
-    english, italian = ("$1,234.50", "Size guide"), ("1.234,50\xa0USD", garbled("Size guide"))
+    english, italian = (
+        ("$1,234.50", "Skip to content"),
+        ("1.234,50\xa0USD", garbled("Skip to content")),
+    )
     speak("en", "it")
     for _ in range(2):
         check("/", *english)

@@ -15,7 +15,9 @@ def test_a_german_orders_and_pays_on_a_phone_then_withdraws_from_one_piece(open_
     typed = {"email": EMAIL, "fullName": "Sample Shopper", "street": "Weg 1", "city": "Berlin"}
     for name, value in (typed | {"zipCode": "10115"}).items():
         page.locator(f"#checkout [name={name}]").fill(value)
-    expect(page.get_by_role("link", name="Right of withdrawal")).to_be_visible()
+    expect(
+        page.locator("#checkout").get_by_role("link", name="Right of withdrawal")
+    ).to_be_visible()
     page.get_by_role("button", name="Order and pay").click()
     expect(page.get_by_role("link", name="The terms of this order")).to_be_visible()
 
