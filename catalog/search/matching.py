@@ -168,9 +168,14 @@ class Match:
         head = next((w for w, c in self._binding() if w.is_head and not self.reading.is_open), None)
         if not head:
             return False
-        words = (c.met_by for wish, c in self._binding() if wish.topic == "word")
-        in_names = evidence.holding(self.index, head.options[0].text, evidence.NAME)
-        return not BitMap.intersection(ids, in_names, *words)
+        noun = head.options[0]
+        before = (
+            condition.met_by
+            for wish, condition in self._binding()
+            if wish.topic == "word" and wish.options[-1].end + 1 == noun.start
+        )
+        in_names = evidence.holding(self.index, noun.text, evidence.NAME)
+        return not BitMap.intersection(ids, in_names, *before)
 
     def _strictly(self, binding: list[Condition]) -> BitMap:
         """Nothing is found, but the page can still count what other filters would give."""

@@ -25,7 +25,7 @@ Words = tuple[str, ...]
 
 
 def recognize(index: Index, phrase: str, *, additions: bool = True) -> list[Unit]:
-    """Return a phrase's units. With `additions` off, the merchant's synonyms are not used."""
+    """Return a phrase's units. Without `additions`, synonyms are not used nor words joined."""
     tokens = list(tokenize(phrase))
     if additions:
         tokens = list(_rewritten(tokens))
@@ -149,7 +149,8 @@ def _grouped(index: Index, tokens: list[Unit], *, additions: bool) -> Iterator[U
         span = lexicon().at(words, 0) if token.number is None else None
         stems = tuple(map(stem, words)) if alike else ()
         known, added = span.end if span else 0, _longest(alike, stems)
-        if not known and not added and len(words) > 1 and _are_one_word(index, *words[:2]):
+        may_join = additions and not known and not added and len(words) > 1
+        if may_join and _are_one_word(index, *words[:2]):
             position = places[1] + 1
             yield Unit(
                 token.start, tokens[places[1]].end, "".join(words[:2]), alike=(" ".join(words[:2]),)
@@ -173,6 +174,8 @@ def _grouped(index: Index, tokens: list[Unit], *, additions: bool) -> Iterator[U
 
 def _are_one_word(index: Index, first: str, second: str) -> bool:
     word = first + second
+    if stem(word) == stem(first):  # "harbour red" is not "harboured"
+        return False
     return word.isalpha() and len(second) > 2 and is_in_catalogue(index, word, ("name", "about"))
 
 

@@ -15,7 +15,6 @@ PASSED_OVER = {"filler", "dash", "something", "for", "with", "to"}
 OWNING = ("goes_with", "goes_over", "goes_under", "owns")
 #: After one of these, a phrase no longer names the thing itself.
 ASIDE = {"for", "with", "to", "max", "min"}
-ADJECTIVE_ENDINGS = ("ed", "y", "ing", "ish", "ous", "ful", "less", "al", "ic", "ive", "ble", "ite")
 
 
 @dataclass(eq=False)
@@ -67,7 +66,7 @@ def wishes_in(units: list[Unit], *, is_talk: bool = False) -> list[Wish]:
         companions[0].is_passing = True
         wishes += companions[:1]
     _mark_passing(wishes, units, is_talk=is_talk)
-    _mark_compound(wishes, units)
+    _mark_compound(wishes)
     return wishes
 
 
@@ -109,17 +108,12 @@ def _mark_passing(wishes: list[Wish], units: list[Unit], *, is_talk: bool) -> No
             wish.is_passing = has_need and not kind and (is_talk or wish.is_aside)
 
 
-def _mark_compound(wishes: list[Wish], units: list[Unit]) -> None:
-    """In "hat stand" the thing is a stand. In "hats gucci" and "hat floppy" it is a hat."""
-    kind = next((w.options[-1] for w in wishes if w.topic == "kinds" and not w.negated), None)
-    if not kind or not kind.sense or kind.sense.language != "en" or kind.text.endswith("s"):
-        return
-    after = units[units.index(kind) + 1 :]
-    noun = next((w for w in wishes if after and w.options == after[:1]), None)
-    if noun and noun.topic == "word" and not noun.negated and all(u.role for u in after[1:2]):
-        word = after[0].text
-        is_adjective = word.endswith(ADJECTIVE_ENDINGS)
-        noun.is_head = word.isalpha() and not is_adjective and not noun.is_passing
+def _mark_compound(wishes: list[Wish]) -> None:
+    """In "hat stand" the thing is a stand, and no hat."""
+    for kind, noun in pairwise(wishes):
+        is_next = kind.options[-1].end + 1 == noun.options[0].start
+        if is_next and (kind.topic, noun.topic) == ("kinds", "word") and not kind.negated:
+            noun.is_head = noun.options[0].text.removesuffix("s") in kinds.entry("goods")["endings"]
 
 
 def _mark_load(wishes: list[Wish]) -> None:

@@ -45,6 +45,9 @@ FINDS = {
         "something to throw over a dress": "cardigan coat trench",
         "what to wear under a blazer": "blouse shirt",
         "red wine dress": "shift slip",
+        "reorder my harbour": "shirt",
+        "need a belt quick": "belt",
+        "harbour red": "shirt",
     },
     "prices": {
         "dress no more than $140": "shift tea",
@@ -103,7 +106,7 @@ FINDS = {
     "not sold": dict.fromkeys(
         [
             *("skirt", "red bicycle", "coat hanger", "kids shoes", "gafas de sol", "skirt under 5"),
-            *("belt sander", "seat belt", "red wine", "fishing harbour", "under 5"),
+            *("belt rack", "seat belt", "red wine", "fishing harbour", "under 5"),
         ],
         "",
     ),
