@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django_tasks import task
 
+from cart.places import Place
+from cart.tax.territories import territory_of
 from orders.documents import figures, parties, wording
 from orders.models import Document, DocumentFile, DocumentSeries, Order
 from orders.models.documents import DEFAULT_PREFIXES, Kind
@@ -76,7 +78,7 @@ def _content(document: Document) -> dict[str, Any]:
         kept = ("ship_to", "order", "language", "currency", "exchange_rate")
         cited = {"number": earlier.number, "issued_on": earlier.content["issued_on"]}
         content = {name: earlier.content[name] for name in kept} | {"buyer": buyer}
-        content |= document.content
+        content |= {"taxed_elsewhere": earlier.content.get("taxed_elsewhere")} | document.content
         content["corrects"] = cited
     else:
         content = {**figures.of_order(order), **_sale(order)}
@@ -95,6 +97,7 @@ def amended_buyer(documents: QuerySet[Document], cited: Document) -> parties.Buy
 
 
 def _sale(order: Order) -> dict[str, Any]:
+    place = Place(str(order.country), order.state, order.zip_code)
     facts = (
         "number",
         "coupon_code",
@@ -108,6 +111,7 @@ def _sale(order: Order) -> dict[str, Any]:
         "buyer": parties.buyer(order),
         "ship_to": [] if order.collected or order.digital else order.address_lines,
         "order": {name: getattr(order, name) for name in (*facts, *Order.AMOUNTS)},
+        "taxed_elsewhere": bool(order.tax) and not territory_of(place).in_vat_area,
         "language": order.language,
         "currency": order.currency,
         "exchange_rate": f"{order.exchange_rate.normalize():f}",

@@ -52,7 +52,9 @@ def sheet_of(document: Document) -> Sheet:
 
 
 def _tax_name(content: Content) -> str:
-    return _("VAT") if content["seller"]["vat_area"] else _("Tax")
+    """Return "VAT" for a seller in the EU or the UK, unless the tax is a third country's."""
+    is_vat = content["seller"]["vat_area"] and not content.get("taxed_elsewhere")
+    return _("VAT") if is_vat else _("Tax")
 
 
 def _date(day: str) -> str:

@@ -203,3 +203,11 @@ def test_a_withdrawal_credits_the_standard_part_of_a_dearer_delivery(paris):
     work(paris.owner, order, "settle_withdrawal", row=order.withdrawals.get().pk)
     assert numbers(order) == [("INV-0001", 15000), ("CN-0001", 13200)]
     assert_says(paris.read(order.documents.last()), "Shipping 1 €10.00", "20% €110.00 €22.00")
+
+
+def test_a_states_sales_tax_is_not_called_vat(paris):
+    paris.rate("US", 10, "NY")
+    order = paris.order(paris.piece(120), country="US", zipCode="10013", city="New York")
+    refund(paris.owner, order, whole="on")
+    texts = list(map(paris.read, order.documents.all()))
+    assert ["Net total €112.00 Tax €11.20" in text for text in texts] == [True, True]
