@@ -211,3 +211,14 @@ def test_a_states_sales_tax_is_not_called_vat(paris):
     refund(paris.owner, order, whole="on")
     texts = list(map(paris.read, order.documents.all()))
     assert ["Net total €112.00 Tax €11.20" in text for text in texts] == [True, True]
+
+
+def test_a_shop_that_charges_uk_vat_is_asked_for_its_number_there(paris):
+    def is_asked():
+        return "Give your UK VAT number" in paris.owner.client.get("/admin/").text
+
+    assert not is_asked()
+    paris.rate("GB", 20)
+    assert is_asked()
+    paris.change(other_tax_numbers="UK VAT GB980780684")
+    assert not is_asked()

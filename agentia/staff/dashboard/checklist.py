@@ -32,6 +32,7 @@ def steps() -> list[Step]:
             "admin:shop_shop_changelist",
         ),
         invoice_steps.seller(),
+        *invoice_steps.uk_vat_number(),
         *invoice_steps.amendments(),
         Step(
             "Publish a product",

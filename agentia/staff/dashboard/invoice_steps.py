@@ -9,11 +9,13 @@ from agentia.staff.dashboard.steps import Step
 from cart.models import ShippingZone
 from cart.places import Place
 from cart.tax.rules import Destination
+from cart.tax.territories import UK
 from catalog.models import Product
 from catalog.services.customs import LACKING
 from orders.documents.customs import lacks_eori
 from orders.documents.parties import missing_of_seller
 from orders.models import Document
+from shop.current import get_shop
 
 
 def seller() -> Step:
@@ -27,6 +29,15 @@ def seller() -> Step:
         "another system’s invoice numbers, add a number series before the first sale.",
         "admin:shop_shop_changelist",
     )
+
+
+def uk_vat_number() -> Iterator[Step]:
+    """Yield a step for a shop abroad that charges UK VAT, and has no number to print for it."""
+    there = Destination(Place(UK))
+    charges = there.is_export and any(rate.percent and rate.country == UK for rate in there.rates)
+    if charges and not get_shop().other_tax_numbers:
+        advice = "You charge UK VAT. Enter your number for it under “Other tax numbers”."
+        yield Step("Give your UK VAT number", False, advice, "admin:shop_shop_changelist")
 
 
 def amendments() -> Iterator[Step]:
