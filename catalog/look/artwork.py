@@ -103,7 +103,7 @@ def _is_opaque(image: Image.Image) -> bool:
 
 def _has_own_ground(image: Image.Image) -> bool:
     """Tell whether it is a mark on a plate, such as white letters on a black square."""
-    darkest, lightest = np.percentile(image.convert("L"), [1, 99])
+    darkest, lightest = np.percentile(np.asarray(image.convert("L")), [1, 99])
     return _is_opaque(image) and lightest - darkest > MIN_PLATE_RANGE
 
 
@@ -133,7 +133,8 @@ def _visible(logo: Image.Image, ground: str, ink: str) -> Image.Image:
     alpha, greys = logo.getchannel("A"), logo.convert("L")
     lost = greys.point(_lost_on(ground))
     if _has_own_ground(logo) or (
-        np.sum(ImageChops.multiply(lost, alpha)) < MAX_LOST_SHARE * np.sum(alpha)
+        np.asarray(ImageChops.multiply(lost, alpha)).sum()
+        < MAX_LOST_SHARE * np.asarray(alpha).sum()
     ):
         return logo
     redrawn = logo.copy()
