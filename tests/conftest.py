@@ -7,13 +7,13 @@ from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
-from agentia.demo import loading
-from tests import untidy
+from tests import demo_copy, untidy
 from tests.helpers import Agent
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -21,6 +21,13 @@ QUIET = [
     "--disable-sync",
     "--disable-quic",
 ]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +43,7 @@ def one_window(monkeypatch):
 
 @pytest.fixture
 def demo(db):
-    loading.load()
+    demo_copy.load()
 
 
 @pytest.fixture
