@@ -9,7 +9,8 @@ from cart import guesses, places
 from cart.bags import bag_of, editing
 from cart.gates import empty_bag
 from cart.models import Bag
-from cart.quotes import Line, Quote, quote
+from cart.priced import Line, Quote
+from cart.quotes import quote
 from catalog.services import choosing
 from catalog.shelf import Item, Piece
 from shop.actors import Actor

@@ -9,7 +9,7 @@ from cart import coupons, forms, services, wishlists
 from cart.alerts import tools as _alerts  # noqa: F401  (registers its tool)
 from cart.bags import bag_of, owner_of
 from cart.gates import may_shop
-from cart.quotes import AMOUNTS, Line, Quote
+from cart.priced import AMOUNTS, Line, Quote
 from catalog import shelf
 from catalog.forms import ProductForm
 from catalog.search.finding import find

@@ -41,6 +41,7 @@ AMOUNTS = (*OWN_AMOUNTS, "refunded")
 CODES = ("order__zip_code", "order__phone", "order__tracking_number", "order__coupon_code", "sku")
 LINE_FACTS = ("name", "label", "sku", "quantity", "refunded")
 LINE_AMOUNTS = ("unit_price", "discount", "tax")
+AUTOMATIC = ("automatic discounts", "automatic discount amount")
 TAX_AMOUNTS = ("shipping tax", "refunded tax")
 RATE_AMOUNTS = ("base", "tax", "refunded base", "refunded tax")
 BATCH = 500
@@ -61,6 +62,7 @@ def rows(orders: QuerySet[Order], zone: tzinfo) -> Iterator[list[Any]]:
         *AMOUNTS,
         *CHARGED,
         *(f"line_{name}" for name in line_names),
+        *AUTOMATIC,
         *taxes,
     ]
     yield [heading.replace("_", " ").capitalize() for heading in headings]
@@ -79,7 +81,8 @@ def _lines_by_order(ids: QuerySet[Order, Any]) -> Iterator[tuple[int, list[dict[
     refunds = Refund.objects.filter(order=OuterRef("order"), payment__accepted=True).order_by()
     back = Subquery(refunds.values("order").annotate(sum=Sum("amount")).values("sum"))
     lines = OrderLine.objects.filter(order__in=ids).annotate(back=back).order_by("order_id", "pk")
-    columns = [f"order__{name}" for name in (*FACTS, *OWN_AMOUNTS, "currency", "exchange_rate")]
+    names = (*FACTS, *OWN_AMOUNTS, "currency", "exchange_rate", "automatic_discounts")
+    columns = [f"order__{name}" for name in names]
     values = lines.values("order_id", *columns, "back", *LINE_FACTS, *LINE_AMOUNTS, "tax_percent")
     for pk, own in groupby(values.iterator(2000), key=lambda line: line["order_id"]):
         yield pk, list(own)
@@ -96,6 +99,7 @@ def _cells(line: dict[str, Any], zone: tzinfo, shop_currency: str, *, first: boo
     currency, percent = line["order__currency"], line["tax_percent"]
     line["order__placed_at"] = f"{line['order__placed_at'].astimezone(zone):%Y-%m-%d %H:%M}"
     line["order__refunded"] = line["back"] or 0
+    automatic = line["order__automatic_discounts"]
     line.update({name: Code(line[name]) for name in CODES})
     return [
         *(line[f"order__{name}"] for name in FACTS),
@@ -110,6 +114,8 @@ def _cells(line: dict[str, Any], zone: tzinfo, shop_currency: str, *, first: boo
         *(line[name] for name in LINE_FACTS),
         *(_converted(line[name], line, shop_currency) for name in LINE_AMOUNTS),
         "" if percent is None else Decimal(f"{percent.normalize():f}"),
+        "; ".join(each["name"] for each in automatic),
+        _converted(sum(each["amount"] for each in automatic), line, shop_currency) if first else "",
     ]
 
 

@@ -1,7 +1,6 @@
 """Which discounts a quote earns, and what its shopper is told of them."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, TypedDict
 
 from django.utils.translation import gettext as _
 
@@ -9,22 +8,12 @@ from cart import coupons
 from cart.discounts import combining, scope
 from cart.discounts.combining import Claim
 from cart.models import Coupon
+from cart.priced import Applied, Line, Quote
 from shop import markets
 from webmcp.errors import Refusal
 
-if TYPE_CHECKING:
-    from cart.quotes import Line, Quote
 
-
-class Applied(TypedDict):
-    """An automatic discount as a quote shows it and an order keeps it."""
-
-    id: int
-    name: str  # in the shopper's language
-    amount: int  # off the goods, so 0 for free shipping
-
-
-def earn(priced: "Quote", code: str, email: str) -> None:
+def earn(priced: Quote, code: str, email: str) -> None:
     """Find the automatic discounts that the goods earn, and the code's or why it is refused."""
     claims = [_claim(coupon, priced.lines) for coupon in coupons.automatic()]
     claims = [
@@ -46,7 +35,7 @@ def earn(priced: "Quote", code: str, email: str) -> None:
             priced.coupon_code = priced.coupon.code
 
 
-def _claim(coupon: Coupon, lines: list["Line"]) -> Claim:
+def _claim(coupon: Coupon, lines: list[Line]) -> Claim:
     covered = [
         n
         for n, line in enumerate(lines)
@@ -55,11 +44,11 @@ def _claim(coupon: Coupon, lines: list["Line"]) -> Claim:
     return Claim(coupon, covered)
 
 
-def _worth(claim: Claim, lines: list["Line"]) -> int:
+def _worth(claim: Claim, lines: list[Line]) -> int:
     return sum(lines[n].amount for n in claim.lines)
 
 
-def _claim_by_code(code: str, lines: list["Line"], email: str) -> Claim:
+def _claim_by_code(code: str, lines: list[Line], email: str) -> Claim:
     coupon = coupons.find(code)
     coupons.check(coupon, email=email)
     claim = _claim(coupon, lines)
@@ -69,7 +58,7 @@ def _claim_by_code(code: str, lines: list["Line"], email: str) -> Claim:
     return claim
 
 
-def _why_none(coupon: Coupon, lines: list["Line"]) -> str:
+def _why_none(coupon: Coupon, lines: list[Line]) -> str:
     pieces = [line.piece for line in lines if line.piece and line.item]
     if coupon.is_limited and not any(scope.includes(coupon, piece) for piece in pieces):
         message = _("%(code)s is only for %(pieces)s, and your bag has none.")
@@ -77,7 +66,7 @@ def _why_none(coupon: Coupon, lines: list["Line"]) -> str:
     return _("%(code)s does not apply to pieces that are already reduced.") % {"code": coupon.code}
 
 
-def take_off(priced: "Quote") -> None:
+def take_off(priced: Quote) -> None:
     """Set the discount of each line and of the whole, at the lines' present prices."""
     shares = combining.share_out(priced.claims, [line.amount for line in priced.lines])
     for line, share in zip(priced.lines, shares, strict=True):
@@ -85,7 +74,7 @@ def take_off(priced: "Quote") -> None:
     priced.discount = sum(share.amount for share in shares)
 
 
-def settle(priced: "Quote") -> None:
+def settle(priced: Quote) -> None:
     """Name the automatic discounts that were used, and say so if the code was not."""
     amounts: Counter[Coupon] = Counter()
     for line in priced.lines:
@@ -116,7 +105,7 @@ def settle(priced: "Quote") -> None:
         priced.notes.insert(0, message % words)
 
 
-def _rivals(priced: "Quote") -> list[Coupon]:
+def _rivals(priced: Quote) -> list[Coupon]:
     """Return the automatic discounts that took the place of the code, which is the last claim."""
     coupon, covered = priced.claims[-1]
     if coupon.kind == Coupon.Kind.SHIPPING:

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from cart.quotes import discounts_of
+from cart.priced import discounts_of
 from cart.tax.territories import EU, UK
 from orders.documents import figures
 from orders.documents.parties import ITALY, Buyer, Seller
@@ -210,6 +210,8 @@ def _notes(document: Document) -> Iterator[str]:
             "amount": money.display(order["discount"], content["currency"]),
             "code": order["coupon_code"],
         }
+    if not cited and (free := next((each for each in automatic if not each["amount"]), None)):
+        yield _("Standard shipping was free with %(offer)s.") % {"offer": free["name"]}
     if content.get("to_cards"):
         amount = money.display(content["to_cards"], content["currency"])
         yield _("Of this, %(amount)s went to a gift card or store credit.") % {"amount": amount}

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from cart import bags
 from cart.models import Bag
-from cart.quotes import Quote
+from cart.priced import Quote
 from orders.giftcards import ledger
 from orders.models import GiftCard
 from shop import formats, gift_codes, money

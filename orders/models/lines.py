@@ -23,6 +23,9 @@ class OrderLine(WithOwnTitle):
         null=True, blank=True, help_text="With the shop’s tax, if that was taken off for export."
     )
     discount = MoneyField(default=0)
+    automatic_discount_id = models.BigIntegerField(
+        null=True, editable=False, help_text="Which gave its discount. Empty for a code."
+    )
     tax = MoneyField(default=0)
     tax_percent = models.DecimalField(max_digits=6, decimal_places=3, null=True, blank=True)
     tax_free = MoneyField(default=0, help_text="The part that an allowance for each item covered.")

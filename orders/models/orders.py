@@ -12,7 +12,7 @@ from django_countries.fields import CountryField
 
 from cart.models import Coupon
 from cart.places import Place
-from cart.quotes import AMOUNTS, totals
+from cart.priced import AMOUNTS, totals
 from cart.tax.rules import Destination
 from orders import address_layout, carriers
 from orders.models.terms import Terms
@@ -139,7 +139,7 @@ class Order(Addressed):
     gift_message = models.TextField(max_length=300, blank=True)
     coupon = models.ForeignKey(Coupon, models.PROTECT, null=True, blank=True)
     coupon_code = models.CharField(max_length=40, blank=True)
-    #: As `cart.discounts.earning.Applied`. What they leave of `discount` is the code's.
+    #: As `cart.priced.Applied`. What they leave of `discount` is the code's.
     automatic_discounts = models.JSONField(default=list, blank=True, editable=False)
     shipping_name = models.CharField(max_length=60, blank=True)
     digital = models.BooleanField(default=False, help_text="Only gift cards: nothing is shipped.")

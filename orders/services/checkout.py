@@ -11,7 +11,8 @@ from cart import services as cart
 from cart.gates import empty_bag
 from cart.models import Bag
 from cart.places import Place
-from cart.quotes import Quote, quote
+from cart.priced import Quote
+from cart.quotes import quote
 from catalog import changes
 from catalog.services import stock
 from orders import payments

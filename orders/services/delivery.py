@@ -8,7 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cart import arrival, rates
-from cart.quotes import Quote, no_shipping, who_pays_duty
+from cart.priced import Quote
+from cart.quotes import no_shipping, who_pays_duty
 from catalog.translations import translated
 from orders import payments
 from orders.models import Method, Order

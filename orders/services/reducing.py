@@ -1,9 +1,11 @@
 """Taking pieces off an order that is still to be paid by hand, so that she pays only the rest."""
 
+from collections import Counter
 from collections.abc import Mapping
 from copy import copy
 from typing import Any, NamedTuple
 
+from cart import coupons
 from cart.tax.calculation import Charge, Goods, calculate
 from cart.tax.rules import Rule
 from catalog import changes
@@ -39,11 +41,9 @@ def remainder(order: Order, units: Mapping[int, int]) -> Remainder:
     shares, charges = calculate(goods, order.shipping, included=order.tax_included)
     for line, taxed, tax in zip(lines, goods, shares, strict=True):
         line.tax, line.tax_free = tax, taxed.tax_free
-    discount = sum(line.discount for line in lines)
     amounts = {
         "subtotal": sum(line.amount for line in lines),
-        "discount": discount,
-        "automatic_discounts": _automatic_discounts(order, discount),
+        **_discounts(order, lines),
         "tax": sum(charge.tax for charge in charges),
         "total": sum(charge.base + charge.tax for charge in charges),
     }
@@ -64,12 +64,21 @@ def _goods(line: OrderLine, taxes_shipping: bool) -> Goods:
     return Goods(line.amount - line.discount, line.quantity, rule)
 
 
-def _automatic_discounts(order: Order, discount: int) -> list[dict[str, Any]]:
-    """Share what is left of the discount as before, among the automatic ones and the code."""
-    amounts = [each["amount"] for each in order.automatic_discounts]
-    *shares, _by_code = money.spread(discount, [*amounts, order.discount - sum(amounts)])
-    pairs = zip(order.automatic_discounts, shares, strict=True)
-    return [each | {"amount": share} for each, share in pairs]
+def _discounts(order: Order, lines: list[OrderLine]) -> dict[str, Any]:
+    """Return the order's discounts as these lines have them. One that has lost its pieces goes."""
+    left: Counter[int | None] = Counter()
+    for line in lines:
+        left[line.automatic_discount_id] += line.discount
+    fields: dict[str, Any] = {
+        "discount": left.total(),
+        "automatic_discounts": [
+            each | {"amount": left[each["id"]]}
+            for each in order.automatic_discounts
+            if left[each["id"]] or not each["amount"]  # free shipping has no amount
+        ],
+    }
+    by_code = order.discount - sum(each["amount"] for each in order.automatic_discounts)
+    return fields | ({"coupon": None, "coupon_code": ""} if by_code and not left[None] else {})
 
 
 def take_off(order: Order, units: Mapping[int, int]) -> None:
@@ -84,4 +93,6 @@ def take_off(order: Order, units: Mapping[int, int]) -> None:
     OrderTax.objects.bulk_create(
         OrderTax(order=order, exported=exported, **charge._asdict()) for charge in rest.charges
     )
+    used = set(order.discount_ids)
     status.write(order, **rest.amounts)
+    coupons.give_back(used - set(order.discount_ids), order_number=order.number)

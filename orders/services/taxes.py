@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet, Sum
 
-from cart.quotes import Line, Quote
+from cart.priced import Line, Quote
 from orders.models import Order, OrderLine, OrderTax, Refund, RefundLine, RefundTax
 from shop import money
 
@@ -19,7 +19,9 @@ GIFT_CARDS: Cell = (None, False, "base")
 def line_fields(line: Line) -> dict[str, Any]:
     """Return the prices and tax that an order's line copies from a quote's."""
     names = ("unit_price", "listed_price", "discount", "tax", "tax_percent", "tax_free")
-    return {name: getattr(line, name) for name in names}
+    by = line.discounted_by
+    automatic = {"automatic_discount_id": by.pk if by and by.is_automatic else None}
+    return {name: getattr(line, name) for name in names} | automatic
 
 
 def record_order(order: Order, priced: Quote) -> None:

@@ -13,7 +13,8 @@ from cart.bags import bag_of
 from cart.gates import has_filled_bag
 from cart.models import Bag
 from cart.places import Place
-from cart.quotes import Quote, quote
+from cart.priced import Quote
+from cart.quotes import quote
 from cart.tools import summary_lines
 from catalog.services import choosing
 from catalog.translations import translated

@@ -1,11 +1,13 @@
 import pytest
 from django.db import connection
+from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
 from agentia.staff.merchandising import upkeep
 from agentia.staff.merchandising.models import ChangeSet
 from agentia.staff.merchandising.services import staging
-from catalog.models import Product
+from catalog import changes
+from catalog.models import Product, Variant
 from tests.helpers import Agent
 from tests.merchandising.desk import (
     COWL,
@@ -149,6 +151,10 @@ def test_a_preview_is_for_staff_alone_and_never_reaches_the_bag(staff):
 
 @pytest.mark.parametrize("with_campaign", [False, True])
 def test_queries_do_not_grow_with_the_set(staff, with_campaign):
+    # The history of prices is read once if any piece is reduced, so both sets have such pieces.
+    Variant.objects.update(compare_at=F("price") * 2)
+    changes.touch(Product.objects.values_list("pk", flat=True))
+
     def queries(**filters):
         upkeep.run()
         begin(staff)
