@@ -1,8 +1,10 @@
 from cart import bags, wishlists
 from cart.alerts import services as alerts
+from cart.discounts import history
 
 
 def run() -> None:
+    history.record()
     alerts.send_due()
     alerts.prune()
     bags.prune()

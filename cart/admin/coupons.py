@@ -2,11 +2,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from cart import coupons, models, reach
-from cart.discounts import combining, scope
+from cart.discounts import combining, history, scope
 from shop import consumer_law
 from shop.admin.base import ReadOnlyAdmin, ShopAdmin, save_edits
 
@@ -85,6 +85,14 @@ class AutomaticDiscountAdmin(DiscountAdmin):
         ("Pieces", PIECES),
     ]
 
+    def changeform_view(
+        self, request: HttpRequest, object_id: Any = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        response = super().changeform_view(request, object_id, *args, **kwargs)
+        if request.method == "POST":  # its limits are saved last, and seen once they are committed
+            history.record(edited=int(object_id) if str(object_id).isdecimal() else None)
+        return response
+
     def save_model(self, request: HttpRequest, obj: models.Coupon, form: Any, change: bool) -> None:
         if not obj.starts:  # the 30 days before it are counted from here
             obj.starts = timezone.now().replace(microsecond=0)
@@ -94,8 +102,8 @@ class AutomaticDiscountAdmin(DiscountAdmin):
         if not change and is_reduction and any(map(consumer_law.eu_rules_apply, reach.countries())):
             message = (
                 "In the EU this announces a price reduction. Product pages measure it from each "
-                "piece’s lowest price of the 30 days before, but do not count earlier automatic "
-                "discounts: leave 30 days after one, and keep percentages out of its name."
+                "piece’s lowest price of the 30 days before, so keep percentages out of its name. "
+                "For 30 days after it, other reductions are measured from its prices."
             )
             self.message_user(request, message, messages.WARNING)
 

@@ -55,5 +55,6 @@ def _of_price(coupon: Coupon, item: Item, paid: int) -> Announcement | None:
 
 
 def _lowest_before(coupon: Coupon, item: Item) -> int:
-    prior = prior_prices.read({item.id: item.basis}, since=coupon.starts or timezone.now())
+    discount = coupon.pk, coupon.starts or timezone.now()
+    prior = prior_prices.read({item.id: item.basis}, discount=discount)
     return min(pricing.current().lowest(item.basis._replace(prior=prior[item.id])), item.price)

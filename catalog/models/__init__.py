@@ -4,7 +4,7 @@ from catalog.models.content import Policy, Synonym
 from catalog.models.guarantee import GuaranteeNotice
 from catalog.models.imports import ProductImport, Spelling
 from catalog.models.jobs import BulkJob, Stageable, StagedEdit
-from catalog.models.prices import PastRate, PricePeriod
+from catalog.models.prices import DiscountPeriod, PastRate, PricePeriod
 from catalog.models.products import Brand, Category, Gender, Photo, Product, StockMove, Variant
 from catalog.models.reviews import Review
 from catalog.models.searches import MissedSearch
@@ -35,6 +35,7 @@ __all__ = [
     "Collection",
     "CollectionPick",
     "CollectionRule",
+    "DiscountPeriod",
     "FormerSlug",
     "Gender",
     "GuaranteeNotice",

@@ -1,4 +1,7 @@
+from functools import cached_property
+
 from django.db import models
+from pyroaring import BitMap
 
 from catalog.models.products import Variant
 from shop.exchange import RATE_DIGITS
@@ -35,6 +38,30 @@ class PricePeriod(models.Model):
 
     def __str__(self) -> str:
         return f"{self.price} from {self.starts:%Y-%m-%d}"
+
+
+class DiscountPeriod(models.Model):
+    """A time in which an automatic discount had one set of terms. It outlives the discount."""
+
+    discount_id = models.BigIntegerField()
+    percent = models.DecimalField(max_digits=5, decimal_places=2, null=True)
+    amount = MoneyField(null=True)
+    cap = MoneyField(null=True)
+    minimum = MoneyField()
+    excludes_reduced = models.BooleanField()
+    products = models.BinaryField(null=True, help_text="A bitmap of ids. Empty for the whole shop.")
+    starts = models.DateTimeField()
+    ends = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Discount {self.discount_id} from {self.starts:%Y-%m-%d}"
+
+    @cached_property
+    def covered(self) -> BitMap | None:
+        return None if self.products is None else BitMap.deserialize(bytes(self.products))
 
 
 class PastRate(models.Model):

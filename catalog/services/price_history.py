@@ -14,6 +14,7 @@ from catalog.bulk import edits
 from catalog.bulk.batches import MAX_ROWS, batched, id_batches, short_transaction
 from catalog.models import Campaign, CampaignPrice, PastRate, PricePeriod, Product, Variant
 from catalog.shelf import Overlay, pieces, prior_prices
+from catalog.shelf.past_discounts import DiscountHistory
 from catalog.shelf.pricing import Basis
 from catalog.shelf.prior_prices import WINDOW
 from shop.current import get_shop
@@ -112,7 +113,20 @@ def end_campaign(campaign_id: int) -> None:
 def lowest_before(moment: datetime, products: QuerySet[Any]) -> dict[int, int]:
     """Return each variant's lowest price in the 30 days before a moment, which may lie ahead."""
     periods = _running(moment - WINDOW).filter(variant__product__in=products, starts__lt=moment)
-    return dict(periods.values_list("variant").annotate(Min("price")))
+    discounts = DiscountHistory(moment)
+    if not discounts.periods:
+        return dict(periods.values_list("variant").annotate(Min("price")))
+    lowest: dict[int, int] = {}
+    fields = ("variant", "variant__product", "campaign_id", "price", "compare_at", "starts", "ends")
+    for pk, product_id, campaign, price, was, starts, ends in periods.values_list(*fields):
+        during = discounts.between(
+            max(starts, moment - WINDOW),
+            ends or moment,
+            product_id=product_id,
+            is_reduced=bool(campaign) or (was or 0) > price,
+        )
+        lowest[pk] = min(price, lowest.get(pk, price), *(each.taken_off(price) for each in during))
+    return lowest
 
 
 def declare(products: QuerySet[Product]) -> int:

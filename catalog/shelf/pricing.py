@@ -14,7 +14,7 @@ from shop.markets import ActiveMarket
 Prices = tuple[int, int | None]  # a price, and the higher one that it is reduced from
 Fixed = tuple[int, int, int | None]  # a market's id, its price and its compare-at price
 Rates = tuple[tuple[int, Exchange], ...]  # markets' ids, each with a conversion that it had
-Earlier = tuple["Basis", Rates]
+Earlier = tuple["Basis", Rates, tuple["Discount", ...]]
 #: The prices of the 30 days before a reduction: for each market that has had fixed prices, by its
 #: id, and first of all for the others.
 Prior = tuple[tuple[int | None, tuple[Earlier, ...]], ...]
@@ -33,6 +33,22 @@ class Basis(NamedTuple):
 
     def fixed_in(self, market_id: int | None) -> Fixed | None:
         return next((fixed for fixed in self.fixed if fixed[0] == market_id), None)
+
+
+class Discount(NamedTuple):
+    """The terms that an automatic discount had. Its amounts are in the shop's currency."""
+
+    percent: Decimal | None
+    amount: int | None
+    cap: int | None
+    minimum: int
+
+    def taken_off(self, price: int, convert: Callable[[int], int] = int) -> int:
+        """Return what a piece of that price cost alone in a bag."""
+        if price < convert(self.minimum):
+            return price
+        off = money.percent_of(price, self.percent) if self.percent else convert(self.amount or 0)
+        return price - min(off, price, price if self.cap is None else convert(self.cap))
 
 
 class ExportTax(Hashable, Protocol):
@@ -97,8 +113,16 @@ class Pricing:
         """Return the lowest prior price, at the rate of its day or at today's if that is lower."""
         by_market = dict(basis.prior)
         before = by_market.get(self.market_id, by_market.get(None, ()))
-        prices = (by.price(past, tax_off) for past, rates in before for by in self._at(rates))
+        prices = (
+            by._discounted(by.price(past, tax_off), discounts)
+            for past, rates, discounts in before
+            for by in self._at(rates)
+        )
         return min(prices, default=0)
+
+    def _discounted(self, price: int, discounts: tuple[Discount, ...]) -> int:
+        convert = self.exchange.convert if self.exchange else int
+        return min((each.taken_off(price, convert) for each in discounts), default=price)
 
     def _at(self, rates: Rates) -> Iterator["Pricing"]:
         yield self

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from catalog.models import PastRate, PricePeriod
+from catalog.shelf.past_discounts import DiscountHistory
 from catalog.shelf.pricing import Basis, Earlier, Fixed, Prior, Rates
 from shop.exchange import Exchange
 
@@ -50,6 +51,21 @@ class RateHistory:
                         covered.add(market_id)
             self._known[starts, ends] = tuple(dict.fromkeys(found))
         return self._known[starts, ends]
+
+
+class Past(NamedTuple):
+    """What bore on a product's prices, beside its own history."""
+
+    product_id: int
+    rates: RateHistory
+    discounts: DiscountHistory
+
+    def of(self, span: Span, market_id: int | None) -> Earlier:
+        starts, ends, basis = span
+        discounts = self.discounts.between(
+            starts, ends, product_id=self.product_id, is_reduced=_claims(basis, market_id)
+        )
+        return _in_market(basis, market_id), self.rates.between(starts, ends), discounts
 
 
 def fixed_prices(by_market: dict[str, list[Any]] | None) -> tuple[Fixed, ...]:
@@ -95,7 +111,7 @@ def _spans(periods: list[Any], now: datetime) -> Iterator[Span]:
             yield Span(starts, ends, Basis(own.price, offer, own.compare_at, None, True, fixed))
 
 
-def _before(spans: list[Span], market_id: int | None, rates: RateHistory) -> tuple[Earlier, ...]:
+def _before(spans: list[Span], market_id: int | None, past: Past) -> tuple[Earlier, ...]:
     """Return the prices of the 30 days before the last span's price began."""
     prices = [_in_market(span.basis, market_id) for span in spans]
     began = announced = len(spans) - 1
@@ -106,14 +122,14 @@ def _before(spans: list[Span], market_id: int | None, rates: RateHistory) -> tup
     since = spans[began].starts
     if spans[announced].starts - since > GRACE:
         return ()
-    return _from(since - WINDOW, spans[:began], market_id, rates)
+    return _from(since - WINDOW, spans[:began], market_id, past)
 
 
 def _from(
-    first: datetime, spans: list[Span], market_id: int | None, rates: RateHistory
+    first: datetime, spans: list[Span], market_id: int | None, past: Past
 ) -> tuple[Earlier, ...]:
     earlier = (
-        (_in_market(span.basis, market_id), rates.between(max(span.starts, first), span.ends))
+        past.of(span._replace(starts=max(span.starts, first)), market_id)
         for span in spans
         if span.ends > first
     )
@@ -127,27 +143,30 @@ def is_unchanged(periods: list[Any], basis: Basis) -> bool:
     return bool(spans) and all(span.basis == today for span in spans)
 
 
-def read(bases: Mapping[int, Basis], *, since: datetime | None = None) -> dict[int, Prior]:
+def read(
+    bases: Mapping[int, Basis], *, discount: tuple[int, datetime] | None = None
+) -> dict[int, Prior]:
     """Return the prior prices of variants, given what each costs now.
 
     A price that the history does not have yet, as in a preview or a job being folded, begins now.
-    With `since`, they are all its prices from 30 days before that moment until now.
+    With a `discount`'s id and start, they are all its prices from 30 days before that until now.
     """
     now, periods = timezone.now(), defaultdict(list)
     rows = PricePeriod.objects.filter(variant__in=list(bases), starts__lte=now)
     fields = ("variant_id", "campaign_id", "price", "compare_at", "market_prices", "starts", "ends")
-    for row in rows.order_by("starts", "pk").values_list(*fields, named=True):
+    for row in rows.order_by("starts", "pk").values_list(*fields, "variant__product", named=True):
         periods[row.variant_id].append(row)
-    found, rates = {}, RateHistory()
+    found, rates, discounts = {}, RateHistory(), DiscountHistory(now, discount)
     for pk, basis in bases.items():
+        past = Past(periods[pk][0].variant__product if periods[pk] else 0, rates, discounts)
         spans = [*_spans(periods[pk], now), Span(now, now, basis)]
         market_ids = sorted({fixed[0] for span in spans for fixed in span.basis.fixed})
         prior = tuple(
             (
                 market,
-                _from(since - WINDOW, spans, market, rates)
-                if since
-                else _before(spans, market, rates),
+                _from(discount[1] - WINDOW, spans, market, past)
+                if discount
+                else _before(spans, market, past),
             )
             for market in (None, *market_ids)
         )

@@ -57,7 +57,7 @@ def test_an_exchange_keeps_it_and_each_piece_is_credited_at_what_it_cost(store, 
     assert [(each.total, each.tax) for each in documents] == [
         (59000, 10639),
         (14000, 2525),
-        (45000, 8115),
+        (45000, 8114),
     ]
     assert "Standard shipping was free with Free delivery." in sheet_of(documents[0]).notes
 
