@@ -1,10 +1,9 @@
-"""Uploading, describing and ordering a product's photos."""
+"""Uploading a product's photos."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -12,29 +11,14 @@ from django import forms
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db.models import Max
-from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.html import format_html
 
 from catalog import photos
 from catalog.models import Photo, Product
-from catalog.services import photo_colors
 from catalog.tasks import delete_files
-from shop.admin.base import LabelledForm, LabelledFormSet, TableInline
 
 #: How long a form that had an error can still add the photos that were chosen in it.
 KEPT = timedelta(days=7)
-
-
-def thumbnail(photo: Photo | None) -> str:
-    url = photos.thumbnail_url(photo) if photo else ""
-    return format_html('<img class="thumbnail" src="{}" alt="" loading="lazy">', url) if url else ""
-
-
-def state(photo: Photo) -> str:
-    if photo.file:
-        return ""
-    return "Waiting to be fetched." if photo.waiting else photo.problem or "Not fetched."
 
 
 class StoredUpload(NamedTuple):
@@ -135,49 +119,3 @@ def add_photos(product: Product, uploads: list[StoredUpload]) -> None:
     last = product.photos.aggregate(last=Max("position", default=0))["last"]
     for position, upload in enumerate(uploads, last + 1):
         upload.photo(product=product, position=min(position, photos.LAST_POSITION)).save()
-
-
-class PhotoForm(LabelledForm):
-    color = forms.ChoiceField(label="Colour", required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        colors = kwargs.pop("colors", None)  # a table of photos reads them once for all its rows
-        super().__init__(*args, **kwargs)
-        if colors is None:
-            colors = photo_colors.offered(self.instance.product)
-        names = dict.fromkeys(filter(None, [*colors, self.instance.color]))
-        fields: dict[str, Any] = self.fields
-        if "color" in fields:
-            fields["color"].choices = [("", "Every colour"), *zip(names, names, strict=True)]
-        if "position" in fields:
-            fields["position"].widget.attrs["data-position"] = True
-
-
-class PhotoRows(LabelledFormSet):
-    @cached_property
-    def _colors(self) -> list[str]:
-        return photo_colors.offered(self.instance) if self.instance.pk else []
-
-    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
-        return super().get_form_kwargs(index) | {"colors": self._colors}
-
-
-class PhotoInline(TableInline):
-    model = Photo
-    form = PhotoForm
-    formset = PhotoRows
-    fields = ["picture", "position", "color", "alt"]
-    readonly_fields = ["picture"]
-    verbose_name_plural = "photos, in their order"
-
-    class Media:
-        css = {"all": ["catalog/reorder.css"]}
-        js = [forms.Script(f"catalog/{n}.js", type="module") for n in ("reorder", "photo-rows")]
-
-    def has_add_permission(self, request: Any, obj: Any = None) -> bool:
-        return False
-
-    def picture(self, photo: Photo) -> str:
-        label = {"label": photo.alt or "this photo"}
-        handle = render_to_string("admin/catalog/drag_handle.html", label)
-        return format_html("{}{}", handle, thumbnail(photo) or state(photo))

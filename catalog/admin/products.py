@@ -8,7 +8,7 @@ from django.db.models import Min, OuterRef, Q, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from catalog import bulk, handles
-from catalog.admin import customs, photos, price_history
+from catalog.admin import customs, photo_rows, photos, price_history
 from catalog.admin.collection_picks import PickActions, PickedFilter
 from catalog.admin.colorways import ColorwayActions
 from catalog.admin.deleting import WarnsBeforeDeleting
@@ -53,7 +53,7 @@ class ProductAdmin(
     ColorwayActions, PickActions, TaxActions, WarnsBeforeDeleting, WithTranslations, ShopAdmin
 ):
     form = ProductForm
-    inlines = [VariantInline, photos.PhotoInline]
+    inlines = [VariantInline, photo_rows.PhotoInline]
     translation_inline = ProductTranslationInline
     list_display = ["picture", "name", "brand", "category", "gender", "price", "units", "published"]
     list_display_links = ["name"]
@@ -155,7 +155,7 @@ class ProductAdmin(
         )
 
     def picture(self, product: Product) -> str:
-        return photos.thumbnail(next((p for p in product.photos.all() if p.file), None))
+        return photo_rows.thumbnail(next((p for p in product.photos.all() if p.file), None))
 
     @admin.display(ordering="lowest")
     def price(self, product: Any) -> str | None:
@@ -294,7 +294,7 @@ class PhotoAdmin(ShopAdmin):
     list_select_related = ["product"]
     ordering = ["-product", "position", "pk"]
     search_fields = ["product__name", "product__slug"]
-    form = photos.PhotoForm
+    form = photo_rows.PhotoForm
     fields = ["product", "picture", "color", "alt", "position", "source_url", "state"]
     readonly_fields = ["product", "picture", "source_url", "state"]
     actions = own_transactions = ["fetch"]
@@ -304,10 +304,10 @@ class PhotoAdmin(ShopAdmin):
         return False  # they are uploaded on their product's page
 
     def picture(self, photo: Photo) -> str:
-        return photos.thumbnail(photo)
+        return photo_rows.thumbnail(photo)
 
     def state(self, photo: Photo) -> str:
-        return photos.state(photo) or "Shown."
+        return photo_rows.state(photo) or "Shown."
 
     def save_model(self, request: HttpRequest, obj: Photo, form: Any, change: bool) -> None:
         save_edits(obj, form)

@@ -1,1 +1,1 @@
-"""What a description says of a piece: its fabric, fit, care, origin and the country of its sizes."""
+"""What a description says of a piece: fabric, fit, care, origin and the country of its sizes."""

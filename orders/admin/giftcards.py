@@ -48,7 +48,7 @@ class MoveInline(ReadOnly, admin.TabularInline):
 
 @admin.register(GiftCardMove)
 class GiftCardMoveAdmin(ReadOnlyAdmin):
-    list_display: ClassVar[Any] = ["at", "card", "reason", MOVED, "order", "note", "by"]
+    list_display: Any = ["at", "card", "reason", MOVED, "order", "note", "by"]
     fields = readonly_fields = list_display
     list_filter = ["reason", "at"]
     list_select_related = ["card", "order", "by"]
@@ -60,7 +60,7 @@ class GiftCardMoveAdmin(ReadOnlyAdmin):
 
 @admin.register(GiftCard)
 class GiftCardAdmin(ShopAdmin):
-    list_display: ClassVar[Any] = ["__str__", "holder", BALANCE, "state", "expires_on", "issued_at"]
+    list_display: Any = ["__str__", "holder", BALANCE, "state", "expires_on", "issued_at"]
     list_filter = [KindFilter, "disabled"]
     list_select_related = ["user"]
     search_fields = ["last_characters", "email", "user__email", "line__order__number"]

@@ -26,7 +26,7 @@ class UnsettledFilter(admin.SimpleListFilter):
 
 class WithdrawnLineInline(ReadOnly, admin.TabularInline):
     model = WithdrawnLine
-    fields = readonly_fields = ["piece", "quantity"]
+    fields = readonly_fields = ("piece", "quantity")
 
     def piece(self, part: WithdrawnLine) -> str:
         return part.staff_title

@@ -73,6 +73,7 @@ def _lock_series(kind: Kind) -> DocumentSeries:
 def _content(document: Document) -> dict[str, Any]:
     """Return all that the document will say, so that nothing is read from the shop again."""
     order = document.order
+    content: dict[str, Any]
     if earlier := document.corrects:
         buyer = amended_buyer(order.documents.filter(pk__lt=document.pk), earlier)
         kept = ("ship_to", "order", "language", "currency", "exchange_rate")

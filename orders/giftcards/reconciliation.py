@@ -1,6 +1,7 @@
 """Proof that balances are their ledgers, and that the ledger agrees with orders and refunds."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import Count, F, Q
 
@@ -29,7 +30,7 @@ def _balances() -> Iterator[str]:
 
 
 def _orders() -> Iterator[str]:
-    def moved(*reasons: str) -> object:
+    def moved(*reasons: str) -> Any:
         return sum_of(GiftCardMove.objects.filter(reason__in=reasons), "order", "change")
 
     orders = Order.objects.annotate(

@@ -107,7 +107,7 @@ def _onwards(request: HttpRequest, order: Order, form: CheckoutForm) -> HttpResp
 
 
 def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
-    typed = form.cleaned_data if form.is_bound else form.initial
+    typed = dict(form.cleaned_data if form.is_bound else form.initial)
     saved = list(Address.objects.filter(user=request.user.pk)) if request.user.pk else []
     # None until she has chosen, which means the default.
     wanted = form["address_id"].data or "" if form.is_bound else typed.get("address_id")

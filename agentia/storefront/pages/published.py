@@ -78,7 +78,7 @@ def automatic_home() -> Content:
 def _versions() -> dict[str, Version]:
     rows = Page.objects.filter(published__isnull=False).defer("draft")
     return {
-        row.slug: Version(row.pk, Content.from_json(row.published), tuple(row.former_slugs))
+        row.slug: Version(row.pk, Content.from_json(row.published or {}), tuple(row.former_slugs))
         for row in rows
     }
 

@@ -12,9 +12,9 @@ from agentia.storefront.discovery import structured
 from agentia.storefront.discovery.addresses import alternates, canonical_path, origin_of
 from agentia.storefront.pages import published
 from catalog import shelf
+from catalog.look.current import appearance
 from catalog.pictures import StoredPicture
 from catalog.services import showcases
-from catalog.look.current import appearance
 from catalog.shelf import Piece
 from catalog.templatetags.shop import linked_data
 from catalog.translations import translated
