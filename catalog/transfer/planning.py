@@ -15,7 +15,7 @@ from catalog.photos import LAST_POSITION
 from catalog.services import details
 from catalog.services.groupings import Finder
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, Speller, options_of, written_color
-from catalog.transfer import market_columns, wording
+from catalog.transfer import market_columns, picture_colors, wording
 from catalog.transfer.cells import Cells
 from catalog.transfer.entries import (
     Options,
@@ -103,7 +103,7 @@ class Planner:
             edit.pop("published", None)
             edit |= {"published": (True, False)} if was_published else {}
         self._record(product, product, edit)
-        self._photos(entry, product, photos)
+        self._photos(entry, product, photos, variants)
         if not product.pk:
             self._list(product, wording.new_product(product, variants))
         state = "new" if not product.pk else "changed" if product.pk in self.changed_ids else "same"
@@ -180,7 +180,9 @@ class Planner:
                     self._list(product, wording.new_variant(variant))
                 if "price" not in given.fields:
                     self._needs_price(given.row)
-        _color_pictures(entry, pictured)
+        for url, colors in pictured.items():
+            if not entry.picture_colors.get(url):
+                entry.picture_colors[url] = picture_colors.stated(colors)
         if not held:
             _order_by_size(added)
         self._plan.added += added
@@ -250,14 +252,23 @@ class Planner:
         elif sku and (first := self._sku_rows.setdefault(sku, given.row)) != given.row:
             self.cells.adjusted(given.row, "sku", f"{sku} is also on row {first}. Both keep it.")
 
-    def _photos(self, entry: ProductEntry, product: Product, held: list[Photo]) -> None:
+    def _photos(
+        self, entry: ProductEntry, product: Product, held: list[Photo], variants: list[Variant]
+    ) -> None:
+        inferred = {}
+        if entry.picture_colors:
+            colors = {written_color(product, variant) for variant in variants} - {""}
+            inferred = picture_colors.inferred(list(entry.pictures), entry.picture_colors, colors)
+        is_sorted = any(photo.color for photo in held)  # so staff may have corrected a guess
         position = max((photo.position for photo in held), default=0)
         by_source = {photo.source_url: photo for photo in held}
         for url, alt in entry.pictures.items():
-            color = {"color": entry.picture_colors[url]} if url in entry.picture_colors else {}
             # The shop's own export gives the address of the shop's own copy.
             own = (p for p in held if p.file.name and unquote(url).endswith(f"/{p.file.name}"))
-            if photo := by_source.get(url) or next(own, None):
+            photo = by_source.get(url) or next(own, None)
+            said = entry.picture_colors.get(url, None if photo and is_sorted else inferred.get(url))
+            color = {} if said is None else {"color": said}
+            if photo:
                 self._record(product, photo, apply(photo, ({"alt": alt} if alt else {}) | color))
                 if self.fetch_pictures and not (photo.file.name or photo.waiting or photo.problem):
                     self._plan.edits.setdefault(photo, {})["waiting"] = (False, True)
@@ -287,14 +298,6 @@ class Planner:
             self.changed_ids.add(product.pk)
         if len(self.listed) < MAX_LISTED:
             self.listed.append((product.slug, what))
-
-
-def _color_pictures(entry: ProductEntry, pictured: dict[str, set[str]]) -> None:
-    """A picture has the colour of the variants that name it, unless they differ in colour."""
-    for url, colors in pictured.items():
-        if not entry.picture_colors.get(url):
-            is_shared = len({color.casefold() for color in colors}) > 1
-            entry.picture_colors[url] = "" if is_shared else min(colors)
 
 
 def _order_by_size(variants: list[Variant]) -> None:

@@ -7,10 +7,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from cart.models import ShippingRate, ShippingZone
 from catalog import pictures
 from catalog.models import Collection, Photo, Product, Spelling
 from catalog.services import collection_picks
-from tests.helpers import assert_accessible
+from orders.models import Order, PaymentMethod
+from tests.helpers import GUEST_ORDER, assert_accessible
 
 AT = "https://pictures.example"
 SHOP = f"""Handle,Title,Option1 Name,Option1 Value,Option2 Name,Option2 Value,Variant Price,\
@@ -63,6 +65,52 @@ def test_imports_read_the_colours_and_an_export_carries_them(load, run):
     Product.objects.all().delete()
     load(exported, "--no-images")
     assert colors() == wanted | {"detail": "navy"}
+
+
+def views(*names):
+    """Return a file of one product. A name such as "a=Red" is that variant's picture."""
+    rows = ["Handle,Title,Option1 Name,Option1 Value,Variant Price,Image Src,Variant Image"]
+    for name, _, color in (name.partition("=") for name in names):
+        url = f"{AT}/{name}.jpg"
+        rows.append(f"top,Top,Color,{color},90,{url},{url}" if color else f"top,,,,,{url},")
+    return "\n".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        ("a=Red b c d=Tan e", "Red Red Red Tan Tan"),
+        ("a=Red b=Tan c d", "Red Tan - -"),
+        ("a b=Red c d=Tan e", "- Red - Tan -"),
+        ("front_red=Red back_tan=Tan back_red label", "Red Tan Red -"),
+        ("s_81_1=Red s_81_2 s_79_1=Tan s_81_3 s_79_2 x", "Red Red Tan Red Tan -"),
+        ("a=Red b", "Red -"),
+    ],
+)
+def test_a_colours_other_views_are_found_by_name_or_order(load, given, wanted):
+    load(views(*given.split()), "--no-images")
+    assert [color or "-" for color in colors().values()] == wanted.split()
+
+
+def test_importing_again_sorts_unsorted_photos_and_keeps_a_correction(load):
+    load(file := views("a=Red", "b", "c=Tan", "d"), "--no-images")
+    Photo.objects.update(color="")
+    load(file, "--no-images")
+    assert colors() == {"a": "Red", "b": "Red", "c": "Tan", "d": "Tan"}
+    Photo.objects.filter(source_url__endswith="d.jpg").update(color="")
+    assert "0 changed" in load(file, "--no-images") and colors()["d"] == ""
+
+
+def test_checkout_and_the_order_show_the_colour_that_was_bought(slip, shopper):
+    zone = ShippingZone.objects.create(name="Everywhere")
+    ShippingRate.objects.create(zone=zone, name="Courier", price=900)
+    PaymentMethod.objects.create(code="BANK_TRANSFER", instructions="Pay within a week.")
+    for color in ("Navy", "Green"):
+        shopper.call("add_to_cart", productId="slip", size="S", color=color)
+    assert names(shopper.client.get("/checkout/").text) == ["navy", "detail"]
+    shopper.confirm("create_order", **GUEST_ORDER, paymentMethod="BANK_TRANSFER")
+    page = shopper.client.get(Order.objects.get().get_absolute_url())
+    assert names(page.text) == ["navy", "detail"]
 
 
 def test_pages_and_tools_follow_the_colour(slip, shopper):
