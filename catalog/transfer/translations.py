@@ -16,6 +16,7 @@ from catalog.models import Policy, PolicyTranslation, Product, ProductTranslatio
 from catalog.models.translations import OTHER_WORDING, phrase_key
 from catalog.search.words import WORD, text_of
 from catalog.services import phrases, policy_text
+from catalog.transfer import paragraphs
 from catalog.transfer.remarks import BadFile, Remark, quoted
 from catalog.transfer.tables import Row, Table
 from catalog.translations import phrases as phrases_in
@@ -57,6 +58,7 @@ SHORT_TEXTS = {
     "Categories": ("COLLECTION", "title"),
     "Options": ("PRODUCT_OPTION_VALUE", "name"),
     "Details": ("METAFIELD", "value"),
+    "Pages": ("PAGE_SECTION", "text"),
 }
 SHORT_TYPES = {kind for kind, _ in SHORT_TEXTS.values()}
 SHORT_TYPES |= {"PRODUCT_VARIANT", "DELIVERY_METHOD_DEFINITION", "PAYMENT_GATEWAY"}
@@ -70,6 +72,9 @@ class Plan:
     own: dict[Kind, dict[tuple[int, str], dict[str, Row]]] = field(
         default_factory=lambda: {kind: defaultdict(dict) for kind in (PRODUCTS, POLICIES)}
     )
+    #: The shop's short texts by `phrase_key`, and by their letters alone.
+    known: dict[str, str] = field(default_factory=dict)
+    by_letters: dict[str, str] = field(default_factory=dict)
     #: By language and source: how often each translation is given.
     short: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     skipped: Counter[str] = field(default_factory=Counter)
@@ -133,6 +138,22 @@ def _is_usable(row: Row, plan: Plan) -> bool:
     return False
 
 
+def _plan_short(row: Row, plan: Plan) -> bool:
+    """Plan a row for the short texts that it translates, and tell whether there are any."""
+    if source := plan.known.get(phrase_key(row["source"])):
+        plan.short[_language(row), source][row["text"]] += 1
+        return True
+    found = False
+    for given, text in (
+        paragraphs.pairs(row["source"], row["text"]) if _field(row) == "body" else ()
+    ):
+        if text and (source := plan.by_letters.get(_letters(given))):
+            found = True
+            text = text if source.startswith("#") else text.removeprefix("# ")
+            plan.short[_language(row), source][text] += 1
+    return found
+
+
 def _plan_own(finder: _Finder, key: str, rows: list[Row], plan: Plan) -> None:
     """Plan the rows of one product or policy."""
     kind, sources = finder.kind, {_field(row): row["source"] for row in rows if row["source"]}
@@ -145,8 +166,15 @@ def _plan_own(finder: _Finder, key: str, rows: list[Row], plan: Plan) -> None:
     if not usable:
         return
     if not (pk := finder.find(key, sources)):
+        # It may be a content page, whose title and paragraphs are short texts.
+        if kind is POLICIES and (placed := sum(_plan_short(row, plan) for row in usable)):
+            plan.skipped += Counter(
+                {"of pages that are worded otherwise here": len(usable) - placed}
+            )
+            return
         name = text_of(sources.get("handle") or sources.get("title") or sources.get("body") or key)
-        message = f"Left out: no one {kind.owner} of the shop's is {quoted(name)}."
+        what = "page or policy" if kind is POLICIES else kind.owner
+        message = f"Left out: no one {what} of the shop's is {quoted(name)}."
         plan.remarks.append(Remark(usable[0].number, "", message))
         return
     for row in sorted(usable, key=lambda row: len(row["locale"])):  # "de" comes before "de-CH"
@@ -163,9 +191,10 @@ def _plan_own(finder: _Finder, key: str, rows: list[Row], plan: Plan) -> None:
 
 def _plan(table: Table) -> Plan:
     plan, groups = Plan(), defaultdict(list)
-    known = {
-        k: text for section in phrases.SECTIONS for k, text in phrases.sources(section).items()
-    }
+    for section in phrases.SECTIONS:
+        plan.known |= phrases.sources(section)
+    for section in ("Shop", "Pages"):
+        plan.by_letters |= {_letters(text): text for text in phrases.sources(section).values()}
     for row in table:
         type_name, name = _name(row["type"]), _field(row)
         if type_name in KINDS and name in ("title", "body", "handle"):
@@ -174,9 +203,7 @@ def _plan(table: Table) -> Plan:
             continue
         elif type_name not in SHORT_TYPES and name != "product_type":
             plan.skipped[f"of {type_name[:40] or 'no type'} that the shop has no place for"] += 1
-        elif source := known.get(phrase_key(row["source"])):
-            plan.short[_language(row), source][row["text"]] += 1
-        else:
+        elif not _plan_short(row, plan):
             plan.skipped["of short texts that the shop does not have"] += 1
     finders = {kind: _Finder(kind) for kind in plan.own}
     for (kind, key), rows in groups.items():
