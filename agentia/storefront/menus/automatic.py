@@ -5,6 +5,7 @@ from itertools import islice
 
 from agentia.storefront.menus import targets
 from agentia.storefront.menus.models import Entry
+from agentia.storefront.pages.destinations import has_pieces
 from agentia.storefront.pages.published import pages
 from catalog.search.filters import values
 from catalog.search.finding import counts
@@ -26,7 +27,7 @@ def main() -> Iterator[Entry]:
     yield from _group("shop:all", _categories(), MAX_IN_PANEL)
     if len(designers := _designers()) > 1:
         yield from _group("shop:designers", designers, MAX_IN_PANEL)
-    filled = filter(targets.has_pieces, showcases.collections().values())
+    filled = filter(has_pieces, showcases.collections().values())
     yield from _group("heading:collections", (f"collection:{c.id}" for c in filled), MAX_IN_PANEL)
     yield Entry("shop:reduced")
 

@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from agentia.storefront.menus.models import Entry
 from agentia.storefront.menus.targets import ADDRESS, HEADING
 from agentia.storefront.pages import links
-from shop import mail
 
 MAX_ADDRESS = 500
 GONE = "Hidden: what this pointed to is gone"
@@ -17,9 +16,7 @@ GONE = "Hidden: what this pointed to is gone"
 
 def clean_address(typed: str) -> str:
     """Return an address that can only be a page, a mailbox or a telephone number."""
-    home = mail.absolute("/")
-    address = "/" + typed.removeprefix(home) if typed.startswith(home) else typed
-    if not (address := links.completed(address)) or len(address) > MAX_ADDRESS:
+    if not (address := links.completed(typed)) or len(address) > MAX_ADDRESS:
         raise ValidationError(f"Give an address: {links.HELP}")
     return address
 

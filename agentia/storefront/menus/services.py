@@ -49,7 +49,7 @@ def links(menu: str) -> list[Link]:
 
 def _link(entry: Entry, gender: str = "") -> Link | None:
     if entry.target == targets.ADDRESS:
-        link: Link | None = targets.link_to_address(entry.address)
+        link = targets.link_to_address(entry.address)
     else:
         link = targets.link_to(entry.target, gender=gender)
     if link and entry.label:

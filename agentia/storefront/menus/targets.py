@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from agentia.storefront import features
-from agentia.storefront.pages.links import localized
+from agentia.storefront.pages.destinations import for_shoppers, has_pieces
+from agentia.storefront.pages.links import is_page
 from agentia.storefront.pages.published import pages
 from catalog.links import with_query
 from catalog.models import Category
@@ -87,10 +88,6 @@ def category_sizes(gender: str = "") -> dict[str, int]:
     return counts(Query(gender=gender), ["category"])["category"]
 
 
-def has_pieces(showcase: showcases.Showcase) -> bool:
-    return find(showcase.query, limit=0).total > 0
-
-
 @setting
 def _showcases() -> dict[str, showcases.Showcase]:
     found = [*showcases.collections().values(), *showcases.designers().values()]
@@ -121,13 +118,10 @@ def link_to(target: str, *, gender: str = "") -> Link | None:
     return _texts().get(target) if kind in ("page", "policy") else None
 
 
-def link_to_address(address: str) -> Link:
+def link_to_address(address: str) -> Link | None:
     """Return a link to a typed address. A path is put in the reader's language."""
-    if not address.startswith("/"):
-        return Link("", address, leaves=True)
-    if "." in address.partition("?")[0].rpartition("/")[2]:  # a file has no language
-        return Link("", address, leaves=True)
-    return Link("", localized(address))
+    url = for_shoppers(address)
+    return Link("", url, leaves=not is_page(address)) if url else None
 
 
 def choices() -> Iterator[tuple[str, dict[str, str]]]:

@@ -4,39 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
-from django.urls import is_valid_path
 from django.utils.safestring import SafeString
 
 from agentia.storefront import features
-from agentia.storefront.pages import choosing, links, published, text
+from agentia.storefront.pages import choosing, destinations, published, text
 from agentia.storefront.pages.content import Content, Section
 from catalog import shelf
-from catalog.models import Collection
 from catalog.search.filters import values
 from catalog.search.finding import find
 from catalog.search.query import Query
-from catalog.services import showcases
 from catalog.translations import translated
-from shop import languages
 
 Parts = dict[str, Any]
-
-
-def _leads_to_pieces(slug: str) -> bool:
-    """A former slug redirects, as Shopify's do, so only an unpublished collection fails."""
-    return slug in showcases.collections() or not Collection.objects.filter(slug=slug).exists()
-
-
-#: By route, whether the page that a button leads to is there for shoppers.
-IS_OPEN: dict[str, Callable[[str], object]] = {
-    "page": published.once_at,
-    "fitting": lambda slug: features.has_fittings(),
-    "size_guide": lambda slug: features.has_size_guide(),
-    "collection": _leads_to_pieces,
-}
 
 
 @dataclass
@@ -63,19 +44,13 @@ class Shown:
     def body(self) -> SafeString:
         level = 3 if self.section.heading and not self.is_title else 2
         words = text.in_language(self.section.text)
-        return text.to_html(words, self.content.text_pictures, top_level=level)
+        pictures = self.content.text_pictures
+        return text.to_html(words, pictures, destinations.for_shoppers, top_level=level)
 
     @cached_property
     def link(self) -> str:
         """Where its button leads. A button to what is unpublished or not set up is left out."""
-        address = self.section.link
-        if address.startswith("/"):
-            path = languages.split(unquote(urlsplit(address).path))[1]
-            match = is_valid_path(f"{path.rstrip('/')}/")
-            is_open = IS_OPEN.get(match.url_name or "") if match else None
-            if match and is_open and not is_open(match.kwargs.get("slug", "")):
-                return ""
-        return links.localized(address)
+        return destinations.for_shoppers(self.section.link)
 
 
 def _hero(section: Section) -> Parts | None:

@@ -1,7 +1,7 @@
 """A section's text: Markdown without HTML, whose pictures are the page's own uploads."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 from urllib.parse import unquote
 
@@ -29,7 +29,7 @@ def _address(token: Token) -> str:
 
 
 def _link_open(renderer: Any, tokens: Sequence[Token], n: int, options: Any, env: Any) -> str:
-    address = links.localized(_address(tokens[n]))
+    address = env["resolve"](_address(tokens[n]))
     tokens[n].attrs = {"href": address} if address else {}
     return renderer.renderToken(tokens, n, options, env)
 
@@ -62,14 +62,20 @@ def in_language(text: str) -> str:
     return "\n\n".join(map(translated, paragraphs(text)))
 
 
-def to_html(text: str, pictures: Sequence[StoredPicture], *, top_level: int) -> SafeString:
-    """Return inert HTML. Headings start at `top_level`, and skip no level."""
+def to_html(
+    text: str, pictures: Sequence[StoredPicture], resolve: Callable[[str], str], *, top_level: int
+) -> SafeString:
+    """Return inert HTML. Headings start at `top_level`, and skip no level.
+
+    `resolve` gives each link its address. One that gets none is shown as plain words.
+    """
     tokens, first = _parse(text), ""
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             first = min(first or token.tag, token.tag)
             token.tag = f"h{top_level + (token.tag > first)}"
-    env = {"pictures": {p.name: p for p in pictures}, "sizes": "min(92vw, 38rem)"}
+    by_name = {picture.name: picture for picture in pictures}
+    env = {"pictures": by_name, "sizes": "min(92vw, 38rem)", "resolve": resolve}
     return mark_safe(MARKDOWN.renderer.render(tokens, MARKDOWN.options, env))
 
 
