@@ -1,6 +1,7 @@
 """The one-page checkout."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
@@ -125,17 +126,19 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
         sent = checkout.price(actor, bag, place, typed | {"payment_method": ""})
     offered = consent.digest([(each.rate.pk, each.price) for each in sent.options], place.country)
     plan = checkout.plan_for(actor, bag, priced, details)
+    untouched = not (form.is_bound or any(form.initial.values()))
     return {
         "form": form,
         "plan": plan,
         "totals": checkout.totals(priced, plan),
         "entered": wallet.entered(bag),
         "asks_for_address": not priced.digital,  # whose country stands in for the frame's switch
-        "untouched": not (form.is_bound or any(form.initial.values())),
+        "untouched": untouched,
+        "blank": untouched and not request.user.is_authenticated,
         "bag": bag,
         "quote": priced,
         "shown": checkout.fingerprint(priced, plan),
-        "links": terms.links(priced.place.country),
+        "links": partial(terms.links, priced.place.country),
         "pay_button": terms.pay_button(priced.place.country),
         "saved": saved,
         "chosen": chosen,
