@@ -13,6 +13,8 @@ from django.core.files.storage import default_storage
 from django.db import models
 from PIL import Image
 
+from catalog import picture_files
+
 SIGNER_SALT = "catalog.pictures"
 LOST = "That picture is no longer stored. Choose it again."
 
@@ -61,13 +63,10 @@ class StoredPicture:
 
 def store(data: bytes) -> StoredPicture:
     """Resize and store a picture, or raise `ValidationError`. It takes up to a few seconds."""
-    # These import the models, which import this module for its field.
-    from catalog import photos
-    from catalog.models import Photo
-
-    photo, copies = Photo(), photos.render(data)
-    photos.attach(photo, copies)
-    return StoredPicture(photo.renditions, *Image.open(io.BytesIO(copies[max(copies)])).size)
+    copies = picture_files.render(data)
+    return StoredPicture(
+        picture_files.save(copies), *Image.open(io.BytesIO(copies[max(copies)])).size
+    )
 
 
 class PictureInput(forms.Widget):
@@ -98,10 +97,8 @@ class PictureInput(forms.Widget):
         return True
 
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
-        from catalog.photos import ACCEPTED
-
         picture = StoredPicture.from_token(value) if isinstance(value, str) else None
-        accept = f"{ACCEPTED},image/svg+xml"
+        accept = f"{picture_files.ACCEPTED},image/svg+xml"
         return super().get_context(name, value, attrs) | {"picture": picture, "accept": accept}
 
     def use_required_attribute(self, initial: Any) -> bool:

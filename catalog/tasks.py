@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django_tasks import task
 
-from catalog import changes, photos
+from catalog import changes, photos, picture_files
 from catalog.models import Photo
 from catalog.transfer.download import SECONDS, download
 
@@ -54,7 +54,7 @@ def fetch_pictures() -> None:
         photo = downloads[downloaded]
         unfilled = taken.filter(pk=photo.pk, file="")
         try:
-            photos.attach(photo, photos.render(downloaded.result()))
+            photos.attach(photo, picture_files.render(downloaded.result()))
         except ValidationError as error:
             unfilled.update(problem=error.messages[0])
             continue

@@ -13,7 +13,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.utils import timezone
 
-from catalog import photos
+from catalog import photos, picture_files
 from catalog.models import Photo, Product
 from catalog.tasks import delete_files
 
@@ -60,9 +60,9 @@ def preparing(uploads: list[Any]) -> Iterator[None]:
 
 
 def _store(upload: Any) -> StoredUpload | ValidationError:
-    photo, data = Photo(), upload.read(photos.MAX_FILE_BYTES + 1)
+    photo, data = Photo(), upload.read(picture_files.MAX_FILE_BYTES + 1)
     try:
-        photos.attach(photo, photos.render(data))
+        photos.attach(photo, picture_files.render(data))
     except ValidationError as error:
         return ValidationError(f"{upload.name}: {error.messages[0]}")
     digest, now = sha256(data).hexdigest(), time.time()
@@ -101,7 +101,7 @@ def _stored(outcomes: list[Any]) -> list[StoredUpload]:
 class PhotosField(forms.FileField):
     """Cleans uploads that `preparing` has seen to a list of `StoredUpload`."""
 
-    widget = PhotosInput(attrs={"accept": photos.ACCEPTED})
+    widget = PhotosInput(attrs={"accept": picture_files.ACCEPTED})
 
     def clean(self, data: list[Any], initial: Any = None) -> list[StoredUpload]:
         if problems := [outcome for outcome in data if isinstance(outcome, ValidationError)]:

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 import urllib3
 from django.core.exceptions import ValidationError
 
-from catalog import photos
+from catalog import picture_files
 
 SECONDS = 20
 MAX_REDIRECTS = 3
@@ -72,8 +72,10 @@ def _body(response: urllib3.BaseHTTPResponse, deadline: float) -> bytes:
     body = bytearray()
     while chunk := response.read1(2**16, decode_content=False):
         body += chunk
-        if len(body) > photos.MAX_FILE_BYTES:
-            raise ValidationError(f"The picture is over {photos.MAX_FILE_BYTES // 2**20} MB.")
+        if len(body) > picture_files.MAX_FILE_BYTES:
+            raise ValidationError(
+                f"The picture is over {picture_files.MAX_FILE_BYTES // 2**20} MB."
+            )
         if time.monotonic() > deadline:
             raise urllib3.exceptions.TimeoutError
     return bytes(body)

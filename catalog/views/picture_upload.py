@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_POST
 
-from catalog import photos, pictures
+from catalog import picture_files, pictures
 
 
 @require_POST
@@ -14,7 +14,7 @@ def upload(request: HttpRequest) -> JsonResponse:
     if not (file := request.FILES.get("file")):
         return JsonResponse({"error": "Choose a picture."}, status=400)
     try:
-        picture = pictures.store(file.read(photos.MAX_FILE_BYTES + 1))
+        picture = pictures.store(file.read(picture_files.MAX_FILE_BYTES + 1))
     except ValidationError as error:
         return JsonResponse({"error": f"{file.name}: {error.messages[0]}"}, status=400)
     return JsonResponse({"token": picture.token(), "url": picture.url, "name": picture.name})

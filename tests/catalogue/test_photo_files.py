@@ -15,7 +15,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, ImageChops, PngImagePlugin
 
 from agentia.operations.queue import drain
-from catalog import photos, resizing
+from catalog import photos, picture_files, resizing
 from catalog.models import Photo, Product
 
 
@@ -65,7 +65,7 @@ def test_a_heic_photo_arrives_upright_and_without_metadata(upload, file, client)
     assert (image.format, image.size, dict(image.getexif())) == ("WEBP", (64, 128), {})
     assert min(image.getpixel((32, 20))) > 240 and image.getpixel((32, 100))[0] < 20
     with pytest.raises(ValidationError, match="not a whole"):
-        photos.render(file("sideways.heic")[:-40])
+        picture_files.render(file("sideways.heic")[:-40])
 
 
 def test_scaling_in_strips_leaves_no_seam(monkeypatch):
@@ -86,9 +86,9 @@ def test_a_palette_keeps_its_colours_and_transparency():
 
 
 def test_the_largest_png_fits_the_cap_and_one_that_cannot_is_refused():
-    assert list(photos.render(blank_png(7070, 7070))) == [360, 720, 1200, 2000]
+    assert list(picture_files.render(blank_png(7070, 7070))) == [360, 720, 1200, 2000]
     with pytest.raises(ValidationError, match="too much memory"):
-        photos.render(saved(Image.new("1", (40_000_000, 1)), compress_level=1))
+        picture_files.render(saved(Image.new("1", (40_000_000, 1)), compress_level=1))
 
 
 def test_a_full_disk_leaves_no_half_picture(upload, stored, monkeypatch, client, owner):

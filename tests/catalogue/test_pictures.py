@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import ExifTags, Image
 
 from agentia.operations.queue import drain
-from catalog import photos
+from catalog import picture_files
 from catalog.models import Photo, Product
 from catalog.transfer import download
 
@@ -95,7 +95,7 @@ def test_a_name_that_leads_to_a_private_address_is_never_called(load, server):
     ],
 )
 def test_a_failed_picture_leaves_the_product(load, server, public, monkeypatch, path, reason):
-    monkeypatch.setattr(photos, "MAX_FILE_BYTES", 5000)
+    monkeypatch.setattr(picture_files, "MAX_FILE_BYTES", 5000)
     monkeypatch.setattr(download, "SECONDS", 0.2 if path == "/slow" else 20)
     load(file_with(server, path))
     drain()

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from agentia.storefront.pages import links, text
 from agentia.storefront.pages.content import Pick, Point
-from catalog import photos, shelf
+from catalog import picture_files, shelf
 from catalog.models import Product
 from catalog.services import showcases
 from catalog.shelf import Piece
@@ -36,7 +36,7 @@ class TextInput(forms.Textarea):
     template_name = "admin/pages/text_input.html"
 
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
-        return super().get_context(name, value, attrs) | {"accept": photos.ACCEPTED}
+        return super().get_context(name, value, attrs) | {"accept": picture_files.ACCEPTED}
 
 
 class TextField(forms.CharField):

@@ -5,7 +5,7 @@ from django.core.files.storage import default_storage
 from django.core.management.base import BaseCommand, CommandParser
 from django.utils import timezone
 
-from catalog import photos, pictures
+from catalog import photos, picture_files, pictures
 from catalog.admin.photos import KEPT
 from catalog.models import Photo
 
@@ -21,12 +21,12 @@ class Command(BaseCommand):
 
     def handle(self, *, dry_run: bool, **options: Any) -> None:
         try:
-            _, stored = default_storage.listdir(photos.FOLDER)
+            _, stored = default_storage.listdir(picture_files.FOLDER)
         except FileNotFoundError:  # nothing has been uploaded yet
             stored = []
         before = timezone.now() - MIN_AGE
         shown = photos.shown_names(Photo.objects.all()) | pictures.names_in_use()
-        unused = {f"{photos.FOLDER}/{name}" for name in stored} - shown
+        unused = {f"{picture_files.FOLDER}/{name}" for name in stored} - shown
         old = [name for name in unused if default_storage.get_modified_time(name) < before]
         if not dry_run:
             photos.delete_unused(old)
