@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin, messages
@@ -66,7 +66,7 @@ class CouponAdmin(DiscountAdmin):
     list_display = ["code", "offer", "uses", "max_uses", "public", "active"]
     list_filter = ["active", "public", "kind"]
     search_fields = ["code"]
-    fieldsets: Any = [
+    fieldsets: ClassVar[Any] = [
         (None, {"fields": ["code", *TERMS, *USES, "public"], "description": combining.RULE}),
         ("Pieces", PIECES),
     ]
@@ -80,7 +80,7 @@ class AutomaticDiscountAdmin(DiscountAdmin):
     list_display = ["name", "offer", "starts", "uses", "max_uses", "active"]
     list_filter = ["active", "kind"]
     search_fields = ["name"]
-    fieldsets: Any = [
+    fieldsets: ClassVar[Any] = [
         (None, {"fields": ["name", *TERMS, *USES], "description": combining.RULE}),
         ("Pieces", PIECES),
     ]

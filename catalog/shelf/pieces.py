@@ -19,13 +19,14 @@ from catalog.facts.origin import localized
 from catalog.models import Campaign, CampaignPrice, Photo, Product, Variant
 from catalog.services.labels import label_of
 from catalog.services.spelling import OPTIONS
-from catalog.shelf import prior_prices, wordings
+from catalog.shelf import denominations, prior_prices, wordings
 from catalog.shelf.pricing import AS_STORED, Basis, Pricing, percent_off
 from catalog.shelf.wordings import Translations
 from catalog.translations import content_language, translated
 from catalog.vocabulary import kinds
 from catalog.vocabulary.entries import tokens
 from shop import languages
+from shop.exchange import Exchange
 
 DETAILS = ("fabric", "fit", "collar", "sleeve", "care", "origin")
 
@@ -56,6 +57,16 @@ class Item(NamedTuple):
         return (
             self if (price, was) == (self.price, self.was) else self._replace(price=price, was=was)
         )
+
+    def named_by_price(self, exchange: Exchange) -> "Item":
+        """Return a gift card's variant, with the amount in its name as it is in that market."""
+        if (exchange.currency, self.price) == (exchange.source, self.basis.regular):
+            return self
+        size, style = (
+            denominations.renamed(name, self.basis.regular, self.price, exchange)
+            for name in (self.size, self.style)
+        )
+        return self._replace(size=size, style=style)
 
     @property
     def in_stock(self) -> bool:
@@ -218,6 +229,8 @@ class Piece:
     def priced(self, pricing: Pricing) -> "Piece":
         """Return a copy with other prices, and with nothing remembered."""
         items = tuple(item.priced(pricing) for item in self.items)
+        if self.gift_card and (exchange := pricing.exchange):
+            items = tuple(item.named_by_price(exchange) for item in items)
         return replace(self, items=items, pricing=pricing, memo={})
 
 

@@ -7,12 +7,24 @@ from django import forms
 from django.contrib.auth import get_user_model
 from django.utils import timezone
 
+from orders.giftcards import issuing
+from orders.giftcards.hiding import hide_codes
 from orders.models import GiftCard
 from shop import languages, mail, money
 from shop.current import get_shop
 from shop.models import Market
 
 WIDE = {"class": "vTextField"}
+
+
+class NoteField(forms.CharField):
+    """A note for the ledger, which is never edited, so a code must not get into it."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=200, widget=forms.TextInput(WIDE), **options)
+
+    def to_python(self, value: Any) -> str:
+        return hide_codes(super().to_python(value) or "")
 
 
 class IssueForm(forms.Form):
@@ -37,9 +49,7 @@ class IssueForm(forms.Form):
         widget=forms.DateInput({"type": "date"}),
         help_text="Empty for never. Many countries set a shortest life for a gift card.",
     )
-    note = forms.CharField(
-        required=False, max_length=200, widget=forms.TextInput(WIDE), help_text="For the ledger."
-    )
+    note = NoteField(required=False, help_text="For the ledger.")
     key = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput)
 
     def __init__(self, data: Any = None) -> None:
@@ -83,10 +93,11 @@ class IssueForm(forms.Form):
 
 class AdjustForm(forms.Form):
     field_order = ["change"]
-    note = forms.CharField(label="Why", max_length=200, widget=forms.TextInput(WIDE))
+    note = NoteField(label="Why")
+    seen = forms.IntegerField(widget=forms.HiddenInput)
 
     def __init__(self, card: GiftCard, data: Any = None) -> None:
-        super().__init__(data)
+        super().__init__(data, initial={"seen": issuing.adjustments(card)})
         self.fields["change"] = money.AmountField(
             currency=card.currency, min_value=None, help_text="Such as 20, or -20 to take off."
         )

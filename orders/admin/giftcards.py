@@ -12,6 +12,7 @@ from django.urls import URLPattern, path
 from catalog.transfer.remarks import BadFile
 from orders.admin.giftcard_forms import AdjustForm, ImportForm, IssueForm, SendForm
 from orders.giftcards import importing, issuing, ledger
+from orders.giftcards.hiding import hide_codes
 from orders.models import GiftCard, GiftCardMove
 from shop import gift_codes, money
 from shop.admin.base import ReadOnly, ReadOnlyAdmin, ShopAdmin, amount, save_edits
@@ -89,7 +90,7 @@ class GiftCardAdmin(ShopAdmin):
         save_edits(obj, form)
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        if gift_codes.PATTERN.search(search_term):
+        if hide_codes(search_term) != search_term:
             search_term = gift_codes.tail(search_term)
         return super().get_search_results(request, queryset, search_term)
 
@@ -150,6 +151,9 @@ class GiftCardAdmin(ShopAdmin):
                 issuing.adjust(card, **form.cleaned_data, by=request.user)
                 return self._done(request, card, "Adjusted the balance.")
             except ValidationError as refusal:
+                if refusal.code == "CONFIRMATION_STALE":
+                    messages.warning(request, refusal.messages[0])
+                    return redirect(CHANGE, card.pk)
                 show_in(form, refusal)
         lead = f"It holds {money.display(card.balance, card.currency)}."
         return self._page(request, "step", f"{card}: adjust", form=form, lead=lead, button="Adjust")

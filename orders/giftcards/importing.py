@@ -18,6 +18,7 @@ from orders.giftcards import issuing
 from orders.models import GiftCard, GiftCardMove
 from shop import gift_codes, languages, money
 from shop.current import get_shop
+from webmcp.redact import HIDDEN
 
 BATCH = 500
 COLUMNS = {
@@ -113,9 +114,15 @@ def _read(cells: Cells, row: Row) -> Entry | None:
         named = repr(row["id"].lstrip("'") or card.digest or (tail, card.email))
         card.reference = f"import-{hashlib.sha256(named.encode()).hexdigest()}"
         note = f"Was the card ending {tail}. " if tail and not code else ""
-        return Entry(row.number, card, gift_codes.PATTERN.sub("", note + row["note"])[:200].strip())
+        return Entry(row.number, card, _without_code(note + row["note"], code)[:200].strip())
     cells.adjusted(row.number, "", f"Left out: {why}.")
     return None
+
+
+def _without_code(note: str, code: str) -> str:
+    if code and note:
+        note = re.sub(r"[\W_]*".join(gift_codes.compact(code)), HIDDEN, note, flags=re.IGNORECASE)
+    return gift_codes.PATTERN.sub(HIDDEN, note)
 
 
 def _code(cells: Cells, row: Row) -> str:

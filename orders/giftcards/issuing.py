@@ -87,9 +87,16 @@ def send_again(card: GiftCard, *, email: str = "") -> None:
     announce(card, code, message=order.gift_message if order else "", order=order)
 
 
+def adjustments(card: GiftCard) -> int:
+    return card.moves.filter(reason=ledger.Reason.ADJUSTED).count()
+
+
 @transaction.atomic
-def adjust(card: GiftCard, change: int, *, note: str, by: Any) -> None:
+def adjust(card: GiftCard, change: int, *, note: str, by: Any, seen: int) -> None:
+    """`seen` is how many adjustments the card had when the form was drawn, so it counts once."""
     card = GiftCard.objects.select_for_update().get(pk=card.pk)
+    if seen != adjustments(card):
+        raise Refusal("CONFIRMATION_STALE", "It has been adjusted since, so nothing was changed.")
     if card.balance + change < 0:
         held = money.display(card.balance, card.currency)
         raise Refusal("INVALID_INPUT", f"It holds only {held}.", field="change")

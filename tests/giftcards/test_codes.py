@@ -57,8 +57,11 @@ def test_staff_issue_once_then_adjust_send_again_and_disable(maison):
     first = maison.issue(50, key=key)
     assert maison.send_issue(50, key=key).status_code == 302
     page = f"{CARDS}{GiftCard.objects.get().pk}"
-    assert "only €50.00" in staff.post(f"{page}/adjust/", {"change": "-60", "note": "Slip"}).text
-    staff.post(f"{page}/adjust/", {"change": "-7,50", "note": "Paid in the boutique"})
+    assert (
+        "only €50.00"
+        in staff.post(f"{page}/adjust/", {"change": "-60", "note": "Slip", "seen": 0}).text
+    )
+    staff.post(f"{page}/adjust/", {"change": "-7,50", "note": "Paid in the boutique", "seen": 0})
     assert "Paid in the boutique" in staff.get(f"{page}/change/").text
     assert "Still to be spent: €42.50" in staff.get(CARDS).text
     earlier = holding(first)
@@ -98,3 +101,23 @@ def test_reconcile_names_a_balance_that_is_not_its_ledger(maison):
         call_command("reconcile", stderr=(said := io.StringIO()))
     assert "holds €90.00, but its ledger adds up to €50.00" in said.getvalue()
     GiftCard.objects.update(balance=5000)
+
+
+def test_an_imported_code_stays_out_of_notes_and_logs_and_finds_its_card(maison, rf):
+    code, staff = "7f3e9c1d5a2b8e4f", maison.owner.client
+    import_cards(file=io.BytesIO(f"Code,Balance,Note\n{code},20,Is 7F3E-9C1D-5A2B-8E4F\n".encode()))
+    card = GiftCard.objects.get()
+    staff.post(f"{CARDS}{card.pk}/adjust/", {"change": 5, "note": f"For {code}", "seen": 0})
+    assert [move.note for move in card.moves.all()] == ["Is [hidden]", "For [hidden]"]
+    record = logging.makeLogRecord({"msg": f"Failed: /{code}/", "request": rf.get("/")})
+    assert DiscreetFormatter().format(record) == "Failed: /[hidden]/"
+    assert "Gift card ending 8E4F" in staff.get(CARDS, {"q": code}).text
+
+
+def test_an_adjustment_that_is_sent_twice_counts_once(maison):
+    maison.issue(50)
+    url = f"{CARDS}{GiftCard.objects.get().pk}/adjust/"
+    for _ in range(2):
+        page = maison.owner.client.post(url, {"change": 20, "note": "Late", "seen": 0}, follow=True)
+    assert "nothing was changed" in page.text and GiftCard.objects.get().balance == 7000
+    assert 'name="seen" value="1"' in maison.owner.client.get(url).text
