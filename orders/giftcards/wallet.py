@@ -79,6 +79,8 @@ def remove(actor: Actor, card_id: int) -> None:
 
 def entered(bag: Bag) -> list[GiftCard]:
     """Return a bag's cards. It names them by digest, so a card with a new code leaves every bag."""
+    if not bag.gift_cards:
+        return []
     return list(GiftCard.objects.filter(digest__in=bag.gift_cards).order_by("pk"))
 
 
