@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from django.core.management.color import no_style
 from django.db import connection
 
+from agentia.accounts.models import User
 from agentia.demo import loading
 from catalog import changes
 from catalog.models import Product
@@ -35,6 +36,9 @@ def _columns(model):
 
 
 def load():
+    if Product.objects.exists() or User.objects.exists():  # a copy would take their place
+        loading.load()
+        return
     folder = str(getattr(default_storage, "location", ""))
     if folder not in _copies:
         before = _rows()

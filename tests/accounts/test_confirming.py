@@ -31,6 +31,7 @@ def order_as_guest():
     guest = Agent()
     guest.call("add_to_cart", productId=BLOUSE, size="M")
     placed = guest.confirm("create_order", **GUEST_ORDER | {"email": "Ada@Example.com"})
+    queue.drain()  # its receipt is mailed from the queue, and would follow any later mail
     return placed["order"]["orderId"]
 
 
