@@ -18,7 +18,7 @@ from cart.places import Place
 from cart.views import shoppers_only
 from orders import gates, payments
 from orders.forms.checkout import CheckoutForm
-from orders.giftcards import wallet
+from orders.giftcards import issuing, wallet
 from orders.models import Address, Order
 from orders.services import abandoned, access, addresses, checkout, delivery, terms
 from orders.views import drafts
@@ -132,6 +132,7 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
         "plan": plan,
         "totals": checkout.totals(priced, plan),
         "entered": wallet.entered(bag),
+        "any_cards": issuing.any_issued,
         "asks_for_address": not priced.digital,  # whose country stands in for the frame's switch
         "untouched": untouched,
         "blank": untouched and not request.user.is_authenticated,

@@ -129,3 +129,11 @@ def test_orders_racing_for_one_balance_cannot_both_have_it(maison):
     maison.issue(10)
     card = GiftCard.objects.first()
     assert sorted(race(*[spend] * 4)) == [False, False, False, True]
+
+
+def test_checkout_asks_for_a_card_only_once_there_is_one(maison):
+    shopper = holding()
+    shopper.call("add_to_cart", productId=maison.piece(120), size="M")
+    assert "Use a gift card" not in shopper.client.get("/checkout/").text
+    maison.issue(50)
+    assert "Use a gift card" in shopper.client.get("/checkout/").text
