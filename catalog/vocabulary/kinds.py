@@ -46,6 +46,14 @@ def _candidates(text: str) -> list[Sense]:
     return english or others or german
 
 
+def _exact_first(senses: list[Sense]) -> list[Sense]:
+    """Put a kind before the department that follows it: a "Derby Shoe" is a derby."""
+    head = senses[0].entry.key if senses else ""
+    if head not in DEPARTMENTS:
+        return senses
+    return sorted(senses, key=lambda s: s.weak or head not in lineage(s.entry.key)[1:])
+
+
 def _in(span: Span, *languages: str) -> list[Sense]:
     senses = (sense for sense in span.senses if sense.language in languages)
     return sorted(senses, key=lambda sense: sense.inflected)
@@ -69,7 +77,7 @@ def of(category: str, name: str) -> str:
     A name that plainly says something else wins, as a skirt filed among dresses is still a skirt.
     """
     filed, title = named(category), DETAIL.split(name)[0]
-    senses = _candidates(title) or _candidates(name)
+    senses = _exact_first(_candidates(title) or _candidates(name))
     if not filed:
         return next((s.entry.key for s in sorted(senses, key=lambda s: s.weak)), "")
     within = [s.entry.key for s in senses if filed in lineage(s.entry.key)]
