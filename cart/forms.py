@@ -29,7 +29,7 @@ AddFormSet = forms.formset_factory(AddForm, min_num=1, max_num=10, extra=0)
 
 
 class AddManyForm(Form):
-    items = FormsetField(AddFormSet, help_text="Pieces to add")
+    items = FormsetField(AddFormSet, help_text="Pieces")
 
 
 class RemoveForm(ProductForm):

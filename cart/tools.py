@@ -103,7 +103,7 @@ def _add(request: HttpRequest, items: list[dict[str, Any]]) -> Result:
 
 @tool(form=forms.AddForm, available=may_shop, refreshes="bag", untrusted=True)
 def add_to_cart(request: HttpRequest, **wanted: Any) -> Result:
-    """Put a piece in the bag, in a size. Gives totals."""
+    """Put a piece in the bag, in a size."""
     return _add(request, [wanted])
 
 
@@ -136,7 +136,7 @@ def _removal(request: HttpRequest, *, quantity: int = 0, **which: str) -> Summar
     untrusted=True,
 )
 def update_cart_quantity(request: HttpRequest, *, quantity: int, **which: str) -> Result:
-    """Change the quantity of a piece in the bag."""
+    """Change a piece's quantity in the bag."""
     line = services.set_quantity(actor_of(request), quantity, **which)
     text = _("Your bag has %(quantity)s × %(name)s.") if quantity else _("Removed %(name)s.")
     _tell(request, text % {"quantity": quantity, "name": line.name}, undo=not quantity)
@@ -170,7 +170,7 @@ def clear_cart(request: HttpRequest) -> Result:
 
 @tool(form=forms.CouponForm, available=may_shop, refreshes="bag", untrusted=True)
 def apply_coupon(request: HttpRequest, *, code: str) -> Result:
-    """Apply a coupon code to the bag."""
+    """Apply a coupon to the bag."""
     services.apply_coupon(actor_of(request), code)
     priced = services.quote_for(actor_of(request))
     text = _("%(code)s is applied.") if priced.coupon else _("%(code)s is not used for this bag.")
@@ -180,7 +180,7 @@ def apply_coupon(request: HttpRequest, *, code: str) -> Result:
 
 @tool(form=PagedForm, read_only=True, untrusted=True)
 def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
-    """Current deals: codes, discounts, campaigns, reduced pieces."""
+    """Current deals: codes, discounts, campaigns, reductions."""
     found = find(Query(reduced=True, sort_by="discount"), offset=offset, limit=limit or 10)
     campaigns = [
         {
@@ -205,7 +205,7 @@ def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | No
 
 @tool(form=PagedForm, available=may_shop, read_only=True, untrusted=True)
 def get_wishlist(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
-    """The pieces that the shopper has saved."""
+    """The shopper's saved pieces."""
     entries = [brief(piece) for piece in wishlists.pieces(owner_of(actor_of(request)))]
     listed = Paged.of(entries, offset=offset, limit=limit)
     return {"products": listed, "total": len(entries), **money.named_if_foreign()}

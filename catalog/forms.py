@@ -41,7 +41,7 @@ def choices(*names: str) -> list[tuple[str, str]]:
 
 
 def product_field(*, required: bool = True) -> forms.CharField:
-    help_text = f"{SOURCE_OF_IDS}, or a name" if required else SOURCE_OF_IDS
+    help_text = "Id or name" if required else SOURCE_OF_IDS
     return forms.CharField(required=required, max_length=255, help_text=help_text)
 
 
@@ -127,7 +127,7 @@ class QueryForm(Form):
     """Every filter. The listing and each tool take the ones that they need with `only`."""
 
     q = forms.CharField(required=False, max_length=200, label=_("Search"), help_text="Words")
-    query = forms.CharField(required=False, max_length=200, help_text="The shopper's words")
+    query = forms.CharField(required=False, max_length=200, help_text="Shopper's words")
     gender = forms.ChoiceField(
         choices=[("", _("Any")), *choices("Women", "Men", "All")],
         required=False,
@@ -136,7 +136,7 @@ class QueryForm(Form):
     )
     category = facet_field("category", "Category")
     color = facet_field("color", "Colour family")
-    size = facet_field("size", "Size in stock")
+    size = facet_field("size", "In stock")
     material = facet_field("material", "Material")
     brand = facet_field("brand", "Label")
     collection = ShowcaseField()
@@ -217,7 +217,7 @@ class RecommendationForm(PagedForm):
     product_id = product_field(required=False)
     kind = forms.ChoiceField(choices=choices(*KINDS), required=False, help_text="Else both")
     category = facet_field("category", "Category")
-    size = facet_field("size", "Size in stock")
+    size = facet_field("size", "In stock")
     max_price = _price_bound(_("Highest price"), "Up to")
 
 
@@ -245,4 +245,4 @@ class SizeGuideForm(MeasurementsForm):
 
 
 class PolicyQueryForm(Form):
-    query = forms.CharField(max_length=200, help_text="The question")
+    query = forms.CharField(max_length=200, help_text="Question")

@@ -18,6 +18,7 @@ from webmcp.visitor import fingerprint
 
 PUBLIC = "public"
 MARGIN = 500  # a browser's own schema for a declarative form is longer than ours
+GENEROUS_LIMIT = 8  # a lower one, such as five stars, is part of what a parameter means
 
 
 class Document(NamedTuple):
@@ -51,11 +52,14 @@ def _evident_limits(field: dict[str, Any]) -> Iterator[tuple[tuple[int, int], st
     """Yield the limits that no sensible call runs into, each with how readily it can go."""
     if "maxLength" in field:
         yield (3, field["maxLength"]), "maxLength"
-    if field.get("maxItems", 0) >= MAX_ENUM_VALUES:
-        yield (2, 2), "maxItems"
+    for keyword in ("maximum", "maxItems"):
+        if field.get(keyword, 0) >= GENEROUS_LIMIT:
+            yield (2, 2 if field[keyword] >= MAX_ENUM_VALUES else -1), keyword
     for keyword in ("minimum", "minItems"):
-        if field.get(keyword) in (0, 1):
+        if field.get(keyword) in (0, 1, 2):
             yield (2, 1 - field[keyword]), keyword
+    if field.get("format") == "email":
+        yield (2, 0), "format"
 
 
 def leanest(item: Tool) -> dict[str, Any]:

@@ -142,8 +142,8 @@ class ProfileForm(MeasurementsForm):
 
 
 class SignInPrefillForm(Form):
-    email = EmailField(required=False, help_text="To pre-fill")
+    email = EmailField(required=False, help_text="Pre-fill")
 
 
 class RegisterPrefillForm(SignInPrefillForm):
-    name = NameField(required=False, help_text="To pre-fill")
+    name = NameField(required=False, help_text="Pre-fill")

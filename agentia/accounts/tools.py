@@ -37,7 +37,7 @@ def login(request: HttpRequest, **initial: str) -> Result:
 
 @tool(form=forms.RegisterPrefillForm)
 def register(request: HttpRequest, **initial: str) -> Result:
-    """Open the person's dialog to create an account."""
+    """Open the person's new-account dialog."""
     return _ask(request, "register", forms.RegisterForm(initial=initial))
 
 
@@ -69,6 +69,6 @@ def _leaving(request: HttpRequest) -> Summary:
 
 @tool(available=signed_in, consent=_leaving, refreshes="page")
 def logout(request: HttpRequest) -> Result:
-    """Sign out, once the person confirms."""
+    """Sign out, once confirmed."""
     sessions.sign_out(request)
     return {"signedIn": False}

@@ -51,7 +51,7 @@ class NavigationForm(Form):
     product_ids = products_field(required=False)
     category = facet_field("category", "Category")
     collection = ShowcaseField()
-    search_query = forms.CharField(required=False, max_length=200, help_text="Words to find")
+    search_query = forms.CharField(required=False, max_length=200, help_text="Words")
     view = view_field()
     country = forms.CharField(required=False, max_length=60, help_text="Shop in its currency")
 
@@ -105,7 +105,7 @@ def _market() -> Result:
 
 @tool(read_only=True, untrusted=True, optional=("collections", "firstShown", "signInAdds"))
 def get_page_context(request: HttpRequest) -> Result:
-    """What the shopper is looking at, and how the last confirmation ended."""
+    """What the shopper sees, and how the last confirmation ended."""
     page = pages.page_of(request)
     result = {"page": name_of(page), "signedIn": request.user.is_authenticated, **sight_of(page)}
     result |= _market()

@@ -63,7 +63,7 @@ def _nearest(asked: Query, query: Query) -> Result:
 
 @tool(form=SearchForm, read_only=True, untrusted=True)
 def search_products(request: HttpRequest, **filters: Any) -> Result:
-    """Find pieces by words and filters; a list means any of. Gives productIds, sizes in stock."""
+    """Find pieces by words and filters (list: any of). Gives productIds, sizes in stock."""
     if query_from(filters) == Query() and not filters["gender"]:
         raise Refusal("INVALID_INPUT", "Give a query or at least one filter.", field="query")
     return _list(request, **filters)
@@ -77,7 +77,7 @@ def search_products(request: HttpRequest, **filters: Any) -> Result:
     untrusted=True,
 )
 def filter_apparel(request: HttpRequest, **filters: Any) -> Result:
-    """List pieces that match all of department, colour, size and price."""
+    """List pieces by department, colour, size and price."""
     gender, color = query_from(filters).gender, filters["color"]
     if gender and color:
         colors = list(counts(Query(gender=gender), ["color"])["color"])

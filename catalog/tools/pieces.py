@@ -42,7 +42,7 @@ class PagedComparisonForm(PagedForm, forms.ComparisonForm):
     optional=("reviews", "imageByColor", "description", "euRepresentative", "maker", "otherColors"),
 )
 def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
-    """One piece's description, fabric, fit, care, price, sizes, reviews and links."""
+    """A piece's description, fabric, fit, care, price, sizes, reviews, links."""
     piece = get_piece(product_id)
     reviews = [
         {"rating": review.rating, "text": shorten(review.body, 220, placeholder=" …")}
@@ -101,7 +101,7 @@ def _variants(items: list[Item], offset: int, limit: int | None) -> Result:
 def get_available_product_variants(
     request: HttpRequest, *, product_id: str, offset: int, limit: int | None
 ) -> Result:
-    """Every size and colour of a piece, with price and stock."""
+    """A piece's sizes and colours, with price and stock."""
     return _variants(list(get_piece(product_id).items), offset, limit)
 
 
@@ -109,7 +109,7 @@ def get_available_product_variants(
 def check_product_stock(
     request: HttpRequest, *, product_id: str, size: str, color: str, offset: int, limit: int | None
 ) -> Result:
-    """How many of a piece are left in a size or colour."""
+    """A piece's stock in a size or colour."""
     piece = get_piece(product_id)
     items = matching_items(piece, size=size, color=color)
     result = {"inStock": any(item.ships_now for item in items), **_variants(items, offset, limit)}
@@ -120,7 +120,7 @@ def check_product_stock(
 def compare_products(
     request: HttpRequest, *, product_ids: list[str], offset: int, limit: int | None
 ) -> Result:
-    """Compare pieces by price, fabric, fit, care and rating, differences first."""
+    """Compare pieces by price, fabric, fit, care and rating."""
     pieces = get_pieces(product_ids)
     _require_two(len(pieces))
     rows = [
@@ -146,7 +146,7 @@ def _require_two(count: int) -> None:
 
 @tool(form=forms.VariantForm)
 def view_product_page(request: HttpRequest, *, product_id: str, size: str, color: str) -> Result:
-    """Show the shopper a piece's page."""
+    """Show a piece's page."""
     piece = get_piece(product_id)
     item = matching_items(piece, size=size, color=color)[0]
     url = links.with_query(piece.url, size=size and item.size, color=color and item.color)
@@ -156,7 +156,7 @@ def view_product_page(request: HttpRequest, *, product_id: str, size: str, color
 
 @tool(form=forms.ComparisonPageForm)
 def view_comparison_page(request: HttpRequest, *, product_ids: list[str], view: str) -> Result:
-    """Show the shopper pieces side by side."""
+    """Show pieces side by side."""
     pieces = get_pieces(product_ids)
     _require_two(len(pieces))
     url = links.comparison_url(pieces, view)
@@ -166,7 +166,7 @@ def view_comparison_page(request: HttpRequest, *, product_ids: list[str], view: 
 
 @tool(form=forms.PolicyQueryForm, read_only=True)
 def search_policies(request: HttpRequest, *, query: str) -> Result:
-    """Answer on shipping, returns, care, or the boutique's address and hours."""
+    """Answer on shipping, returns, care, boutique address or hours."""
     passages = [
         {
             "title": passage.heading or passage.title,

@@ -85,7 +85,7 @@ def guide(piece: Piece | None, category: str, cleaned: dict[str, Any]) -> Result
 def get_apparel_size_guide(
     request: HttpRequest, *, category: str, product_id: str, **measurements: Any
 ) -> Result:
-    """A size chart and, given body measurements, the size to buy."""
+    """A size chart, and the size for body measurements."""
     return guide(get_piece(product_id) if product_id else None, category, measurements)
 
 

@@ -17,7 +17,7 @@ class CancelForm(ReasonForm, OrderIdForm):
 
 
 class LineForm(Form):
-    line_id = forms.CharField(max_length=18, help_text="From get_order_details")
+    line_id = forms.CharField(max_length=18, help_text="From order details")
 
 
 class ChangeForm(LineForm):
@@ -35,7 +35,7 @@ class ReturnForm(LineForm):
     reason = forms.CharField(max_length=200, label=_("Reason"), help_text="Why")
     exchange_size = forms.CharField(required=False, max_length=255, help_text="Else refund")
     quantity = forms.IntegerField(
-        required=False, min_value=1, label=_("Quantity"), help_text="Default: all"
+        required=False, min_value=1, label=_("Quantity"), help_text="Else all"
     )
 
 

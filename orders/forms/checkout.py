@@ -38,7 +38,7 @@ def country_field() -> forms.CharField:
 
 
 def address_id_field() -> forms.CharField:
-    return forms.CharField(required=False, max_length=20, help_text="From get_saved_addresses")
+    return forms.CharField(required=False, max_length=20, help_text="A saved address")
 
 
 class AddressFields(Form):
@@ -117,7 +117,7 @@ class OrderFields(GiftFields, AddressFields):
 
 
 class OrderForm(BillingToolFields, OrderFields):
-    coupon_code = forms.CharField(required=False, max_length=40, help_text="Coupon code")
+    coupon_code = forms.CharField(required=False, max_length=40, help_text="Coupon")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -163,5 +163,5 @@ class EstimateForm(PagedForm):
     items = FormsetField(
         forms.formset_factory(EstimateItemForm, min_num=1, max_num=10, extra=0),
         required=False,
-        help_text="Default: the bag",
+        help_text="Else the bag",
     )

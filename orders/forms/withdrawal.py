@@ -43,13 +43,13 @@ class UnitsForm(Form):
 
 
 class WithdrawnLineForm(Form):
-    line_id = forms.CharField(max_length=18, help_text="From get_order_details")
-    quantity = forms.IntegerField(required=False, min_value=1, help_text="Default: all")
+    line_id = forms.CharField(max_length=18, help_text="From order details")
+    quantity = forms.IntegerField(required=False, min_value=1, help_text="Else all")
 
 
 class WithdrawForm(OrderIdForm):
     lines = FormsetField(
         forms.formset_factory(WithdrawnLineForm, max_num=MAX_LINES),
         required=False,
-        help_text="Default: all",
+        help_text="Else all",
     )

@@ -20,7 +20,7 @@ from webmcp.registry import signed_in, tool
 
 @tool(form=PagedForm, available=signed_in, read_only=True, untrusted=True)
 def get_saved_addresses(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
-    """The shopper's addresses, by label and addressId."""
+    """Saved addresses, by label and addressId."""
     saved = [describing.address(a) for a in Address.objects.filter(user=request.user.pk)]
     return {"addresses": Paged.of(saved, offset=offset, limit=limit)}
 
@@ -40,7 +40,7 @@ def _address_book(request: HttpRequest) -> str:
 
 @tool(form=AddressForm, available=signed_in, consent=_saving, state=_address_book)
 def update_shipping_address(request: HttpRequest, **given: Any) -> Result:
-    """Save an address, or change that with addressId, once confirmed."""
+    """Save an address, or change addressId's, once confirmed."""
     address = addresses.save_address(request.user, **given)
     page.navigate(request, reverse("addresses"))
     return {"address": describing.address(address)}

@@ -86,7 +86,7 @@ def _lines(priced: Quote) -> list[tuple[str, str]]:
 
 @tool(form=OrderForm, available=has_filled_bag, consent=_ordering, refreshes="bag")
 def create_order(request: HttpRequest, **details: Any) -> Result:
-    """Place the order for the bag, once confirmed. Ships to the saved address, or one given."""
+    """Order the bag, once confirmed, to the saved address or one given."""
     order = checkout.place(actor_of(request), details, shown=page.current_call().confirmed.terms)
     gates.grant(request, order)
     if order.awaits_stripe:
@@ -150,7 +150,7 @@ def get_shipping_estimate(
     offset: int,
     **where: str,
 ) -> Result:
-    """Shipping cost, tax and arrival dates for an address, by each method."""
+    """Each method's shipping cost, tax and dates for an address."""
     actor, place = actor_of(request), _destination(request, **where)
     grams = None if weight is None else round(weight * 1000)
     bag = _parcel(items) if items else bag_of(actor)

@@ -25,7 +25,7 @@ class PagedOrderForm(PagedForm, OrderIdForm):
 
 @tool(form=PagedForm, available=signed_in, read_only=True)
 def get_order_history(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
-    """The shopper's orders, newest first."""
+    """Past orders, newest first."""
     guests.claim_orders(request.user)
     orders = Order.objects.filter(user=request.user.pk)
     shown, total = list(orders[offset : offset + (limit or 10)]), orders.count()

@@ -79,6 +79,7 @@ def test_signing_out_empties_the_log(page, member, live_server):
     run(open_tool(page, "logout"))
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator("#get_saved_addresses summary")).to_contain_text("Unavailable")
+    expect(page.locator("#get_saved_addresses[open]")).to_have_count(0)  # the page is redrawn
     expect(open_tool(page, "get_saved_addresses").get_by_role("status")).to_be_empty()
     page.locator("#agent-badge").click()
     expect(page.get_by_role("log", name="Tool calls").locator("summary")).to_have_text(

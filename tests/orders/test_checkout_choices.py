@@ -112,7 +112,7 @@ def test_an_address_typed_by_a_guest_outlasts_her_signing_in(page):
     dialog.get_by_label("Password").fill("password123")
     dialog.get_by_role("button", name="Sign in", exact=True).click()
     expect(page.get_by_label("Another address")).to_be_checked()
-    page.get_by_role("button", name="Place order").click()
+    page.get_by_role("button", name="Order and pay").click()  # as EU law names it
     expect(page.get_by_role("heading", level=1)).to_contain_text("Thank you")
     lines = ["Sample Guest", "9 Sample Quay", "Kinsale", "Co. Cork", "Ireland"]
     assert placed().get(user__email="demo@example.com").address_lines == lines
