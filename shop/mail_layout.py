@@ -1,7 +1,7 @@
 """An e-mail's HTML part, which is laid out from its text, so that each wording exists once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -28,6 +28,8 @@ class Layout:
     button: str = ""
     #: Other addresses that become links.
     links: Sequence[str] = ()
+    #: By link, the words that carry it in place of its own line, if the line above has them.
+    labels: Mapping[str, str] = field(default_factory=dict)
     #: Each takes the place of its line "2 × title: amount", or else stands before the button.
     pieces: Sequence[Piece] = ()
     #: Each takes the place of its line "name: amount". The last is the sum.
@@ -35,6 +37,13 @@ class Layout:
     #: A line that is set large.
     code: str = ""
     language: str = field(default_factory=languages.active)
+
+
+class TextRow(NamedTuple):
+    before: str
+    link: str = ""
+    label: str = ""
+    after: str = ""
 
 
 class Block(NamedTuple):
@@ -57,11 +66,24 @@ def _blocks(body: str, layout: Layout) -> list[Block]:
             kind, row = _read(line.strip(), layout, unlisted)
             if len(blocks) == start or blocks[-1].kind != kind:
                 blocks.append(Block(kind, []))
-            blocks[-1].rows.append(row)
+            rows = blocks[-1].rows
+            if kind == "text" and rows and (joined := _joined(rows[-1], row, layout)):
+                rows[-1] = joined
+            else:
+                rows.append(row)
     if unlisted:
         place = next((n for n, block in enumerate(blocks) if block.kind == "button"), len(blocks))
         blocks.insert(place, Block("pieces", [{"piece": piece} for piece in unlisted]))
     return blocks
+
+
+def _joined(above: TextRow, row: TextRow, layout: Layout) -> TextRow | None:
+    """Return the row above with its label linked, if this one is only that label's link."""
+    label = layout.labels.get(row.link)
+    if not label or row.before or above.link or label not in above.before:
+        return None
+    before, label, after = above.before.rpartition(label)
+    return TextRow(before, row.link, label, after)
 
 
 def _read(line: str, layout: Layout, unlisted: list[Piece]) -> tuple[str, Any]:
@@ -83,4 +105,4 @@ def _read(line: str, layout: Layout, unlisted: list[Piece]) -> tuple[str, Any]:
             unlisted.remove(piece)
             return "pieces", {"piece": piece, "quantity": found[1], "amount": found[2] or ""}
     link = next((each for each in layout.links if each and line.endswith(each)), "")
-    return "text", (line.removesuffix(link), link)
+    return "text", TextRow(line.removesuffix(link), link)

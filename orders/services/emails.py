@@ -44,6 +44,7 @@ def _send(
     layout = Layout(
         link=context["link"],
         links=[order.tracking_link, mail.absolute(reverse("guarantee"))],
+        labels={order.tracking_link: order.tracking_number} if order.tracking_link else {},
         pieces=[Piece(line.title, line.product_id, line.color) for line in _lines(context)],
         totals=draft.totals if draft else order.totals if "lines" in context else (),
     )

@@ -44,6 +44,7 @@ def test_an_order_is_mailed_in_her_look_with_pictures_and_then_its_tracking_link
         owner.post(work, parcel | {"trackingUrl": typed})
         link, email = typed or known, last_to(untidy.MEMBER)
         assert link in email.body and f'href="{link}"' in email.alternatives[0][0]
+        assert re.search(r"Tracking number:\s+<a [^>]*>6A 1234</a>", email.alternatives[0][0])
         assert f'href="{link}"' in member.client.get(f"/account/orders/{number}/").text
         assert member.call("get_order_details", orderId=number)["order"]["trackingUrl"] == link
 
