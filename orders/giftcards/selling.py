@@ -76,7 +76,9 @@ def follow_payment(order: Order, payment: Payment) -> None:
     own = GiftCard.objects.filter(line__in=order.lines.all()).order_by("pk")
     list(own.select_for_update().values("pk"))
     cards = list(sold_by(order))
-    given = order.card_moves.filter(reason__in=[Reason.SOLD, Reason.VOIDED, Reason.REVOKED])
+    given = order.card_moves.filter(
+        reason__in=[Reason.SOLD, Reason.VOIDED, Reason.REVOKED], card__line__isnull=False
+    )
     excess = int(given.aggregate(sum=Sum("change", default=0))["sum"]) - payment.unrefunded()
     changes = {}
     for card in cards:

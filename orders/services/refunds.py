@@ -7,7 +7,7 @@ from django.db.models import Sum
 
 from catalog.services import stock
 from orders.documents import recording
-from orders.giftcards import selling, spending
+from orders.giftcards import credit, selling, spending
 from orders.models import Order, OrderLine, Payment, Refund, RefundLine, ReturnRequest, Withdrawal
 from orders.services import emails, holding, payouts, reviews, status, taxes
 from orders.services.summaries import PAID
@@ -189,15 +189,19 @@ def send_back(payment: Payment) -> None:
     payouts.begin(refund)
 
 
-def note_outside(payment: Payment, *, amount: int, reference: str) -> Refund | None:
+def note_outside(
+    payment: Payment, *, amount: int, reference: str, failed: bool = False
+) -> Refund | None:
     """Put a refund made in Stripe's dashboard on the books, once."""
     with status.locked(payment.order) as order:
         refund = payment.refunds.filter(reference=reference).first()
-        if refund is None and (amount := min(amount, payment.unrefunded())):
+        if refund is None and (booked := min(amount, payment.unrefunded())):
             refund = payment.refunds.create(
-                order=order, amount=amount, reference=reference, status=Refund.Status.PENDING
+                order=order, amount=booked, reference=reference, status=Refund.Status.PENDING
             )
             taxes.record_refund(refund)
             recording.credit(refund)
             follow_payment(order, payment)
+        twice = 0 if failed else amount - (refund.amount if refund else 0)
+        credit.take_back(order, twice, reference=reference)
         return refund

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from django.utils import timezone
 
 from orders.documents import recording
-from orders.giftcards import selling
+from orders.giftcards import credit, selling
 from orders.models import Dispute, Order, Payment, Refund
 from orders.payments import gateway
 from orders.services import emails, payouts, refunds, status, taxes
@@ -87,6 +87,7 @@ def _settle(order: Order, payment: Payment) -> None:
         for refund in payment.refunds.filter(status=Refund.Status.HELD):
             payouts.send_again(refund)
     selling.follow_payment(order, payment)
+    credit.follow_disputes(order, disputes)
 
 
 def _book_loss(order: Order, dispute: Dispute) -> None:

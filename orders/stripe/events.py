@@ -62,4 +62,5 @@ def _booked_refund(payment: Payment, data: gateway.Object) -> Refund | None:
             return payment.refunds.get(key=key)
         return None
     amount = gateway.from_stripe(data["amount"], payment.order.currency)
-    return refunds.note_outside(payment, amount=amount, reference=data["id"])
+    failed = data["status"] in ("failed", "canceled")
+    return refunds.note_outside(payment, amount=amount, reference=data["id"], failed=failed)

@@ -8,7 +8,7 @@ from orders.services import refunds
 from orders.stripe import disputes
 from tests.giftcards.maison import balances, codes_sent, holding
 from tests.orders import stripe_server
-from tests.orders.counter import refund, state
+from tests.orders.counter import refund, state, work
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -53,3 +53,23 @@ def test_cards_follow_a_dispute_and_a_refund_made_at_stripe(maison, stripe):
     assert hear("won") == ([7000], True)
     refunds.note_outside(payment, amount=2000, reference="re_outside")
     assert balances() == [5000]
+
+
+def test_a_refund_as_credit_is_not_kept_beside_the_money(maison, stripe):
+    order, payment = buy(maison, stripe, maison.piece(120), maison.piece(30))
+    line = order.lines.get(unit_price=12000)
+    refund(maison.owner, order, **{f"line{line.pk}": 1}, asCredit="on")
+    work(maison.owner, order, "ship")
+
+    def hear(status):
+        disputes.follow(payment, {"id": "dp_1", "status": status, "amount": 10000})
+        return balances(), ledger.usable().exists()
+
+    assert hear("needs_response") == ([12000], False)
+    assert hear("lost") == hear("lost") == ([6200], True)  # the shop still had €42 of the €100
+    assert hear("won") == ([12000], True)
+    for _ in range(2):
+        refunds.note_outside(payment, amount=5000, reference="re_outside")
+    assert balances() == [11200]
+    refunds.note_outside(payment, amount=5000, reference="re_outside", failed=True)
+    assert balances() == [12000]
