@@ -1,14 +1,12 @@
 """How a rule's refusal becomes a failed result."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.forms import BaseForm
+from django.utils.functional import Promise
 
 from webmcp.forms import wire_name
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 Result = dict[str, Any]
 
@@ -26,7 +24,7 @@ class Refusal(ValidationError):
     def __init__(
         self,
         code: str,
-        message: "StrOrPromise",
+        message: str | Promise,
         *,
         field: str = "",
         advice: str = "",
