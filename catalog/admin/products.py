@@ -19,6 +19,7 @@ from catalog.admin.translations import ProductTranslationInline, WithTranslation
 from catalog.admin.variant_rows import VariantInline, VariantRows
 from catalog.bulk import batches
 from catalog.models import Photo, Product, Variant
+from catalog.models.products import GIFT_CARD_VARIANT
 from catalog.services import details, photo_colors, slugs
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, respell
 from catalog.shelf.pieces import DETAILS
@@ -210,7 +211,7 @@ class ProductAdmin(
             super().save_related(request, form, formsets, change)
         photos.add_photos(product, form.cleaned_data["new_photos"])
         if product.gift_card:
-            product.variants.update(tracked=False, taxable=False)
+            product.variants.update(**GIFT_CARD_VARIANT)
         edits = {name for rows in formsets for row in rows for name in row.changed_data}
         edits.update(form.changed_data)
         if edits & {"brand", "category", *OPTION_NAMES, *OPTIONS}:

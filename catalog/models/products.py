@@ -15,6 +15,8 @@ from webmcp.models import AppendOnly
 
 #: An order of variants that has an index. Among equals, the best sellers lead.
 SCARCEST_FIRST = ["stock", "-sold", "id"]
+#: A gift card never sells out, and is taxed when it is spent.
+GIFT_CARD_VARIANT = {"tracked": False, "taxable": False}
 
 
 class Gender(models.TextChoices):

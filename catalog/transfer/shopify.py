@@ -3,6 +3,7 @@
 from typing import Any
 
 from catalog import handles, normalize
+from catalog.models.products import GIFT_CARD_VARIANT
 from catalog.services.spelling import OPTION_NAMES, OPTIONS
 from catalog.shelf.pieces import DETAILS
 from catalog.transfer import customs, market_columns
@@ -105,6 +106,8 @@ def read(cells: Cells) -> list[ProductEntry]:
             _name_options(entry, cells, row)
             entry.variants.append(variant := _variant(cells, row))
             variant.fields |= abroad.read(row)
+            if entry.fields.get("gift_card"):
+                variant.fields |= GIFT_CARD_VARIANT
             variant.pictures = [own_url] if own_url else ()
         if url := cells.address(row, "image", row["image"]):
             alt = row["alt"][:512] if cells.has("alt") else None

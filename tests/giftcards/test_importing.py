@@ -44,3 +44,5 @@ def test_shopifys_gift_card_column_marks_a_product(maison):
     file = b"Handle,Title,Option1 Name,Option1 Value,Variant Price,Gift Card\n"
     import_products(io.BytesIO(file + b"card,Card,Value,100,100.00,true\n"))
     assert Product.objects.filter(gift_card=True, published=True).count() == 1
+    added = Agent().call("add_to_cart", productId="card", quantity=2)
+    assert (added["cart"]["total"], added["cart"]["tax"]) == ("200.00", "0.00")
