@@ -19,6 +19,8 @@ class Sample(NamedTuple):
     address_line: str
     total: str
     shown_total: str
+    order_button: str  # at checkout, as the law of that address names it
+    consent_button: str  # the same in the dialog
     abroad: tuple  # a country, its city and postcode, and the total there with a tax of 19%
 
 
@@ -35,6 +37,8 @@ DEMO = Sample(
     address_line="New York, NY 10001",
     total="199.80",
     shown_total="$199.80",
+    order_button="Place order",
+    consent_button="Confirm",
     abroad=("DE", "Berlin", "10115", "$220.15"),
 )
 UNTIDY = Sample(
@@ -56,5 +60,7 @@ UNTIDY = Sample(
     address_line="25000 Besançon",
     total="73.80",
     shown_total="€73.80",
+    order_button="Order and pay",
+    consent_button="Order and pay",
     abroad=("DE", "Berlin", "10115", "€73.80"),
 )

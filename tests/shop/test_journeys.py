@@ -102,7 +102,7 @@ def test_three_calls_and_a_click_buy_a_piece(page, shop):
     expect(page.get_by_role("dialog")).to_contain_text(shop.shown_total)
     assert_accessible(page)
     assert not Order.objects.filter(is_sample=False).exists()
-    press(page, "Confirm")
+    press(page, shop.consent_button)
     order = outcome(page)["order"]
     assert order["total"] == bag["total"] == shop.total
     assert (variant.get().stock, variant.get().sold) == (
@@ -137,7 +137,7 @@ def test_a_late_click_is_reported_and_orders_once(page, shop):
     expect(page.get_by_role("dialog")).to_be_visible()
     page.clock.fast_forward(21_000)
     assert outcome(page)["error"] == "CONFIRMATION_REQUIRED"
-    press(page, "Confirm")
+    press(page, shop.consent_button)
     expect(page.get_by_role("heading", level=1)).to_contain_text("Thank you")
     number = Order.objects.get(is_sample=False).number
     assert number in str(call(page, "get_page_context"))
@@ -174,10 +174,10 @@ def test_a_guest_buys_by_hand_without_javascript(open_browser, shop):
     page.get_by_role("button", name="Add to bag").click()
     page.get_by_role("link", name="Checkout").click()
     type_in(page, shop.typed | {"Postcode": "1000"})
-    page.get_by_role("button", name="Place order").click()
+    page.get_by_role("button", name=shop.order_button).click()
     expect(page.locator("main")).to_contain_text("Give a postcode of that country")
     page.get_by_label("Postcode").fill(shop.typed["Postcode"])
-    page.get_by_role("button", name="Place order").click()
+    page.get_by_role("button", name=shop.order_button).click()
     expect(page.locator("main")).to_contain_text(shop.address_line)
     assert Order.objects.get(is_sample=False).total == minor_units(shop.total)
 
@@ -192,7 +192,7 @@ def test_checkout_follows_the_destination_and_passes_axe(page, shop):
     page.get_by_label("Country").select_option(country)
     expect(page.locator(".checkout-summary")).to_contain_text(total)
     type_in(page, {"Street": "1 Beispielstraße", "City": city, "Postcode": postcode})
-    page.get_by_role("button", name="Place order").click()
+    page.get_by_role("button", name="Order and pay").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Thank you")
     assert Order.objects.get(is_sample=False).total == minor_units(total)
 
@@ -210,7 +210,7 @@ def test_a_shopper_on_a_phone_buys_a_second_colour_by_taps_alone(open_browser, u
     page.get_by_role("button", name="Add to bag").tap()
     page.get_by_role("link", name="Checkout").tap()
     type_in(page, UNTIDY.typed)
-    page.get_by_role("button", name="Place order").tap()
+    page.get_by_role("button", name=UNTIDY.order_button).tap()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Thank you")
     order = Order.objects.get()
     assert (order.lines.get().label, order.total) == ("White / M", 7380)
