@@ -186,6 +186,10 @@ def admin_list(agent, model):
 
 def admin_form(agent, model):
     """The page of a model's first record, or else its page for a new one, if it has either."""
+    if not any(
+        url.name.endswith("_add") for url in admin.site.get_model_admin(model).urls if url.name
+    ):
+        return None  # its rows are edited on its list
     if first := model._default_manager.order_by("pk").first():
         return _admin_url(model, "change", first.pk)
     url = _admin_url(model, "add")
