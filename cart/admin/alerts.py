@@ -14,6 +14,7 @@ class StockAlertAdmin(ReadOnlyAdmin):
 
     list_display = ["product", "variant", "waiting", "asked_at"]
     list_display_links = None
+    view_on_site = False  # that address is the shopper's
     fields = ["variant", "asked_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[StockAlert]:

@@ -37,6 +37,7 @@ class DocumentAdmin(RecordAdmin):
     list_display = ["pdf", "kind", "issued_at", "its_order", "buyer", "its_total", "its_tax"]
     list_display_links = None
     readonly_fields: ClassVar[Any] = list_display
+    view_on_site = False  # that address is the shopper's
     list_filter = ["kind", "issued_at", "incomplete"]
     search_fields = ["order__number", "number", "order__full_name"]
     search_help_text = "Its number, an order number or a name."

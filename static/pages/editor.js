@@ -13,8 +13,10 @@ function add(kind) {
   const blank = document.querySelector(`#blank-${kind}`).innerHTML;
   list.insertAdjacentHTML("beforeend", blank.replaceAll("__prefix__", prefix));
   const section = list.lastElementChild;
-  section.querySelector("[data-fold]").focus({ preventScroll: true });
-  section.scrollIntoView({ block: "start" });
+  const fields = [...section.querySelectorAll("input, select, textarea")];
+  const first = fields.find((field) => field.checkVisibility());
+  (first ?? section.querySelector("[data-fold]")).focus({ preventScroll: true });
+  if (first) section.scrollIntoView({ block: "start" });
 }
 
 // A removed section stays until the page is saved, so that it can be put back. It is not sent.

@@ -28,7 +28,7 @@ def test_every_kind_of_control_behaves_for_a_guest_a_member_and_staff(
     shoppers = Scenes(shop).of_a_guest() + Scenes(shop, untidy.MEMBER).of_a_member()
     staff = Scenes(office, untidy.OWNER).of_staff(every_model=screen == "desktop")
     take_turns(explore(survey, shop, shoppers), explore(survey, office, staff, within="/admin/"))
-    assert survey.problems == []
+    assert not survey.problems, "\n".join(survey.problems)
     views = {kind.view for kind in survey.pressed}
     assert {"cart_add", "checkout", "order_return", "logout", "admin:delete", "studio"} <= views
 
@@ -38,7 +38,7 @@ def test_the_demos_own_controls_behave(open_tab, demo, screen):
     survey, tab = Survey(only="demo_login|walk|reset Yes"), open_tab(screen)
     scenes = Scenes(tab).at("/account/login/") + Scenes(tab, "staff@example.com").at(DESK)
     take_turns(explore(survey, tab, scenes))
-    assert survey.problems == []
+    assert not survey.problems, "\n".join(survey.problems)
     assert len(survey.pressed) >= 4
 
 
