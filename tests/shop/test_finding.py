@@ -205,13 +205,13 @@ def test_pieces_that_are_not_at_hand_are_read_together(agent, monkeypatch):
     monkeypatch.setattr("catalog.shelf.shelf.ALLOWANCE", 0)
     ids = list(Product.objects.order_by("pk").values_list("slug", flat=True))
     counts = []
-    for wanted in (ids[10:12], ids[20:28]):
+    for wanted in (ids[20:28], *(ids[n : n + 2] for n in range(20, 28, 2))):
         agent.call("compare_products", productIds=ids[30:38])  # pushes the others out
         with CaptureQueriesContext(connection) as queries:
             assert agent.call("compare_products", productIds=wanted)["success"]
         counts.append(len(queries))
-    # A reduced piece brings its price history, and the past rates of exchange.
-    assert 2 < counts[0] <= counts[1] <= counts[0] + 2
+    # A reduced piece brings the history of its prices, so eight cost what the dearest pair does.
+    assert 2 < max(counts[1:]) == counts[0]
 
 
 def test_an_exact_name_does_for_a_product_id(agent):
