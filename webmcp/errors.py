@@ -30,7 +30,7 @@ class Refusal(ValidationError):
         advice: str = "",
         **details: Any,
     ) -> None:
-        super().__init__(message, code=code)
+        super().__init__(message, code=code)  # type: ignore[arg-type]
         self.field = field
         self.advice = advice
         self.details = details

@@ -13,6 +13,8 @@ from agentia.fittings import sample as fittings
 from agentia.fittings.models import Fitting
 from agentia.staff.lab.services import library
 from agentia.staff.merchandising.models import ChangeSet
+from agentia.storefront.pages.models import HOME, Page
+from agentia.storefront.pages.published import automatic_home
 from cart.models import Bag
 from catalog import changes
 from catalog.models import Product, Review, SizeChart, SizeRow, Synonym, Variant
@@ -118,6 +120,7 @@ class Scenes:
             self.scene(throwaway_record),  # first, so that it is what Delete deletes
             *(self.scene(order_in_admin, *steps[:n]) for n in range(len(steps) + 1)),
             self.scene(return_in_admin),
+            self.scene(page_draft),
             *self.at("/admin/"),
             *(self.scene(admin_list, model) for model in models),
             *(self.scene(admin_form, model) for model in models),
@@ -194,6 +197,13 @@ def admin_form(agent, model):
         return _admin_url(model, "change", first.pk)
     url = _admin_url(model, "add")
     return url if agent.client.get(url).status_code == 200 else None
+
+
+def page_draft(agent):
+    home = Page.objects.get(slug=HOME)
+    home.draft, home.published = automatic_home().to_json(), None
+    home.save()
+    return _admin_url(Page, "change", home.pk)
 
 
 def change_set(agent):
