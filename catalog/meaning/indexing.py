@@ -18,7 +18,7 @@ from catalog.meaning.vectors import DIMENSIONS, Words, pack
 from catalog.models import ProductVector, VectorSpace, WordVector
 from catalog.search.postings import own_text
 from catalog.search.words import words
-from catalog.shelf import Overlay, Piece, pieces
+from catalog.shelf import Overlay, Piece, loading
 from shop import changelog
 
 BATCH = 500
@@ -133,12 +133,12 @@ def catch_up(progress: Callable[[list[Any]], Iterable[Any]] = iter) -> None:
     space, revision = _space(), changelog.latest()
     ids = changes.products_after(space.revision)
     if ids is None:
-        ids = {*pieces.candidates().values_list("pk", flat=True)}
+        ids = {*loading.candidates().values_list("pk", flat=True)}
         ids.update(ProductVector.objects.values_list("pk", flat=True))
     known = Words().plus(WordVector.objects.all()) if ids else Words()
     for chunk in progress(_batches(sorted(ids), CHUNK)):
         batches = _batches(chunk)
-        said = {p.id: _said(p) for batch in batches for p in pieces.read(batch, (), Overlay())}
+        said = {p.id: _said(p) for batch in batches for p in loading.read(batch, (), Overlay())}
         known = _learn(space, known, said.values())
         for batch in batches:
             _embed(space, known, batch, said)

@@ -13,7 +13,7 @@ from catalog import changes
 from catalog.bulk import edits
 from catalog.bulk.batches import MAX_ROWS, batched, id_batches, short_transaction
 from catalog.models import Campaign, CampaignPrice, PastRate, PricePeriod, Product, Variant
-from catalog.shelf import Overlay, pieces, prior_prices
+from catalog.shelf import Overlay, loading, prior_prices
 from catalog.shelf.past_discounts import DiscountHistory
 from catalog.shelf.pricing import Basis
 from catalog.shelf.prior_prices import WINDOW
@@ -141,7 +141,7 @@ def declare(products: QuerySet[Product]) -> int:
     )
     for ids in id_batches(products):
         with short_transaction():
-            on_sale = pieces.read(ids, running, Overlay())
+            on_sale = loading.read(ids, running, Overlay())
             items = {
                 i.id: i for p in on_sale for i in p.items if prior_prices.is_announced(i.basis)
             }

@@ -13,7 +13,7 @@ from pyroaring import BitMap
 
 from catalog.handles import is_slug
 from catalog.models import Campaign, Product
-from catalog.shelf import pieces, pricing, reads
+from catalog.shelf import loading, pricing, reads
 from catalog.shelf.index import Index
 from catalog.shelf.memo import Memo
 from catalog.shelf.pieces import Overlay, Piece
@@ -277,9 +277,9 @@ class Shelf:
             _thread.doubted.update(ids)
         running = [campaign.pk for campaign in self._running]
         with reads.Noting(None):
-            found = {piece.id: piece for piece in pieces.read(ids, running, self.overlay)}
+            found = {piece.id: piece for piece in loading.read(ids, running, self.overlay)}
             if self._languages and found:
-                pieces.add_translations(found.values(), self._languages)
+                loading.add_translations(found.values(), self._languages)
         return found
 
     def _fetch(self, ids: list[int]) -> dict[int, Piece]:
@@ -355,6 +355,6 @@ def _room(products: int) -> int:
 
 def _published_ids() -> list[int]:
     """Return the ids oldest last, since the pieces that lead the listing are the ones to keep."""
-    published = pieces.candidates().order_by("-pk")
+    published = loading.candidates().order_by("-pk")
     with reads.Noting(None):
         return list(published.values_list("pk", flat=True))

@@ -102,7 +102,7 @@ def test_a_new_rate_shows_at_once_without_reading_a_product(milan, swiss, coat, 
     abroad = visitor("CH")
     assert "CHF 470.00" in words(abroad.client.get("/products/?sortBy=price_asc&maxPrice=480"))
     milan.set_rate(swiss, "1.0")
-    monkeypatch.setattr("catalog.shelf.pieces.read", None)
+    monkeypatch.setattr("catalog.shelf.loading.read", None)
     assert "CHF 500.00" in words(abroad.client.get(f"/products/{coat}/"))
     assert listed(abroad, "filter_products", maxPrice=480) == []
     assert listed(abroad, "filter_products", minPrice=500) == [(coat, "500.00")]

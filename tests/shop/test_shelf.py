@@ -14,7 +14,7 @@ from catalog.models import Brand, Campaign, CampaignPrice, Product, Variant
 from catalog.search.finding import find
 from catalog.search.query import Query
 from catalog.services import stock
-from catalog.shelf import pieces
+from catalog.shelf import loading
 from catalog.shelf.current import live
 from catalog.shelf.index import MAX_TIERS
 from shop import languages
@@ -48,8 +48,8 @@ def start_afresh():
 @pytest.fixture
 def products_read(monkeypatch):
     """Lists the ids that the shelf reads from the database."""
-    ids, read = [], pieces.read
-    monkeypatch.setattr(pieces, "read", lambda some, *rest: ids.extend(some) or read(some, *rest))
+    ids, read = [], loading.read
+    monkeypatch.setattr(loading, "read", lambda some, *rest: ids.extend(some) or read(some, *rest))
     return ids
 
 
@@ -187,16 +187,16 @@ def test_a_small_change_is_indexed_at_once_beside_a_backlog(client, serving, var
 def test_a_change_made_while_a_batch_is_read_is_not_lost(client, serving, monkeypatch):
     reprice(700)
     client.get("/products/")
-    read = pieces.read
+    read = loading.read
 
     def read_then_change(*arguments):
         found = list(read(*arguments))
-        monkeypatch.setattr(pieces, "read", read)
+        monkeypatch.setattr(loading, "read", read)
         reprice(900)
         client.get("/llms.txt")
         return found
 
-    monkeypatch.setattr(pieces, "read", read_then_change)
+    monkeypatch.setattr(loading, "read", read_then_change)
     work_off()
     assert "62 pieces" in words(client.get("/products/?minPrice=9"))
     assert "$7.00" not in client.get("/products/").text
