@@ -85,7 +85,7 @@ def _read(units: list[Unit], place: int, *, bare: bool) -> Limits | None:
             return None
         low, high = sorted((money.to_minor(amount), money.to_minor(other)))
         return Limits(low, high, units[first:last])
-    if not cues or cues[0] in ("to", "from"):
+    if not cues or cues[0] in ("to", "from", "around"):
         after = _cue_after(units, end)
         cues, end = [after] if after else cues, end + bool(after)
     if not cues and not (end - start > 1 or (bare and is_money and amount < MAX_BARE_PRICE)):
