@@ -1,13 +1,9 @@
-"""Logs without personal details."""
+"""Logs without personal details. Writing one never asks the database, which may be away."""
 
 import logging
 import re
-from contextlib import suppress
-
-from django.db import Error
 
 from shop import gift_codes
-from webmcp.conf import hook
 
 GROUP = "[0-9A-Fa-f]{1,4}"
 GROUPS = f"{GROUP}(?::{GROUP}){{0,6}}"
@@ -34,7 +30,4 @@ class DiscreetFormatter(logging.Formatter):
             text = text.replace(request.path, f"/{match.route}")
         for pattern, mask in MASKS:
             text = pattern.sub(mask, text)
-        if request:  # imported gift codes have no pattern: it takes the database to tell them
-            with suppress(Error):
-                text = hook("HIDE", text)
         return text

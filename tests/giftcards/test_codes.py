@@ -103,14 +103,12 @@ def test_reconcile_names_a_balance_that_is_not_its_ledger(maison):
     GiftCard.objects.update(balance=5000)
 
 
-def test_an_imported_code_stays_out_of_notes_and_logs_and_finds_its_card(maison, rf):
+def test_an_imported_code_stays_out_of_notes_and_finds_its_card(maison):
     code, staff = "7f3e9c1d5a2b8e4f", maison.owner.client
     import_cards(file=io.BytesIO(f"Code,Balance,Note\n{code},20,Is 7F3E-9C1D-5A2B-8E4F\n".encode()))
     card = GiftCard.objects.get()
     staff.post(f"{CARDS}{card.pk}/adjust/", {"change": 5, "note": f"For {code}", "seen": 0})
     assert [move.note for move in card.moves.all()] == ["Is [hidden]", "For [hidden]"]
-    record = logging.makeLogRecord({"msg": f"Failed: /{code}/", "request": rf.get("/")})
-    assert DiscreetFormatter().format(record) == "Failed: /[hidden]/"
     assert "Gift card ending 8E4F" in staff.get(CARDS, {"q": code}).text
 
 
