@@ -49,7 +49,7 @@ def fetch_pictures() -> None:
     fetch_pictures.enqueue()
     pool = ThreadPoolExecutor(AT_ONCE)
     downloads = {pool.submit(download, photo.source_url): photo for photo in batch}
-    pool.shutdown(wait=False)  # a server that drips its headers must not hold up the worker
+    pool.shutdown(wait=False)  # a slow name server must not hold up the worker
     for downloaded in wait(downloads, timeout=SECONDS + 5).done:
         photo = downloads[downloaded]
         unfilled = taken.filter(pk=photo.pk, file="")

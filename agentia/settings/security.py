@@ -43,6 +43,8 @@ ALLOWED_HOSTS = [
     *filter(None, [_site.hostname, *map(str.strip, env.list("AGENTIA_HOSTS", default=[]))]),
 ]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+#: Hosts on a private network that the owner's webhooks may call.
+PRIVATE_HOSTS = [host.strip().lower() for host in env.list("AGENTIA_PRIVATE_HOSTS", default=[])]
 
 _https = _site.scheme == "https"
 #: How many proxies stand in front. The server speaks no TLS, so https means at least one.

@@ -14,6 +14,7 @@ from agentia.operations.queue import drain
 from catalog import picture_files
 from catalog.models import Photo, Product
 from catalog.transfer import download
+from shop import outbound
 
 
 def jpeg(size=(800, 400)):
@@ -47,7 +48,7 @@ def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Pictures) as server:
         server.seen = []
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setattr(download, "resolve", lambda host: ["127.0.0.1"])
+        monkeypatch.setattr(outbound, "resolve", lambda host: ["127.0.0.1"])
         yield server
         server.shutdown()
 
@@ -56,8 +57,8 @@ def server(monkeypatch):
 def public(monkeypatch):
     """Lets pictures.example pass for public, and no other name."""
     names = {"pictures.example": ["127.0.0.1"], "inner.example": ["127.0.0.1", "::ffff:127.0.0.1"]}
-    monkeypatch.setattr(download, "resolve", names.__getitem__)
-    monkeypatch.setattr(download, "is_public", lambda address: address == "127.0.0.1")
+    monkeypatch.setattr(outbound, "resolve", names.__getitem__)
+    monkeypatch.setattr(outbound, "is_public", lambda address: address == "127.0.0.1")
 
 
 def file_with(server, path):
@@ -101,12 +102,6 @@ def test_a_failed_picture_leaves_the_product(load, server, public, monkeypatch, 
     drain()
     assert reason in Product.objects.get(published=True).photos.get().problem
     assert ("inner.example", "/good") not in server.seen
-
-
-def test_which_addresses_count_as_public():
-    inner = ["10.0.0.1", "100.64.0.1", "224.0.0.1", "::1", "fe80::1", "::ffff:10.0.0.1"]
-    assert not any(map(download.is_public, [*inner, "64:ff9b::a00:1", "2002:a00:1::"]))
-    assert all(map(download.is_public, ["11.0.0.1", "2600::1"]))
 
 
 def test_uploads_become_upright_webp_without_metadata_and_can_be_ordered(load, edit, client):
