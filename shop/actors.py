@@ -30,6 +30,8 @@ class Actor:
     guest_orders: tuple[str, ...] = ()
     #: Whether `visitor` has only just been issued, so that nothing is stored under it yet.
     is_new: bool = False
+    #: What her token was granted. None for a browser, which may do all that she may.
+    scopes: frozenset[str] | None = None
     #: What services have read for her, so that one request reads it once.
     cache: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 

@@ -16,7 +16,7 @@ RESULT = 1_500
 PAGE_DEFINITIONS = 20_000
 PAGE_TOOLS = 40
 
-ALWAYS_KEPT = {"success", "error", "message", "retryable", "total", "warnings", "omitted"}
+ALWAYS_KEPT = set("success error message retryable total warnings untrusted omitted".split())
 
 _encoder = DjangoJSONEncoder(ensure_ascii=False, separators=(",", ":"))
 

@@ -13,7 +13,7 @@ IDENTIFIERS = ("Id", "Ids", "url")  # may be all digits, and must come back unch
 
 
 class Public(str):
-    """Text that the site publishes to everyone, so that the addresses in it are not masked."""
+    """Text that this caller may have whole, such as an address that the site publishes."""
 
     __slots__ = ()
 
@@ -90,7 +90,9 @@ def _walk(value: Any, private: set[str], key: str = "") -> Any:
         echoes_private = "field" in value and _plain(value["field"]) in private
         return {
             name: HIDDEN
-            if item and (_plain(name) in private or (echoes_private and name == "value"))
+            if item
+            and not isinstance(item, Public)
+            and (_plain(name) in private or (echoes_private and name == "value"))
             else _walk(item, private, name)
             for name, item in value.items()
         }

@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "agentia.fittings",
     "agentia.storefront.discovery",
     "agentia.agents.stylist",
+    "agentia.staff.toolkit",
     "agentia.staff.merchandising",
     "agentia.staff.lab",
     "agentia.agents.inspector",

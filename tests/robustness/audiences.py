@@ -77,7 +77,7 @@ TOOLS = {
     """,
 }
 #: The groups of tools that are for permitted staff.
-STAFF_GROUPS = {"desk", "lab"}
+STAFF_GROUPS = {"admin", "desk", "lab"}
 
 
 def _named(table, name):

@@ -1,0 +1,5 @@
+from agentia.staff.toolkit import trust
+
+
+def run() -> None:
+    trust.prune()
