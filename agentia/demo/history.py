@@ -121,6 +121,7 @@ def _line(variant: Variant, quantity: int) -> OrderLine:
         sku=variant.sku,
         quantity=quantity,
         unit_price=variant.price,
+        unit_cost=variant.cost,
         tax=money.percent_of(variant.price * quantity, TAX_PERCENT),
         tax_percent=TAX_PERCENT,
     )

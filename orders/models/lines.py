@@ -6,6 +6,11 @@ from orders.models.titles import WithOwnTitle
 from shop.fields import MoneyField
 
 
+def cost_of(variant_id: int) -> models.Subquery:
+    """Return a variant's cost as an expression, which the statement that writes a line reads."""
+    return models.Subquery(Variant.objects.filter(pk=variant_id).order_by().values("cost"))
+
+
 class OrderLine(WithOwnTitle):
     order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
     product = models.ForeignKey(Product, models.SET_NULL, null=True, related_name="order_lines")
@@ -21,6 +26,9 @@ class OrderLine(WithOwnTitle):
     unit_price = MoneyField()
     listed_price = MoneyField(
         null=True, blank=True, help_text="With the shop’s tax, if that was taken off for export."
+    )
+    unit_cost = MoneyField(
+        null=True, blank=True, help_text="When it was sold, in the shop’s currency, if known."
     )
     discount = MoneyField(default=0)
     automatic_discount_id = models.BigIntegerField(

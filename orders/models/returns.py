@@ -22,6 +22,7 @@ class ReturnRequest(WithOwnTitle):
         Withdrawal, models.PROTECT, null=True, blank=True, related_name="returns"
     )
     title = models.CharField("piece", max_length=1100, help_text="As it was sent.")
+    size = models.CharField(max_length=255, blank=True, help_text="As it was sent.")
     quantity = models.PositiveIntegerField()
     reason = models.CharField(max_length=200)
     exchange_size = models.CharField(max_length=255, blank=True)

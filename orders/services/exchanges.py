@@ -11,6 +11,7 @@ from catalog.services import choosing, stock
 from catalog.shelf import Item, Piece
 from catalog.shelf.pricing import Pricing
 from orders.models import Order, OrderLine
+from orders.models.lines import cost_of
 from orders.services import emails, holding, status, summaries
 from shop import languages, markets
 from webmcp.errors import Refusal
@@ -68,7 +69,9 @@ def relabel(line: OrderLine, item: Item) -> None:
     line.own_title = own_title(piece_of(line), item)
     with languages.using(line.order.language):  # whoever makes the change
         line.label = item.label
+    line.unit_cost = cost_of(item.id)
     line.save()
+    line.refresh_from_db(fields=["unit_cost"])
 
 
 def changeable(order: Order, line: OrderLine) -> bool:

@@ -63,7 +63,7 @@ def draft(
         raise Refusal("INVALID_INPUT", message, field="quantity")
     size = exchange_size and exchanges.substitute(line, units, size=exchange_size).size
     return ReturnRequest(
-        line=line, **line.titles, quantity=units, reason=reason, exchange_size=size
+        line=line, **line.titles, size=line.size, quantity=units, reason=reason, exchange_size=size
     )
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet, Sum
 
 from cart.priced import Line, Quote
 from orders.models import Order, OrderLine, OrderTax, Refund, RefundLine, RefundTax
+from orders.models.lines import cost_of
 from shop import money
 
 COLUMNS = ("base", "tax")
@@ -17,11 +18,13 @@ GIFT_CARDS: Cell = (None, False, "base")
 
 
 def line_fields(line: Line) -> dict[str, Any]:
-    """Return the prices and tax that an order's line copies from a quote's."""
+    """Return the prices and tax that an order's line copies from a quote's, and its cost."""
     names = ("unit_price", "listed_price", "discount", "tax", "tax_percent", "tax_free")
     by = line.discounted_by
     automatic = {"automatic_discount_id": by.pk if by and by.is_automatic else None}
-    return {name: getattr(line, name) for name in names} | automatic
+    return (
+        {name: getattr(line, name) for name in names} | automatic | {"unit_cost": cost_of(line.id)}
+    )
 
 
 def record_order(order: Order, priced: Quote) -> None:

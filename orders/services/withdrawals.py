@@ -85,7 +85,7 @@ def _expect_back(made: Withdrawal, part: Part) -> None:
     fresh = min(part.quantity, refunds.free_units(line))
     ordinary = [r for r in line.returns.all() if r.status in r.OPEN and not r.withdrawal_id]
     if fresh:
-        made.returns.create(line=line, **line.titles, quantity=fresh)
+        made.returns.create(line=line, **line.titles, size=line.size, quantity=fresh)
     wanted = part.quantity - fresh
     for asked in ordinary:
         if not (moved := min(wanted, asked.quantity)):
