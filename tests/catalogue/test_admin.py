@@ -59,8 +59,10 @@ def test_every_model_has_a_list_and_a_page(demo, load, owner):
         VectorSpace,
         WordVector,
     }:
+        url = f"{ROOT}/{model._meta.model_name}/?q=a"
+        owner.get(url, follow=True)  # the first visit also fills the process's caches
         with CaptureQueriesContext(connection) as queries:
-            listed = owner.get(f"{ROOT}/{model._meta.model_name}/?q=a", follow=True)
+            listed = owner.get(url, follow=True)
         assert (listed.status_code, len(queries) < 20) == (200, True), model
         if row := model.objects.first():
             assert owner.get(change_url(row)).status_code == 200
