@@ -1,9 +1,11 @@
+import gc
 import os
 import shutil
 from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
+from django.test.testcases import QuietWSGIRequestHandler
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
@@ -12,6 +14,9 @@ from tests.helpers import Agent
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+# Otherwise the live server holds back each body for 40 ms, until its headers are acknowledged.
+QuietWSGIRequestHandler.disable_nagle_algorithm = True
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 QUIET = [
@@ -28,6 +33,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")
+        if "launch" in item.fixturenames:
+            item.add_marker("browser")
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from walking every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
