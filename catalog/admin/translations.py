@@ -59,9 +59,7 @@ class TranslationFields:
 def _why_outdated(row: Any) -> str:
     if not (names := " and ".join(row.outdated)):
         return ""
-    is_policy = isinstance(row, PolicyTranslation)
-    shown = "the main language" if is_policy else "the old translation"
-    return f"Outdated: {names}. Shoppers see {shown} until you revise or confirm it."
+    return f"Outdated: {names}. Shoppers see the main language until you revise or confirm it."
 
 
 class TranslationInline(TranslationFields, admin.StackedInline):

@@ -31,6 +31,11 @@ def wording_digest(text: str) -> str:
     return md5(bare.encode(), usedforsecurity=False).hexdigest()
 
 
+def is_made_from(digest: str, original: str) -> bool:
+    """Tell whether a translation with that digest still translates this wording."""
+    return not digest or digest == wording_digest(original)
+
+
 def _stored_digest(column: str) -> MD5:
     text: Any = F(column)
     for space in SPACING:
@@ -75,7 +80,7 @@ class RowTranslation(Translation):
             name
             for name, digest in self.DIGESTS.items()
             if getattr(self, name)
-            and getattr(self, digest) not in ("", wording_digest(getattr(self.original, name)))
+            and not is_made_from(getattr(self, digest), getattr(self.original, name))
         ]
 
     @classmethod

@@ -96,10 +96,12 @@ def _without_name(items: list[Item], name: str) -> tuple[Item, ...]:
 
 def add_translations(pieces: Collection[Piece], languages: Collection[str]) -> None:
     """Give pieces that have just been read what those languages say of them."""
-    texts = {piece.id: {piece.category, *piece.details} for piece in pieces}
+    originals = {}
     for piece in pieces:
-        texts[piece.id].update(text for item in piece.items for text in (item.color, item.style))
-    found = wordings.read(texts, languages)
+        texts = {piece.category, *piece.details}
+        texts.update(text for item in piece.items for text in (item.color, item.style))
+        originals[piece.id] = wordings.Original(piece.own_name, piece.own_description, texts)
+    found = wordings.read(originals, languages)
     for piece in pieces:
         piece.translations = found.get(piece.id)
 

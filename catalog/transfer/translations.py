@@ -280,8 +280,8 @@ def _notes(plan: Plan) -> Iterator[str]:
     for what, number in plan.skipped.items():
         yield f"Left out {number:,} row{'s' * (number > 1)} {what}."
     for kind, number in (+plan.outdated).items():
-        effect = "and show once you confirm them" if kind is POLICIES else "but show"
-        yield f"{kind.owner.title()} translations that are outdated, {effect}: {number:,}."
+        effect = "that are outdated, and show once you confirm them"
+        yield f"{kind.owner.title()} translations {effect}: {number:,}."
     given = {language for own in plan.own.values() for _, language in own}
     for language in sorted((given | {code for code, _ in plan.short}) - set(languages.offered())):
         yield f"{languages.NAMES[language]} shows once it is turned on in the shop's settings."

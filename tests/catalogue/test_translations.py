@@ -56,7 +56,6 @@ def test_shopifys_file_is_read_and_says_what_it_left_out(imported, load, file):
         "Left out 1 row of ONLINE_STORE_THEME that the shop has no place for.",
         "Left out 1 row for one market only.",
         "Left out 1 row in pt-BR, which the shop does not speak.",
-        "Product translations that are outdated, but show: 1.",
         "Translations changed: 2 of products, 1 of policies, 4 of short texts.",
     ]
     body = "# Frist\nBinnen 30 Tagen & frei.\n\n- Etikett\n- Karton"
@@ -155,6 +154,9 @@ def test_changed_terms_are_not_shown_in_their_old_translation(imported, owner, e
 
 
 def test_whoever_changes_a_product_outdates_its_translation(shop, owner, edit, load, run, sample):
+    def german():
+        return words(owner.get("/de/products/column-dress/"))
+
     def outdated():
         listed = owner.get("/admin/catalog/producttranslation/?state=outdated").context["cl"]
         assert list(listed.result_list) == [
@@ -166,16 +168,18 @@ def test_whoever_changes_a_product_outdates_its_translation(shop, owner, edit, l
     added = {"translations__TOTAL_FORMS": 1, "translations__0__language": "de"}
     url = f"/admin/catalog/product/{product.pk}/change/"
     edit(url, **added, translations__0__description="Schlicht", description="Plain,\r\n é long")
-    assert outdated() == []
+    assert outdated() == [] and "Schlicht" in german()
     load(sample.replace("Plain & long", "Short"))
     assert outdated() == [["description"]]
+    assert "Short" in german() and "Schlicht" not in german()
     exported = run("export_translations", "--language", "de")
     assert "column-dress,body_html,de,,outdated,Short,Schlicht" in exported
     load(exported, command="import_translations")
     assert outdated() == [["description"]]
     load(exported.replace("Schlicht", "Kurz"), command="import_translations")
-    assert outdated() == []
-    load(f"{HEADER}PRODUCT,column-dress,title,de,Old Name,Alt\n", command="import_translations")
+    assert outdated() == [] and "Kurz" in german()
+    old = f"{HEADER}PRODUCT,column-dress,title,de,Old Name,Alt\n"
+    assert "show once you confirm them: 1." in load(old, command="import_translations")
     assert outdated() == [["name"]]
     own_page = f"/admin/catalog/producttranslation/{ProductTranslation.objects.get().pk}/change/"
     edit(own_page, still_right="on")
