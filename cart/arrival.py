@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from functools import cache
 from typing import Any
 
+import holidays
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from catalog.shelf import Item
 from shop import formats
+from shop.current import get_shop
 
 Span = tuple[date, date]
 MAX_NAME = 60  # in a note, since a result keeps all its warnings
@@ -26,18 +29,30 @@ def start(awaited: Iterable[Item]) -> date | None:
     return None if None in days else max(day for day in days if day)
 
 
-def span(way: Any, since: date | None) -> Span | None:
-    """Return the first and the last day of arrival, by a rate's or an order's working days."""
+def span(way: Any, since: date | None, country: str) -> Span | None:
+    """Return the first and the last day of arrival there, by a rate's or an order's days."""
     if since is None:
         return None
-    return _after_working_days(since, way.min_days), _after_working_days(since, way.max_days)
+    first, last = (_after(since, count, country) for count in (way.min_days, way.max_days))
+    return first, last
 
 
-def _after_working_days(day: date, count: int) -> date:
-    while count:
+def _after(day: date, working_days: int, country: str) -> date:
+    """Count on by the days on which both the shop's country and that one work."""
+    countries = {str(get_shop().country), country} - {""}
+    while working_days:
         day += timedelta(days=1)
-        count -= day.weekday() < 5
+        is_holiday = any(day in _public_holidays(code, day.year) for code in countries)
+        working_days -= day.weekday() < 5 and not is_holiday
     return day
+
+
+@cache
+def _public_holidays(country: str, year: int) -> frozenset[date]:
+    try:
+        return frozenset(holidays.country_holidays(country, years=year))
+    except NotImplementedError:  # a territory with no calendar
+        return frozenset()
 
 
 def promise(days: Span | None, *, collected: bool = False) -> str:

@@ -10,6 +10,7 @@ from cart.models import ShippingRate
 register = template.Library()
 
 
-@register.filter
-def promise(rate: ShippingRate, start: date | None) -> str:
-    return arrival.promise(arrival.span(rate, start), collected=rate.pk is None)
+@register.simple_tag
+def promise(rate: ShippingRate, start: date | None, country: str = "") -> str:
+    """Say when it arrives in that country, or is ready in the boutique."""
+    return arrival.promise(arrival.span(rate, start, country), collected=rate.pk is None)

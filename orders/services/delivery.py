@@ -90,7 +90,7 @@ def expected(order: Order) -> tuple[date, date] | None:
         since = timezone.localdate(order.shipped_at)
     elif order.preorder:
         since = order.ships_on and max(order.ships_on, timezone.localdate(start))
-    dates = arrival.span(order, since)
+    dates = arrival.span(order, since, str(order.country))
     return dates if dates and dates[1] >= timezone.localdate() else None
 
 

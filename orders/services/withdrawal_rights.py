@@ -26,7 +26,7 @@ MISSES = Limit("withdrawal", each=10, crowd=10, seconds=600)
 #: A parcel that is never marked delivered is taken to have arrived within this time.
 MAX_TRANSIT = timedelta(days=365)
 SATURDAY = 5
-#: Public holidays extend the period and the shop knows none, so it takes a withdrawal this much
+#: Public holidays extend the period, local ones too, so the shop takes a withdrawal this much
 #: later and lets staff judge. Easter and Christmas add up to five days, and time zones one.
 GRACE = timedelta(days=6)
 

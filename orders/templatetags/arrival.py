@@ -37,6 +37,7 @@ def _note(showing: Showing) -> SafeString:
     options = rates.options(place, goods=qualifying_price(item), grams=item.grams)
     return render_part(
         "cart/arrival.html",
+        place=place,
         country=places.name_of(place.country),
         options=[] if list(payments.methods()) == [Method.ON_COLLECTION] else options,
         collection=rates.collection() if delivery.may_collect() else None,

@@ -64,7 +64,8 @@ def _delivery(ready: checkout.Checkout) -> list[tuple[str, str]]:
     if priced.digital:
         return [(_("Full name"), address)]
     assert priced.rate is not None
-    when = arrival.promise(arrival.span(priced.rate, priced.start), collected=priced.collected)
+    days = arrival.span(priced.rate, priced.start, priced.place.country)
+    when = arrival.promise(days, collected=priced.collected)
     if priced.collected:
         return [(_("Collected by"), address), (_("Collection"), when)]
     return [(_("Ship to"), address), (_("Delivery"), f"{translated(priced.rate.name)} · {when}")]
@@ -123,7 +124,7 @@ def _parcel(items: list[dict[str, Any]]) -> Bag:
 def _estimate(priced: Quote) -> Result:
     """Return the price and dates of one way to deliver. An empty bag gets the rate's own price."""
     assert priced.rate is not None
-    earliest, latest = arrival.span(priced.rate, priced.start) or (None, None)
+    earliest, latest = arrival.span(priced.rate, priced.start, priced.place.country) or (None, None)
     plain = partial(money.plain, currency=priced.currency)
     result = {
         "shipping": plain(

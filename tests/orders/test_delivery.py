@@ -106,6 +106,20 @@ def test_an_export_says_who_pays_duty_and_keeps_to_it(milan, paid, words):
     assert all(words in text for text in (reply["confirm"]["html"], page, emails()[0].body))
 
 
+def test_no_parcel_moves_on_a_public_holiday_at_either_end(milan, monkeypatch):
+    def arrives(country):
+        estimate = milan.shopper.call("get_shipping_estimate", country=country)
+        return estimate["arrivesFrom"], estimate["arrivesBy"]
+
+    # Friday 28 May. Monday is Memorial Day in the US, and Wednesday is Republic Day in Italy.
+    monkeypatch.setattr("django.utils.timezone.localdate", lambda *_: date(2027, 5, 28))
+    assert arrives("DE") == ("2027-06-03", "2027-06-07")
+    assert arrives("US") == ("2027-06-04", "2027-06-08")
+    assert "Arrives 3 – 7 June" in milan.shopper.client.get("/checkout/").text.replace(
+        "\u2009", " "
+    )
+
+
 def test_the_product_page_says_when_it_would_arrive(milan, monkeypatch):
     def page():
         return text_of(milan.shopper.client.get(f"/products/{milan.coat}/").text)
