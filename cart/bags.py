@@ -78,8 +78,17 @@ def editing(actor: Actor) -> Iterator[Bag]:
         before = [dict(line) for line in bag.lines], bag.coupon_code, bag.gift_cards
         yield bag
         if before != (bag.lines, bag.coupon_code, bag.gift_cards):
+            _attribute(bag, actor, grew=bag.count > sum(line["quantity"] for line in before[0]))
             _save(bag)
     actor.cache["bag"] = owner, bag
+
+
+def _attribute(bag: Bag, actor: Actor, *, grew: bool) -> None:
+    """Note which remote agent has added to a bag, until it is empty again."""
+    if not (bag.lines or bag.removed):
+        bag.channel = bag.agent = bag.source = ""
+    elif grew and actor.is_remote:
+        bag.channel, bag.agent = actor.channel, actor.agent
 
 
 def _locked(owner: dict[str, Any]) -> Bag:

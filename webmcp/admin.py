@@ -84,10 +84,10 @@ def by_tool(calls: QuerySet[ToolCall]) -> list[dict[str, Any]]:
 
 @admin.register(ToolCall)
 class ToolCallAdmin(RecordAdmin):
-    list_display = COLUMNS[:6]
-    fields = (*COLUMNS, "arguments")
+    list_display = (*COLUMNS[:3], "agent", *COLUMNS[3:6])
+    fields = (*COLUMNS, "agent", "grant", "arguments")
     list_filter = [AttentionFilter, ("at", DateFilter), "caller", "outcome", ToolFilter]
-    search_fields = ["tool", "=visitor", "=account", "flag", "arguments"]
+    search_fields = ["tool", "=visitor", "=account", "agent", "flag", "arguments"]
     show_full_result_count = False
 
     def get_urls(self) -> list[URLPattern]:

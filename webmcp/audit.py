@@ -14,6 +14,7 @@ from webmcp.conf import option
 from webmcp.limits import Limit, client_of
 from webmcp.models import ToolCall
 from webmcp.redact import redact
+from webmcp.remote import remote_of
 from webmcp.visitor import visitor_id
 
 logger = logging.getLogger(__name__)
@@ -36,13 +37,15 @@ def record(
     """Log a call. `started` is a `time.perf_counter()` reading."""
     if _one_too_many(request, outcome):
         return
-    text = json.dumps(redact(arguments))
+    text, remote = json.dumps(redact(arguments)), remote_of(request)
     try:
         ToolCall.objects.create(
             tool=json.dumps(tool)[1:-1][:64],
             caller=caller,
             visitor=visitor_id(request),
             account=str(request.user.pk or ""),
+            agent=remote.agent if remote else "",
+            grant=remote.grant if remote else "",
             arguments=text if len(text) <= MAX_ARGUMENTS_LENGTH else '"(too long to keep)"',
             outcome=outcome,
             milliseconds=round((time.perf_counter() - started) * 1000, 2),

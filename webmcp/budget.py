@@ -13,6 +13,7 @@ NAME = 30
 DESCRIPTION = 500
 PARAMETER_DESCRIPTION = 150
 RESULT = 1_500
+REMOTE_RESULT = 8_000
 PAGE_DEFINITIONS = 20_000
 PAGE_TOOLS = 40
 
@@ -48,16 +49,16 @@ class Paged(list[Any]):
         return Paged(self, offset=self.offset, total=self.total)
 
 
-def fit(result: Result, optional: Sequence[str] = ()) -> Result:
+def fit(result: Result, optional: Sequence[str] = (), most: int = RESULT) -> Result:
     """Shorten the page, then leave out whole parts and name them. Changes `result`."""
     paged = next((part[key] for part, key in _parts(result) if isinstance(part[key], Paged)), None)
     if paged is not None:
-        _page(result, paged)
+        _page(result, paged, most)
     for name in optional:
         for part, key in list(_parts(result)):
-            if key == name and size(result) > RESULT:
+            if key == name and size(result) > most:
                 _omit(result, part, key)
-    while size(result) > RESULT:
+    while size(result) > most:
         leaves = [(p, k) for p, k in _parts(result) if _may_omit(k, p[k])]
         if not leaves:
             break
@@ -65,9 +66,9 @@ def fit(result: Result, optional: Sequence[str] = ()) -> Result:
     return json.loads(compact(result))
 
 
-def _page(result: Result, paged: Paged) -> None:
+def _page(result: Result, paged: Paged, most: int) -> None:
     result["nextOffset"] = paged.total
-    excess = size(result) - RESULT
+    excess = size(result) - most
     while excess > 0 and len(paged) > 1:
         excess -= size(paged.pop()) + 1
     result["nextOffset"] = paged.offset + len(paged)

@@ -20,6 +20,7 @@ from webmcp.forms import wire_name
 from webmcp.models import Consent
 from webmcp.redact import redact, screened
 from webmcp.registry import Tool, tools
+from webmcp.remote import remote_of
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +71,7 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
         then = f"call {reporter} for the outcome" if reporter else "repeat this call"
         return failure("CONFIRMATION_REQUIRED", WAITING.format(then))
 
-    with page.calling(caller) as call:
+    with page.calling(caller, remote_of(request)) as call:
         reply = _reply(attempt, name, accepted, call, with_notices=caller == "form")
     _audit(request, name, caller, accepted, reply, started)
     return reply
@@ -198,7 +199,8 @@ def _reply(
         result = failure("EXECUTION_ERROR", BROKEN)
         call.effects.clear()
     optional = tools[name].optional if name in tools else ()
-    return {"result": budget.fit(redact(result), optional), **call.effects}
+    most = budget.REMOTE_RESULT if call.remote else budget.RESULT
+    return {"result": budget.fit(redact(result), optional, most), **call.effects}
 
 
 def _notices(error: ValidationError) -> list[dict[str, str]]:

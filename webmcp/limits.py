@@ -10,9 +10,11 @@ from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest
 
+from webmcp.remote import remote_of
 from webmcp.visitor import visitor_id
 
 IPV6_PREFIX = 56  # what a provider commonly gives to one subscriber
+PLATFORM_CROWDS = 10  # how many networks' worth of proven agents' shoppers one network may bring
 
 
 class Client(Protocol):
@@ -24,15 +26,23 @@ class Client(Protocol):
     @property
     def network(self) -> str: ...
 
+    @property
+    def platform(self) -> str: ...
 
-class Browser(NamedTuple):
+
+class Source(NamedTuple):
+    #: Empty for a remote caller with neither token nor handle, who counts only in the crowd.
     visitor: str
     network: str
+    platform: str = ""
 
 
 def client_of(request: HttpRequest) -> Client:
     """Return the visitor and the network that a request comes from."""
-    return Browser(visitor_id(request), network(request))
+    if remote := remote_of(request):
+        visitor = remote.grant or ("" if remote.is_new else remote.visitor)
+        return Source(visitor, network(request), remote.platform)
+    return Source(visitor_id(request), network(request))
 
 
 def network(request: HttpRequest) -> str:
@@ -70,17 +80,25 @@ def exceeded(key: str, *, limit: int, seconds: int) -> bool:
 class Limit:
     """So many events in a window for one visitor, and `crowd` times as many for a network.
 
-    A new cookie is free, hence the network's ceiling. What a visitor is refused does not count
-    towards it, so one busy visitor cannot shut out the others behind the same address.
+    A new cookie or handle is free, hence the network's ceiling. What a visitor is refused does not
+    count towards it, so one busy visitor cannot shut out the others behind the same address.
+    A proven platform brings many shoppers from few addresses, so it is a crowd of its own, which
+    strangers at its addresses cannot use up. An identity is cheap too, so these have a ceiling.
     """
 
     def __init__(self, name: str, *, each: int, crowd: int, seconds: int) -> None:
         self.name, self.each, self.crowd, self.seconds = name, each, crowd, seconds
 
     def _counters(self, client: Client) -> list[tuple[str, int]]:
+        own = [(f"{self.name}:visitor:{client.visitor}", self.each)] if client.visitor else []
+        crowd = self.each * self.crowd
+        if not client.platform:
+            return [*own, (f"{self.name}:network:{client.network}", crowd)]
+        platform = hashlib.sha256(client.platform.encode()).hexdigest()[:16]
         return [
-            (f"{self.name}:visitor:{client.visitor}", self.each),
-            (f"{self.name}:network:{client.network}", self.each * self.crowd),
+            *own,
+            (f"{self.name}:platform:{platform}:{client.network}", crowd * PLATFORM_CROWDS // 2),
+            (f"{self.name}:platforms:{client.network}", crowd * PLATFORM_CROWDS),
         ]
 
     def exceeded(self, client: Client) -> bool:

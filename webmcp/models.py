@@ -42,6 +42,8 @@ class ToolCall(AppendOnly):
     caller = models.CharField(max_length=20)
     visitor = models.CharField(max_length=32, db_index=True)
     account = models.CharField(max_length=40, blank=True, help_text="The signed-in user's id.")
+    agent = models.CharField(max_length=80, blank=True, help_text="A remote agent's name.")
+    grant = models.CharField(max_length=64, blank=True, help_text="The token that it called with.")
     arguments = models.TextField(help_text="Redacted JSON.")
     outcome = models.CharField(max_length=40, help_text="OK, or an error code.")
     milliseconds = models.FloatField()
@@ -49,6 +51,7 @@ class ToolCall(AppendOnly):
 
     class Meta:
         ordering = ["-id"]
+        indexes = [models.Index(fields=["grant", "-id"], name="calls_by_grant")]
 
     def __str__(self) -> str:
         return f"{self.tool}: {self.outcome}"

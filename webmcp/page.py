@@ -6,13 +6,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from django.http import HttpRequest, QueryDict
 from django.urls import Resolver404, ResolverMatch, get_script_prefix, resolve
 
 from webmcp.errors import Refusal
 from webmcp.registry import SITE, Gate, Tool, in_groups
+from webmcp.remote import Remote
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Call:
     """The call in progress: who makes it, and the effects that it has asked for."""
 
     caller: str
+    remote: Remote | None = None
     effects: dict[str, Any] = field(default_factory=dict)
     #: What the person has agreed to, in a call that needed consent.
     confirmed: Any = None
@@ -38,9 +40,9 @@ def _setting(variable: ContextVar[Any], value: Any) -> Iterator[Any]:
         variable.reset(token)
 
 
-def calling(caller: str) -> AbstractContextManager[Call]:
+def calling(caller: str, remote: Remote | None = None) -> AbstractContextManager[Call]:
     """Run the block as one call, which it yields."""
-    return _setting(_call, Call(caller))
+    return _setting(_call, Call(caller, remote))
 
 
 def opened(page: "Page") -> AbstractContextManager["Page"]:
@@ -59,6 +61,18 @@ def current_caller() -> str:
     """Return who calls: "browser", "form", "inspector", a server-side name, or "" for no call."""
     call = _call.get()
     return call.caller if call else ""
+
+
+def current_remote() -> Remote | None:
+    """Return who makes the call in progress, if it is a remote one, which has no page."""
+    call = _call.get()
+    return call and call.remote
+
+
+def address(path: str) -> str:
+    """Return a path as the caller can follow it: with the site's address, for a remote one."""
+    remote = current_remote()
+    return urljoin(remote.origin, path) if remote else path
 
 
 def navigate(request: HttpRequest, url: str, *, reload: bool = False) -> None:

@@ -9,7 +9,7 @@ from webmcp.models import Consent, ToolCall
 def export(user: Any) -> dict[str, Any]:
     """Return the calls that were made while the account was signed in."""
     calls = ToolCall.objects.filter(account=str(user.pk))
-    return {"tool_calls": list(records(calls, ("at", "tool", "caller", "outcome")))}
+    return {"tool_calls": list(records(calls, ("at", "tool", "caller", "agent", "outcome")))}
 
 
 def erase(user: Any) -> None:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from django import forms
@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from webmcp.conf import option
 from webmcp.errors import Refusal, Result
 from webmcp.forms import Form
+from webmcp.remote import remote_of
 
 Gate = Callable[[HttpRequest], Refusal | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -31,6 +32,8 @@ def signed_in(request: HttpRequest) -> Refusal | None:
     if request.user.is_authenticated:
         return None
     advice = "Call login, then try again."
+    if remote_of(request):
+        advice = "The person must link their account to this assistant, then try again."
     return Refusal("AUTHENTICATION_REQUIRED", NEEDS_ACCOUNT, advice=advice)
 
 
@@ -73,6 +76,16 @@ class Tool:
     refreshes: str = ""
     #: Result keys to leave out, in this order, when a result is over budget.
     optional: tuple[str, ...] = ()
+    #: The keys of a success, as a shape: see `webmcp.output`.
+    output: dict[str, Any] = field(default_factory=dict, compare=False)
+    #: Whether it only makes sense with a page open, so that remote callers do not get it.
+    needs_page: bool = False
+    #: What a token must hold to call it for its account. The way in checks that.
+    scope: str = ""
+    #: For a tool that writes: whether it may remove or replace something, and not only add.
+    destructive: bool = True
+    #: For a tool that writes: whether the same call again changes nothing more.
+    idempotent: bool = False
 
     @property
     def is_extra(self) -> bool:

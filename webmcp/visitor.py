@@ -6,6 +6,8 @@ import secrets
 
 from django.http import HttpRequest, HttpResponse
 
+from webmcp.remote import remote_of
+
 COOKIE = "visitor"
 TOKEN = re.compile(r"[\w-]{32,}", re.ASCII)
 LIFETIME = 60 * 60 * 24 * 60
@@ -18,11 +20,15 @@ def _token(request: HttpRequest) -> str:
 
 def visitor_id(request: HttpRequest) -> str:
     """Return an id that is safe to store and show: the cookie cannot be worked out from it."""
+    if remote := remote_of(request):
+        return remote.visitor
     return hashlib.sha256(_token(request).encode()).hexdigest()[:32]
 
 
 def is_new(request: HttpRequest) -> bool:
     """Tell whether this visitor's cookie is issued by this very request."""
+    if remote := remote_of(request):
+        return remote.is_new
     return _token(request) not in request.META.get("HTTP_COOKIE", "")
 
 

@@ -17,6 +17,15 @@ class Bag(models.Model):
     removed = models.JSONField(null=True, blank=True, help_text="The line that Undo puts back.")
     coupon_code = models.CharField(max_length=40, blank=True)
     gift_cards = models.JSONField(default=list, editable=False, help_text="Their codes’ digests.")
+    channel = models.CharField(
+        max_length=20, blank=True, help_text="The remote way in that filled it."
+    )
+    agent = models.CharField(max_length=80, blank=True)
+    source = models.CharField(
+        max_length=32,
+        blank=True,
+        help_text="The visitor whose bag an agent handed over into this one.",
+    )
     state = models.UUIDField(default=uuid.uuid4, help_text="New at every change.")
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 

@@ -120,6 +120,13 @@ class Order(Addressed):
     address_label = models.CharField(max_length=40, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     channel = models.CharField(max_length=20, default="page", help_text="Page, or a tool's caller.")
+    agent = models.CharField(max_length=80, blank=True, help_text="A remote agent's name.")
+    source = models.CharField(
+        max_length=32,
+        blank=True,
+        db_index=True,
+        help_text="The remote visitor who ordered it, or whose bag was handed over for it.",
+    )
     is_sample = models.BooleanField(default=False)
     placed_at = models.DateTimeField(default=timezone.now, db_index=True)
     language = models.CharField(max_length=2, choices=settings.LANGUAGES, default="en")

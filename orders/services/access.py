@@ -27,6 +27,8 @@ def is_key(number: str, key: str) -> bool:
 
 def own_orders(actor: Actor) -> QuerySet[Order]:
     held = Q(number__in=actor.guest_orders)
+    if actor.is_remote:  # it has no session to remember its orders in
+        held |= Q(source=actor.visitor, visitor=actor.visitor)
     return Order.objects.filter(held | Q(user=actor.user) if actor.user.pk else held)
 
 
@@ -35,6 +37,8 @@ def get_order(actor: Actor, number: str) -> Order:
     if order := own_orders(actor).filter(number=number.upper().lstrip("#")).first():
         return order
     advice = "Call get_order_history, or open the order's link."
+    if actor.is_remote and not actor.user.pk:
+        advice = "Pass the cartId that it was ordered with, or its e-mailed link as orderUrl."
     raise Refusal("ORDER_NOT_FOUND", _("You have no such order."), field="order_id", advice=advice)
 
 

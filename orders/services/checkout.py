@@ -215,6 +215,14 @@ def placed_from(actor: Actor, state: str) -> Order | None:
     return Order.objects.filter(checkout=state, **mine).first()
 
 
+def _came_by(actor: Actor, bag: Bag) -> dict[str, str]:
+    """Return an order's way in. A bag that an agent filled is that agent's, whoever checks out."""
+    if actor.is_remote:
+        agent = actor.agent or bag.agent
+        return {"channel": actor.channel, "agent": agent, "source": actor.visitor}
+    return {"channel": bag.channel or actor.channel, "agent": bag.agent, "source": bag.source}
+
+
 def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
     priced = checkout.quote
     order = Order(
@@ -224,7 +232,7 @@ def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         email=checkout.email,
         email_confirmed=getattr(actor.user, "email_confirmed", False),
         address_label=checkout.address_label,
-        channel=actor.channel,
+        **_came_by(actor, bag),
         language=actor.market.language,
         currency=priced.currency,
         exchange_rate=priced.market.rate,
