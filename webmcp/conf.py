@@ -26,6 +26,7 @@ DEFAULTS: dict[str, Any] = {
     "REVISION": "",  # a value that changes when the live choices of public tools may have
     "HIDE": "",  # a function of a text argument, which takes out what no call may be given
     "AROUND": "",  # a function of the tool, which gives a context manager for each call of it
+    "PROOF": "",  # a function of a `proof.Demand`, which raises where a click is not enough
 }
 
 _import = cache(import_string)
