@@ -23,6 +23,8 @@ from shop.current import setting
 from webmcp.errors import Refusal
 
 HAS_USES_LEFT = Q(max_uses=None) | Q(uses__lt=F("max_uses"))
+#: Stands for the address of a buyer who gives none, so that her earlier uses cannot be counted.
+NOBODY = "nobody"
 
 
 def lookup(code: str) -> Coupon | None:
@@ -77,6 +79,8 @@ def spent_by(email: str, among: Iterable[Coupon]) -> list[Coupon]:
     most = {each: each.max_uses_each for each in among if each.max_uses_each is not None}
     if not (email and most):
         return []
+    if email == NOBODY:
+        return list(most)
     # An erased order's use may be known only by its exact address.
     digests = [mail.mailbox_digest(email), hashlib.sha256(email.lower().encode()).hexdigest()]
     uses = CouponUse.objects.filter(coupon__in=list(most), shopper__in=digests)
@@ -118,6 +122,9 @@ def check_minimum(coupon: Coupon, covered: int) -> None:
 
 def _check_shopper(coupon: Coupon, email: str) -> None:
     if spent_by(email, [coupon]):
+        if email == NOBODY:
+            message = f"{label(coupon)} has a limit for each client. Give her e-mail address."
+            raise refusal("INVALID_COUPON", message)
         message = _("You have used %(code)s as often as it allows.") % {"code": label(coupon)}
         raise refusal("COUPON_EXPIRED", message)
 

@@ -94,6 +94,7 @@ class Quote:
     tax_included: bool = False
     tax_free_export: bool = False
     collected: bool = False
+    at_counter: bool = False  # it is handed over at once, so it has no row for delivery
     gift_cards_sold: int = 0  # of the subtotal
     digital: bool = False  # it has only gift cards, so nothing is shipped
     charges: list[Charge] = field(default_factory=list)  # base and tax by rate
@@ -170,9 +171,10 @@ def totals(priced: Any, currency: str, *, shippable: bool = True) -> list[tuple[
     if offer := next((each for each in priced.automatic_discounts if not each["amount"]), None):
         way = _("Shipping, %(offer)s") % {"offer": offer["name"]}
     shipping = show(priced.shipping) if priced.shipping else _("Free")
+    if not (priced.digital or priced.at_counter):
+        rows.append((way, shipping if shippable else _("Not available")))
     return [
         *rows,
-        *([] if priced.digital else [(way, shipping if shippable else _("Not available"))]),
         (_("Tax, included") if priced.tax_included else _("Tax"), show(priced.tax)),
         (_("Total"), show(priced.total)),
     ]

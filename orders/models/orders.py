@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
 
@@ -30,6 +31,14 @@ class Method(models.TextChoices):
     ON_COLLECTION = "ON_COLLECTION", _("Pay on collection")
     DEMO_CARD = "DEMO_CARD", _("Demo card")
     GIFT_CARD = "GIFT_CARD", _("Gift card or store credit")
+    CASH = "CASH", _("Cash")
+    CARD_TERMINAL = "CARD_TERMINAL", _("Card, in the boutique")
+    LINK = "LINK", _("Link to pay")
+
+
+IN_PERSON = (Method.CASH, Method.CARD_TERMINAL)
+#: The channels of the orders that staff enter.
+COUNTER, PHONE = "counter", "phone"
 
 
 class Addressed(models.Model):
@@ -162,6 +171,9 @@ class Order(Addressed):
     terms = models.ForeignKey(Terms, models.PROTECT, null=True, blank=True, related_name="+")
     payment_method = models.CharField(max_length=20, choices=Method)
     pay_by = models.DateTimeField(null=True, blank=True)
+    link_expires_at = models.DateTimeField(
+        null=True, blank=True, help_text="Until when its link to pay holds it, if it was sent one."
+    )
     payment_session = models.CharField(max_length=255, blank=True)
     payment_url = models.TextField(blank=True)
     reserved = models.BooleanField(
@@ -228,7 +240,26 @@ class Order(Addressed):
     @property
     def paid_at_checkout(self) -> bool:
         """Whether it is paid by being placed, so that it never waits for money."""
-        return self.payment_method == Method.DEMO_CARD or not self.due
+        return self.payment_method in (Method.DEMO_CARD, *IN_PERSON) or not self.due
+
+    @property
+    def at_counter(self) -> bool:
+        """Whether it was sold face to face, which is no distance sale."""
+        return self.channel == COUNTER
+
+    @property
+    def awaits_link(self) -> bool:
+        """Whether its client has yet to choose how to pay, on the page that her link opens."""
+        return self.status == self.Status.PENDING and self.payment_method == Method.LINK
+
+    @property
+    def link_is_valid(self) -> bool:
+        return bool(self.link_expires_at and timezone.now() < self.link_expires_at)
+
+    @property
+    def held_until(self) -> datetime | None:
+        """When it lapses unpaid. A card's payment page can close before its link does."""
+        return max(filter(None, [self.pay_by, self.link_expires_at]), default=None)
 
     @property
     def unconfirmed(self) -> bool:

@@ -2,6 +2,7 @@
 
 from django.core.signing import Signer
 from django.db.models import Q, QuerySet
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
@@ -14,8 +15,15 @@ def _signature(number: str) -> str:
     return Signer(salt="orders.link").signature(number)
 
 
+def payment_key(order: Order) -> str:
+    """Return the key of an order's link to pay, which works without an account."""
+    return Signer(salt="orders.payment-link").signature(f"{order.number} {order.email}")
+
+
 def link(order: Order) -> str:
-    """Return the order's path, signed if it is a guest's."""
+    """Return the order's path, signed if it is a guest's, or else that of its open link to pay."""
+    if order.awaits_link and order.link_is_valid:
+        return f"{reverse('order_payment_link', args=[order.number])}?key={payment_key(order)}"
     path = order.get_absolute_url()
     return path if order.user_id else f"{path}?key={_signature(order.number)}"
 

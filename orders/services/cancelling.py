@@ -6,7 +6,7 @@ from datetime import datetime
 from django_tasks import task
 
 from orders.giftcards import spending
-from orders.models import Order
+from orders.models import Method, Order
 from orders.payments import gateway
 from orders.services import abandoned, emails, holding, paying, refunds, status
 from shop.current import visit
@@ -39,7 +39,9 @@ def expire(order: Order, *, due: datetime | None = None) -> None:
     """Cancel an overdue order, unless it has meanwhile been paid or given longer than `due`."""
     with status.locked(order) as now:
         if _still_unpaid(now, order) and not (due and now.pay_by and now.pay_by > due):
-            refilled = now.awaits_stripe and abandoned.refill_bag(now)
+            if _reopen_link(now):
+                return
+            refilled = now.awaits_stripe and not now.link_expires_at and abandoned.refill_bag(now)
             _drop(now, expired=True)
             emails.to_shopper("cancelled", now, refilled=refilled)
 
@@ -47,9 +49,22 @@ def expire(order: Order, *, due: datetime | None = None) -> None:
 def withdraw(order: Order) -> None:
     """Turn an unpaid order back into a bag, without mail. Close its payment page first."""
     with status.locked(order) as now:
-        if _still_unpaid(now, order):
+        if not _still_unpaid(now, order) or _reopen_link(now):
+            return
+        if now.link_expires_at:
+            _drop(now, expired=True)
+        else:
             abandoned.refill_bag(now)
             _drop(now, cancel_reason=WITHDRAWN)
+
+
+def _reopen_link(order: Order) -> bool:
+    """Let a client whose card payment has ended unpaid choose again, while her link lasts."""
+    if not (order.link_is_valid and (order.awaits_stripe or order.awaits_link)):
+        return False
+    closed = {"payment_session": "", "payment_url": ""}
+    status.write(order, payment_method=Method.LINK, pay_by=order.link_expires_at, **closed)
+    return True
 
 
 def _still_unpaid(now: Order, before: Order) -> bool:

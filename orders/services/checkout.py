@@ -173,7 +173,7 @@ def preview(actor: Actor, details: Mapping[str, Any]) -> Checkout:
     """Check all that `place` would, so that nobody is asked to confirm an order that must fail."""
     bag = bags.bag_of(actor)
     checkout = prepare(actor, bag, details)
-    order = _new_order(actor, bag, checkout)
+    order = new_order(actor, bag, checkout)
     if not order.paid_at_checkout:
         allowance.check(order)
     return checkout
@@ -223,7 +223,8 @@ def _came_by(actor: Actor, bag: Bag) -> dict[str, str]:
     return {"channel": bag.channel or actor.channel, "agent": bag.agent, "source": bag.source}
 
 
-def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
+def new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
+    """Return the order that a checkout would make, not yet saved."""
     priced = checkout.quote
     order = Order(
         checkout=bag.state,
@@ -254,16 +255,27 @@ def _new_order(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
 
 
 def _write(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
-    order, priced = _new_order(actor, bag, checkout), checkout.quote
+    order, priced = new_order(actor, bag, checkout), checkout.quote
     if not order.paid_at_checkout:
         allowance.lock(order)
         allowance.check(order)
         order.reserved = allowance.has_room(order, priced.count)
+    save(order, checkout)
+    if order.awaits_confirmation:
+        confirming.begin(order)
+    else:
+        paying.begin(order)
+    return order
+
+
+def save(order: Order, checkout: Checkout) -> None:
+    """Write a `new_order` with its lines, and take what it holds. Its payment is not begun."""
+    priced = checkout.quote
     if order.reserved:
         taken = {line.id: -line.quantity for line in priced.lines}
         stock.move(taken, reason=stock.Reason.SOLD, note=order.number)
         coupons.take(order.discount_ids, order_number=order.number, email=order.email)
-    order.terms = terms.keep(priced.place.country)
+    order.terms = None if order.at_counter else terms.keep(priced.place.country)
     order.save()
     spending.take(order, checkout.plan.shares)
     if checkout.billing:
@@ -284,8 +296,3 @@ def _write(actor: Actor, bag: Bag, checkout: Checkout) -> Order:
         for line in priced.lines
         if line.piece and line.item
     )
-    if order.awaits_confirmation:
-        confirming.begin(order)
-    else:
-        paying.begin(order)
-    return order

@@ -25,8 +25,9 @@ def begin(order: Order) -> None:
         selling.issue(order)
         selling.deliver_if_only_cards(order)
     else:
-        status.write(order, pay_by=timezone.now() + payments.hold(order.payment_method))
-    if not order.awaits_stripe:
+        order.pay_by = timezone.now() + payments.hold(order.payment_method)
+        status.write(order, pay_by=order.pay_by if order.awaits_stripe else order.held_until)
+    if not (order.awaits_stripe or order.at_counter):
         _announce(order)
 
 

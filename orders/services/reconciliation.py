@@ -20,6 +20,7 @@ from django.db.models.functions import Abs, Coalesce
 
 from cart.models import Coupon, CouponUse
 from orders.models import (
+    Method,
     Order,
     OrderLine,
     OrderTax,
@@ -30,6 +31,7 @@ from orders.models import (
     ReturnRequest,
     Withdrawal,
 )
+from orders.models.orders import COUNTER, IN_PERSON
 from orders.models.taxes import rate_name
 from orders.services.taxes import with_refunds
 from shop import money
@@ -46,6 +48,7 @@ def discrepancies() -> Iterator[str]:
     yield from _coupon_uses()
     yield from _reservations()
     yield from _payments()
+    yield from _staff_sales()
     yield from _refunds()
     yield from _refunded_taxes()
     yield from _lines()
@@ -154,6 +157,18 @@ def _payments() -> Iterator[str]:
     for order in orders.exclude(right):
         paid, total = _shown(order.paid, order), _shown(order.due, order)
         yield f"Order {order}: {paid} was paid of {total}."
+
+
+def _staff_sales() -> Iterator[str]:
+    """A counter sale is paid and handed over at once, and a link is no way to pay."""
+    at_once = Q(status=Status.DELIVERED, shipping=0, payment_method__in=IN_PERSON)
+    at_once |= Q(status=Status.DELIVERED, shipping=0, payment_method=Method.GIFT_CARD)
+    wrong = Order.objects.filter(channel=COUNTER).exclude(at_once)
+    for number in wrong.values_list("number", flat=True):
+        yield f"Order {number}: it was sold at the counter, but not paid and handed over there."
+    unchosen = Payment.objects.filter(method=Method.LINK, amount__gt=0)
+    for number in unchosen.values_list("order__number", flat=True):
+        yield f"Order {number}: its payment does not say how it was made."
 
 
 def _refunds() -> Iterator[str]:

@@ -38,7 +38,7 @@ def is_offered() -> bool:
 
 
 def applies(order: Order) -> bool:
-    return consumer_law.distance_rules_apply(str(order.country))
+    return not order.at_counter and consumer_law.distance_rules_apply(str(order.country))
 
 
 def last_day(order: Order) -> date | None:

@@ -38,6 +38,7 @@ def page_for(order: Order) -> str:
             session = gateway.open_session(order, until=until)
         refusals.resolve()
         waiting = Order.objects.filter(pk=order.pk, status=Order.Status.PENDING, payment_session="")
+        waiting = waiting.filter(payment_method=Method.STRIPE)  # a link lets her choose again
         waiting.update(payment_session=session["id"], payment_url=session["url"], pay_by=until)
         order.refresh_from_db()
     return order.payment_url or order.get_absolute_url()

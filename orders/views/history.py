@@ -27,6 +27,7 @@ from orders.services import (
     exchanges,
     guests,
     overview,
+    payment_links,
     returns,
     status,
     summaries,
@@ -82,6 +83,8 @@ def detail(request: HttpRequest, number: str) -> HttpResponse:
 
 @with_own_order
 def _detail(request: HttpRequest, order: Order) -> HttpResponse:
+    if payment_links.is_open(order):
+        return redirect(access.link(order))
     rows = overview.rows(order)
     in_hand = status.cancellable(order) and not summaries.is_refunded(order)
     context = {

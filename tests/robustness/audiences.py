@@ -45,6 +45,7 @@ ROUTES = {
     "who holds the link": """
         /fitting/<str:token>/ /fitting/<str:token>/fitting.ics
         /account/orders/<slug:number>/confirm/ /back-in-stock/<uuid:key>/
+        /account/orders/<slug:number>/payment/
         /account/reset/<slug:uidb64>/<slug:token>/
     """,
     # The demo has no gateway, so it refuses everyone.

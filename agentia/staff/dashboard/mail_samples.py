@@ -114,6 +114,7 @@ def _line(piece: Any) -> OrderLine:
 KINDS: dict[str, tuple[str, Callable[[Sample], object]]] = {
     "placed": ("Order placed", lambda s: s.about_order("placed", lines=s.lines)),
     "confirm_order": ("Confirm an order", lambda s: confirming.send_link(s.order)),
+    "payment_link": ("Link to pay", lambda s: s.about_order("payment_link", lines=s.lines)),
     "paid": ("Payment received", lambda s: s.about_order("paid", lines=s.lines)),
     "shipped": ("Order shipped", lambda s: s.about_order("shipped", lines=s.lines)),
     "ready": ("Ready to collect", lambda s: s.about_order("ready", lines=s.lines)),
