@@ -1,4 +1,4 @@
-"""The background worker: lanes of tasks, the minute's upkeep, and a watch over both."""
+"""The background worker: lanes of tasks, a watch over them, the minute's upkeep and webhooks."""
 
 import logging
 import os
@@ -13,6 +13,7 @@ from django.db import DatabaseError, close_old_connections, connection
 from django.utils import timezone
 
 from agentia.operations import cache, queue, scheduler
+from agentia.webhooks.sender import Sender
 
 logger = logging.getLogger(__name__)
 LANES = 3  # so that slow downloads leave room for mail
@@ -26,8 +27,9 @@ class Background:
         self.stopping = threading.Event()
         self.running: set[UUID] = set()
         self.minute: datetime | None = None
+        self.webhooks = Sender()
         steps = [(self._work, POLL_SECONDS)] * LANES
-        steps += [(self._upkeep, 1), (self._watch, WATCH_SECONDS)]
+        steps += [(self._upkeep, 1), (self._watch, WATCH_SECONDS), (self._send_webhooks, 1)]
         self.threads = [threading.Thread(target=self._repeat, args=s, daemon=True) for s in steps]
 
     def start(self) -> None:
@@ -60,6 +62,9 @@ class Background:
                 queue.perform(row)
             finally:
                 self.running.discard(row.pk)
+
+    def _send_webhooks(self) -> None:
+        self.webhooks.run(self.stopping.is_set)
 
     def _upkeep(self) -> None:
         minute = timezone.now().replace(second=0, microsecond=0)

@@ -22,6 +22,8 @@ INSTALLED_APPS = [
     "agentia.storefront.pages",
     "agentia.fittings",
     "agentia.storefront.discovery",
+    "agentia.webhooks",
+    "agentia.agents.idempotency",
     "agentia.agents.stylist",
     "agentia.staff.toolkit",
     "agentia.staff.merchandising",

@@ -23,6 +23,7 @@ GROUPS = {
         "lab.*",
         "redirects.*",
         "pages.*",
+        "webhooks.*",
         "accounts.view_user",
         "webmcp.view_*",
     ],

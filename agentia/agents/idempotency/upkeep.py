@@ -1,0 +1,5 @@
+from agentia.agents.idempotency import services
+
+
+def run() -> None:
+    services.prune()

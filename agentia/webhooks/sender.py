@@ -1,0 +1,63 @@
+"""Sends what is due. It has threads of its own, so a dead address holds up only its own lane."""
+
+import threading
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+
+from agentia.webhooks import queue
+from agentia.webhooks.models import Delivery
+from agentia.webhooks.queue import Outcome
+from shop.current import visit
+from shop.outbound import OutboundError
+
+POLL_SECONDS = 0.5
+#: Anyone can give the shop an address through an agent. The owner's endpoints never wait for these.
+MAX_STRANGERS = 8
+
+
+class Sender:
+    """The calling thread does all the database's work. Each try's thread only waits."""
+
+    def __init__(self) -> None:
+        self.under_way: dict[str, Delivery] = {}  # by lane
+        self.finished: SimpleQueue[tuple[str, Outcome]] = SimpleQueue()
+
+    def run(self, stopping: Callable[[], bool] = lambda: False) -> None:
+        """Send until nothing is due or under way."""
+        while not stopping():
+            progressed = self._start()
+            if self.under_way:
+                self._collect()
+            elif not progressed:
+                return
+
+    def _start(self) -> bool:
+        progressed = False
+        for delivery in queue.due(busy=list(self.under_way)):
+            strangers = sum(bool(other.signer) for other in self.under_way.values())
+            if delivery.signer and strangers >= MAX_STRANGERS:
+                continue
+            progressed = True
+            with visit():
+                attempt = queue.claim(delivery)
+            if attempt:
+                self.under_way[delivery.lane] = delivery
+                arguments = (delivery.lane, attempt)
+                threading.Thread(target=self._try, args=arguments, daemon=True).start()
+        return progressed
+
+    def _try(self, lane: str, attempt: Callable[[], Outcome]) -> None:
+        outcome: Outcome = OutboundError("The shop could not send the message.")
+        try:
+            outcome = attempt()
+        finally:
+            self.finished.put((lane, outcome))
+
+    def _collect(self) -> None:
+        try:
+            lane, outcome = self.finished.get(timeout=POLL_SECONDS)
+        except Empty:
+            return
+        delivery = self.under_way.pop(lane)
+        with visit():
+            queue.record(delivery, outcome)

@@ -1,0 +1,5 @@
+from agentia.webhooks import queue
+
+
+def run() -> None:
+    queue.prune()
