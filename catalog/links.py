@@ -8,8 +8,8 @@ from django.utils.http import urlencode
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.choosing import options_within
 from catalog.services.showcases import path_of
-from catalog.shelf import Piece
-from shop import languages, money
+from catalog.shelf import Item, Piece
+from shop import languages, markets, money
 from webmcp.forms import wire_name
 
 
@@ -43,6 +43,13 @@ def listing_url(query: Query, page: int = 1) -> str:
 def piece_url(piece: Piece, query: Query | None = None) -> str:
     """Return the piece's address, with the size and colour that a listing was filtered by."""
     return with_query(piece.url, **options_asked(piece, query))
+
+
+def variant_url(piece: Piece, item: Item) -> str:
+    """Return the address that opens one variant, at its price in the market in force."""
+    market = markets.current()
+    country = "" if market == markets.home() else market.country
+    return with_query(piece.url, variant=item.id, country=country)
 
 
 def options_asked(piece: Piece, query: Query | None) -> dict[str, str]:

@@ -11,7 +11,7 @@ from catalog.shelf.caching import (
 )
 from catalog.shelf.current import current, showing
 from catalog.shelf.pieces import Item, Overlay, Picture, Piece
-from catalog.shelf.shelf import Shelf
+from catalog.shelf.shelf import Shelf, published_ids
 
 __all__ = [
     "Item",
@@ -24,6 +24,7 @@ __all__ = [
     "current",
     "follow_in_background",
     "look_up",
+    "published_ids",
     "remembered",
     "remembered_for",
     "remembered_html",

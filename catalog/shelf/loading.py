@@ -149,10 +149,11 @@ def _items(
             "sold",
             "taxable",
             "market_prices",
+            "barcode",
         ),
     )
     for product, pk, size, color, family, style, sku, regular, compare_at, *rest in rows:
-        stock, tracked, backorder, ships_on, grams, sold, taxable, by_market = rest
+        stock, tracked, backorder, ships_on, grams, sold, taxable, by_market, barcode = rest
         staged, offer = overlay.prices.get(pk), campaign_prices.get(pk)
         if staged is not None and overlay.campaign:
             offer = min(staged, offer or staged)
@@ -176,6 +177,7 @@ def _items(
                 basis,
                 max(stock, 0) if tracked and backorder else 0 if ships_on else None,
                 ships_on,
+                barcode,
             )
         )
         units[product] += sold

@@ -41,6 +41,7 @@ class Item(NamedTuple):
     basis: Basis
     on_hand: int | None = None  # if more can be ordered than the shop has now, how many it has
     ships_on: date | None = None  # the day for the rest, if that is known
+    barcode: str = ""
 
     @property
     def taxable(self) -> bool:

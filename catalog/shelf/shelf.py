@@ -228,7 +228,7 @@ class Shelf:
         return self._index
 
     def _build(self) -> Index:
-        index, ids = Index(), _published_ids()
+        index, ids = Index(), published_ids()
         self._make_room(len(ids))
         for start in range(0, len(ids), BATCH):
             batch = ids[start : start + BATCH]
@@ -260,7 +260,7 @@ class Shelf:
                 self._keep({pk: found[pk] for pk in done if pk in found and pk not in self._pieces})
 
     def _list_backlog(self, index: Index, since: int) -> None:
-        published = BitMap(_published_ids())
+        published = BitMap(published_ids())
         with self.lock:
             self._backlog |= published | index.everything
             self._all_in_backlog = self.memo.since > since
@@ -305,6 +305,11 @@ class Shelf:
             if at_home:
                 return [self._at_home(piece, priced_by) for piece in chosen]
             return [self._in_country(piece, country, priced_by) for piece in chosen]
+
+    def passing(self, ids: list[int]) -> list[Piece]:
+        """Return pieces as `pieces` does, for a pass over the catalogue that displaces none."""
+        found, priced_by = self._read(ids), pricing.current()
+        return [found[pk].priced(priced_by) for pk in ids if pk in found]
 
     def _at_home(self, piece: Piece, priced_by: Pricing) -> Piece:
         if piece.pricing is not priced_by:
@@ -353,7 +358,7 @@ def _room(products: int) -> int:
     return max((ALLOWANCE - products * INDEXED_BYTES) // PIECE_BYTES, MIN_CACHED_PRODUCTS)
 
 
-def _published_ids() -> list[int]:
+def published_ids() -> list[int]:
     """Return the ids oldest last, since the pieces that lead the listing are the ones to keep."""
     published = loading.candidates().order_by("-pk")
     with reads.Noting(None):

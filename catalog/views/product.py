@@ -42,10 +42,17 @@ class Showing:
 
     def __init__(self, piece: Piece, parameters: QueryDict) -> None:
         self.piece = piece
-        self._size, self._color, self._style = (
-            parameters.get(name, "")[:MAX_VALUE_LENGTH] for name in ("size", "color", "style")
+        asked = parameters.get("variant")
+        self._variant = (
+            next((i for i in piece.items if str(i.id) == asked), None) if asked else None
         )
-        self.key = (piece.id, self._size, self._color, self._style)
+        self._size, self._color, self._style = (
+            getattr(self._variant, name)
+            if self._variant
+            else parameters.get(name, "")[:MAX_VALUE_LENGTH]
+            for name in ("size", "color", "style")
+        )
+        self.key = (piece.id, self._size, self._color, self._style, bool(self._variant) and asked)
         last = max(ceil(piece.review_count / reviews.PER_PAGE), 1)
         self.review_page = min(page_number(parameters.get("reviews", "")), last)
         self.has_older_reviews = self.review_page < last
@@ -58,11 +65,15 @@ class Showing:
 
     @cached_property
     def _sized(self) -> set[Item]:
+        if self._variant:
+            return {self._variant}
         return set(self._matching(size=self._size)) if self._size else set()
 
     @cached_property
     def item(self) -> Item:
         """Return the variant nearest to what was asked for, and else to the first picture."""
+        if self._variant:
+            return self._variant
         lead = self.piece.pictures[0].color if self.piece.pictures else ""
         colored = set(self._matching(color=self._color))
         return max(

@@ -6,14 +6,11 @@ from django.utils.safestring import SafeString
 
 from cart import arrival as arrivals
 from cart import places, rates
-from cart.quotes import qualifying_price
 from catalog import shelf
 from catalog.shelf import pricing
 from catalog.templatetags.parts import render_part
 from catalog.views.product import Showing
-from orders import payments
-from orders.models import Method
-from orders.services import delivery
+from orders.services import delivery, delivery_options
 from shop import markets
 
 register = template.Library()
@@ -34,12 +31,11 @@ def _note(showing: Showing) -> SafeString:
     if not (item.in_stock and start):
         return SafeString()
     place = places.default_for(markets.current())
-    options = rates.options(place, goods=qualifying_price(item), grams=item.grams)
     return render_part(
         "cart/arrival.html",
         place=place,
         country=places.name_of(place.country),
-        options=[] if list(payments.methods()) == [Method.ON_COLLECTION] else options,
+        options=delivery_options.for_item(item),
         collection=rates.collection() if delivery.may_collect() else None,
         priced_apart=(item.price, markets.current().currency)
         != (pricing.AS_STORED.listed(item.basis)[0], markets.home().currency),

@@ -13,6 +13,7 @@ ROUTES = {
         /pages/<slug:slug>/
         /policies/<slug:slug>/ /fitting/ /inspector/ /inspector/states /inspector/availability
         /look/<slug:digest>.css /look/<slug:digest>.svg /favicon.ico
+        /feeds/google.xml /feeds/openai.jsonl.gz
         /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
         /account/login/ /account/login/demo/<slug:role>/ /account/register/ /account/logout/
         /account/reset/ /admin/login/ /admin/logout/

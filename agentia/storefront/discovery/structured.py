@@ -1,19 +1,19 @@
 """The shop, a listing and a piece in schema.org's terms."""
 
 from collections.abc import Sequence
-from html import unescape
 from typing import Any
 from urllib.parse import urljoin
 
-import nh3
 from django.db.models import Avg, Count
 
+from agentia.storefront.discovery import offers
 from agentia.storefront.discovery.addresses import LISTING
-from catalog import links
+from agentia.storefront.discovery.offers import Availability, Offer
+from cart.rates import Option
 from catalog.look.current import appearance
 from catalog.models import Review
 from catalog.services.showcases import Showcase
-from catalog.shelf import Item, Piece
+from catalog.shelf import Piece
 from catalog.translations import translated
 from shop import languages, markets, money
 from shop.current import get_shop
@@ -21,18 +21,12 @@ from shop.current import get_shop
 Node = dict[str, Any]
 
 SCHEMA = "https://schema.org"
-AUDIENCES = {"Women": "female", "Men": "male"}
-MAX_TEXT_LENGTH = 5_000
 MAX_VARIANTS = 100
 MAX_DESIGNERS = 100
 
 
 def node(kind: str, **properties: Any) -> Node:
     return {"@type": kind, **{name: value for name, value in properties.items() if value}}
-
-
-def plain_text(html: str) -> str:
-    return " ".join(unescape(nh3.clean(html.replace("<", " <"), tags=set())).split())
 
 
 def shop_graph(origin: str) -> Node:
@@ -89,34 +83,26 @@ def designers_graph(origin: str, designers: Sequence[Showcase]) -> Node:
 
 
 def piece_graph(origin: str, piece: Piece) -> Node:
-    images = [urljoin(origin, picture.url) for picture in piece.pictures]
-    gender = AUDIENCES.get(piece.gender)
+    gender = offers.GENDERS.get(piece.gender)
     common = {
         "name": piece.name,
         "url": origin + piece.url,
-        "description": plain_text(piece.description)[:MAX_TEXT_LENGTH],
-        "image": images,
+        "description": offers.description(piece),
+        "image": [urljoin(origin, picture.url) for picture in piece.pictures],
         "brand": piece.brand and node("Brand", name=piece.brand),
         "category": translated(piece.category),
         "material": piece.facts.get("fabric"),
         "audience": gender and node("PeopleAudience", suggestedGender=gender),
         "aggregateRating": _rating(piece),
     }
-    if len(piece.items) == 1:
-        return node("Product", **common, **_item(origin, piece, piece.items[0]))
+    on_offer = offers.of(origin, piece, piece.items[:MAX_VARIANTS])
+    terms = _Terms(origin + piece.url)
+    if len(on_offer) == 1:
+        return node("Product", **common, **_variant(on_offer[0], terms))
     varies = {"size": piece.sizes, "color": piece.colors}
-    image_of = {
-        color: [urljoin(origin, picture.url) for picture in piece.pictures_of(color)[:1]]
-        for color in {item.color for item in piece.items}
-    }
     variants = [
-        node(
-            "Product",
-            name=f"{piece.name}, {i.label}",
-            image=image_of[i.color],
-            **_item(origin, piece, i),
-        )
-        for i in piece.items[:MAX_VARIANTS]
+        node("Product", name=o.title, url=o.url, image=o.images[:1], **_variant(o, terms))
+        for o in on_offer
     ]
     return node(
         "ProductGroup",
@@ -127,25 +113,73 @@ def piece_graph(origin: str, piece: Piece) -> Node:
     )
 
 
-def _item(origin: str, piece: Piece, item: Item) -> Node:
-    market = markets.current()
-    currency = market.currency
-    country = "" if market == markets.home() else market.country  # the address opens at this price
+class _Terms:
+    """Spells out terms the first time that a page gives them, and refers to them after that."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.given: list[Node] = []
+
+    def once(self, terms: Node) -> Node:
+        is_new = terms not in self.given
+        if is_new:
+            self.given.append(terms)
+        return {
+            "@id": f"{self.url}#terms-{self.given.index(terms) + 1}",
+            **(terms if is_new else {}),
+        }
+
+
+def _variant(offer: Offer, terms: _Terms) -> Node:
+    item, currency = offer.item, markets.current().currency
     was = item.was and node(
         "UnitPriceSpecification",
         priceType=f"{SCHEMA}/StrikethroughPrice",
         price=money.plain(item.was),
         priceCurrency=currency,
     )
-    offer = node(
+    sale = node(
         "Offer",
-        url=origin + links.with_query(piece.url, size=item.size, color=item.color, country=country),
+        url=offer.url,
         price=money.plain(item.price),
         priceCurrency=currency,
         priceSpecification=was,
-        availability=f"{SCHEMA}/{'InStock' if item.in_stock else 'OutOfStock'}",
+        availability=f"{SCHEMA}/{offer.availability.value}",
+        availabilityStarts=offer.availability is Availability.PREORDER and str(item.ships_on),
+        itemCondition=f"{SCHEMA}/NewCondition",
+        shippingDetails=offer.shipping and terms.once(_shipping(offer.shipping)),
+        hasMerchantReturnPolicy=terms.once(_return_policy()),
     )
-    return {"sku": item.sku, "size": item.size, "color": item.color, "offers": offer}
+    codes = {"sku": item.sku or str(item.id), "gtin": offer.gtin}
+    return {**codes, "size": item.size, "color": item.color, "offers": sale}
+
+
+def _shipping(option: Option) -> Node:
+    market, rate = markets.current(), option.rate
+    days = node("QuantitativeValue", unitCode="DAY")
+    days |= {"minValue": rate.min_days, "maxValue": rate.max_days}
+    return node(
+        "OfferShippingDetails",
+        shippingRate=node(
+            "MonetaryAmount", value=money.plain(option.price), currency=market.currency
+        ),
+        shippingDestination=node("DefinedRegion", addressCountry=market.country),
+        deliveryTime=node("ShippingDeliveryTime", transitTime=days),
+    )
+
+
+def _return_policy() -> Node:
+    days, is_free = offers.returns()
+    window = "FiniteReturnWindow" if days else "NotPermitted"
+    fees = "FreeReturn" if is_free else "ReturnFeesCustomerResponsibility"
+    return node(
+        "MerchantReturnPolicy",
+        applicableCountry=markets.current().country,
+        returnPolicyCategory=f"{SCHEMA}/MerchantReturn{window}",
+        merchantReturnDays=days,
+        returnMethod=days and f"{SCHEMA}/ReturnByMail",
+        returnFees=is_free is not None and f"{SCHEMA}/{fees}",
+    )
 
 
 def _rating(piece: Piece) -> Node | None:

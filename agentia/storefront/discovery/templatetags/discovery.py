@@ -8,7 +8,7 @@ from django.utils.html import escape, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
-from agentia.storefront.discovery import structured
+from agentia.storefront.discovery import offers, structured
 from agentia.storefront.discovery.addresses import alternates, canonical_path, origin_of
 from agentia.storefront.pages import published
 from catalog import shelf
@@ -80,7 +80,7 @@ def _piece_tags(origin: str, piece: Piece) -> str:
         "og:locale": _og_locale(),
         "og:type": "product",
         "og:title": piece.name,
-        "og:description": Truncator(structured.plain_text(piece.description)).chars(200),
+        "og:description": Truncator(offers.description(piece)).chars(200),
         "product:price:amount": money.plain(piece.cheapest.price),
         "product:price:currency": markets.current().currency,
         "product:availability": "in stock" if piece.in_stock else "out of stock",

@@ -1,0 +1,1 @@
+"""Product feeds for Google and OpenAI, with a row for each variant."""
