@@ -13,7 +13,7 @@ from typing import Any
 
 from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 
-from orders.models import ADDRESS_FIELDS, Order, OrderLine, OrderTax, Refund
+from orders.models import ADDRESS_FIELDS, Order, OrderLine, OrderTax, Refund, ShipmentLine
 from orders.models.taxes import rate_name
 from orders.services.taxes import with_refunds
 from shop import money
@@ -21,6 +21,7 @@ from shop.current import get_shop
 from shop.exchange import Exchange
 from webmcp.spreadsheets import Code
 
+TRACKING = ("carrier", "tracking_number")
 FACTS = (
     "number",
     "placed_at",
@@ -31,8 +32,7 @@ FACTS = (
     *ADDRESS_FIELDS,
     "payment_method",
     "coupon_code",
-    "carrier",
-    "tracking_number",
+    *TRACKING,
     "tax_included",
 )
 CHARGED = ("charged in", "exchange rate", "charged total", "charged refunded")
@@ -68,13 +68,13 @@ def rows(orders: QuerySet[Order], zone: tzinfo) -> Iterator[list[Any]]:
     yield [heading.replace("_", " ").capitalize() for heading in headings]
     remaining = _lines_by_order(ids)
     while batch := dict(islice(remaining, BATCH)):
-        tax_amounts = _tax_amounts(batch)
+        tax_amounts, tracking = _tax_amounts(batch), _tracking(batch)
         for pk, lines in batch.items():
             own = [_converted(tax_amounts[pk][name], lines[0], shop_currency) for name in taxes]
             for position, line in enumerate(lines):
-                yield _cells(line, zone, shop_currency, first=not position) + (
-                    [""] * len(own) if position else own
-                )
+                yield _cells(
+                    line | tracking[line["pk"]], zone, shop_currency, first=not position
+                ) + ([""] * len(own) if position else own)
 
 
 def _lines_by_order(ids: QuerySet[Order, Any]) -> Iterator[tuple[int, list[dict[str, Any]]]]:
@@ -82,10 +82,22 @@ def _lines_by_order(ids: QuerySet[Order, Any]) -> Iterator[tuple[int, list[dict[
     back = Subquery(refunds.values("order").annotate(sum=Sum("amount")).values("sum"))
     lines = OrderLine.objects.filter(order__in=ids).annotate(back=back).order_by("order_id", "pk")
     names = (*FACTS, *OWN_AMOUNTS, "currency", "exchange_rate", "automatic_discounts")
-    columns = [f"order__{name}" for name in names]
-    values = lines.values("order_id", *columns, "back", *LINE_FACTS, *LINE_AMOUNTS, "tax_percent")
+    columns = [f"order__{name}" for name in names if name not in TRACKING]
+    values = lines.values(
+        "pk", "order_id", *columns, "back", *LINE_FACTS, *LINE_AMOUNTS, "tax_percent"
+    )
     for pk, own in groupby(values.iterator(2000), key=lambda line: line["order_id"]):
         yield pk, list(own)
+
+
+def _tracking(order_ids: Iterable[int]) -> dict[int, dict[str, str]]:
+    """Return, by line id, the carriers and the tracking numbers of the parcels that it went in."""
+    found: dict[int, dict[str, str]] = defaultdict(lambda: {f"order__{n}": "" for n in TRACKING})
+    parts = ShipmentLine.objects.filter(line__order__in=list(order_ids))
+    for line_id, *values in parts.values_list("line", *(f"shipment__{n}" for n in TRACKING)):
+        for (name, earlier), value in zip(found[line_id].items(), values, strict=True):
+            found[line_id][name] = "; ".join(filter(None, [earlier, value]))
+    return found
 
 
 def _converted(amount: int, line: dict[str, Any], shop_currency: str) -> Decimal:

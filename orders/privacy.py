@@ -13,7 +13,9 @@ from orders.models import (
     BillingAddress,
     Document,
     Order,
+    OrderEvent,
     ReturnRequest,
+    Shipment,
     Withdrawal,
 )
 from orders.services.guests import TO_ERASE, claim_orders
@@ -23,7 +25,7 @@ from shop import money
 PERSONAL = (
     *("email", "full_name", "street", "city", "zip_code", "phone"),
     *("address_label", "cancel_reason", "visitor", "gift_email", "gift_message"),
-    *("tracking_number", "tracking_url", "payment_url"),
+    "payment_url",
 )
 
 
@@ -38,7 +40,6 @@ def _describe(order: Order) -> dict[str, Any]:
         "currency",
         "payment_method",
         "coupon_code",
-        "tracking_number",
         "gift_email",
         "gift_message",
     )
@@ -57,6 +58,11 @@ def _describe(order: Order) -> dict[str, Any]:
             {"at": w.made_at, "name": w.name, "lines": list(map(str, w.lines.all()))}
             for w in order.withdrawals.all()
         ],
+        "parcels": [
+            {"at": s.shipped_at, "tracking": s.tracking, "lines": list(map(str, s.lines.all()))}
+            for s in order.shipments.all()
+        ],
+        "timeline": [{"at": e.at, "text": e.text, "note": e.note} for e in order.events.all()],
         "billed_to": order.billing.lines if hasattr(order, "billing") else [],
         "documents": [
             {"kind": document.kind, "number": document.number, "issued_at": document.issued_at}
@@ -71,7 +77,13 @@ def export(user: Any) -> dict[str, Any]:
     claim_orders(user)
     addresses = Address.objects.filter(user=user).values("label", *ADDRESS_FIELDS, "is_default")
     orders = Order.objects.filter(user=user).prefetch_related(
-        "lines__returns", "refunds", "documents", "billing", "withdrawals__lines"
+        "lines__returns",
+        "refunds",
+        "documents",
+        "billing",
+        "withdrawals__lines",
+        "shipments__lines",
+        "events",
     )
     return {
         "addresses": list(addresses),
@@ -100,7 +112,9 @@ def finish_erasures() -> None:
     if ids := list(done.values_list("pk", flat=True)):
         for waiting in Document.objects.filter(order__in=ids, number=""):
             issuing.issue(waiting)  # while the order still names its buyer
-        ReturnRequest.objects.filter(line__order__in=ids).update(reason="", tracking_number="")
+        ReturnRequest.objects.filter(line__order__in=ids).update(reason="")
+        Shipment.objects.filter(order__in=ids).update(tracking_number="", tracking_url="")
+        OrderEvent.objects.filter(order__in=ids).update(note="")
         Withdrawal.objects.filter(order__in=ids).update(name="")
         BillingAddress.objects.filter(order__in=ids).delete()
         Order.objects.filter(pk__in=ids).update(**dict.fromkeys(PERSONAL, ""))

@@ -85,7 +85,7 @@ class OrderAdmin(ReadOnlyAdmin):
         "channel",
     ]
     list_filter = ["status", WaitingFilter, "placed_at", MethodFilter]
-    search_fields = ["number", "full_name", "email", "tracking_number", "lines__sku"]
+    search_fields = ["number", "full_name", "email", "shipments__tracking_number", "lines__sku"]
     search_help_text = "An order number, name, e-mail address, tracking number or SKU."
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER

@@ -14,6 +14,7 @@ from orders.models import (
     Address,
     Dispute,
     GatewayRefusal,
+    OrderEvent,
     OrderLine,
     OrderTax,
     Payment,
@@ -22,6 +23,8 @@ from orders.models import (
     RefundLine,
     RefundTax,
     ReturnRequest,
+    Shipment,
+    ShipmentLine,
 )
 from orders.payments import refusals
 from shop import mail
@@ -150,7 +153,7 @@ class ReturnAdmin(RecordAdmin):
         "requested_at",
     ]
     list_display_links = None
-    readonly_fields: ClassVar[Any] = [*list_display, "restocked", "tracking_number"]
+    readonly_fields: ClassVar[Any] = [*list_display, "restocked"]
     list_filter = ["status"]
     list_select_related = ["line__order"]
     search_fields = [
@@ -164,6 +167,30 @@ class ReturnAdmin(RecordAdmin):
 
     def piece(self, asked: ReturnRequest) -> str:
         return asked.staff_title
+
+
+class ShipmentLineInline(ReadOnly, admin.TabularInline):
+    model = ShipmentLine
+    fields = ["title", "sku", "quantity"]
+
+
+@admin.register(Shipment)
+class ShipmentAdmin(RecordAdmin):
+    list_display = ["shipped_at", "its_order", "carrier", "tracking_number", "delivered_at"]
+    readonly_fields: ClassVar[Any] = [*list_display, "tracking_url", "replaces"]
+    search_fields = [*RecordAdmin.search_fields, "tracking_number"]
+    search_help_text = "An order number, a name or a tracking number."
+    inlines = [ShipmentLineInline]
+
+
+@admin.register(OrderEvent)
+class OrderEventAdmin(RecordAdmin):
+    list_display = ["at", "its_order", "text", "note", "who", "way_in"]
+    readonly_fields: ClassVar[Any] = list_display
+    list_filter = ["kind"]
+    list_select_related = ["order", "by"]
+    search_fields = ["order__number", "text", "note"]
+    search_help_text = "An order number, or words of an entry or a note."
 
 
 @admin.register(Dispute)

@@ -25,6 +25,8 @@ from orders.services import (
     payouts,
     refunds,
     returns,
+    shipments,
+    status,
     summaries,
     withdrawals,
 )
@@ -116,6 +118,14 @@ def rebill(order: Order, data: QueryDict) -> str:
 def ship(order: Order, data: QueryDict) -> str:
     fulfilment.ship(order, **cleaned(ShipForm(data)))
     return "Marked shipped."
+
+
+@step(FULFIL)
+def track(order: Order, data: QueryDict) -> str:
+    parcels = shipments.holding(status.with_additions(order))
+    parcel = get_object_or_404(parcels, pk=cleaned(SettleForm(data))["row"])
+    shipments.correct(parcel, **cleaned(ShipForm(data)))
+    return "Corrected the tracking."
 
 
 @step(FULFIL)

@@ -1,5 +1,6 @@
 """The page on which an order is worked."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -19,13 +20,15 @@ from orders.services import (
     paying,
     payouts,
     refunds,
-    returns,
+    shipments,
     status,
     summaries,
     taxes,
+    timeline,
     withdrawal_rights,
     withdrawals,
 )
+from shop.actors import actor_of
 from webmcp.errors import Refusal
 
 Status = Order.Status
@@ -45,7 +48,8 @@ def take_step(modeladmin: admin.ModelAdmin, request: HttpRequest, order: Order) 
     if name not in steps.STEPS:
         raise Http404
     try:
-        with status.locked(order) as order:
+        by = replace(actor_of(request), channel="admin")
+        with timeline.acting(by), status.locked(order) as order:
             if not request.user.has_perm(steps.permission_for(name, order)):
                 raise PermissionDenied
             if shown and shown != overview.revision(order):
@@ -79,6 +83,7 @@ def show(modeladmin: admin.ModelAdmin, request: HttpRequest, order: Order) -> Ht
         "order": order,
         "revision": revision,
         "rows": rows,
+        "parcels": shipments.of(order),
         "returns": [(asked, row) for row in rows for asked in row.line.returns.all()],
         "payments": order.payments.all(),
         "card_moves": order.card_moves.select_related("card"),
@@ -111,14 +116,13 @@ def _fitting_steps(order: Order, rows: list[overview.Row]) -> dict[str, bool]:
     return {
         "mark_paid": paying.may_mark_paid(order),
         "issue_documents": recording.may_catch_up(order),
-        "ship": order.status == Status.SHIPPED
-        or (may_send and status.may_become(order, Status.SHIPPED)),
+        "ship": may_send and status.may_become(order, Status.SHIPPED),
         "ready": may_send and fulfilment.may_become_ready(order),
         "deliver": status.may_become(order, Status.DELIVERED),
         "readdress": status.cancellable(order) and not (order.collected or order.digital),
         "cancel": may_refund and status.cancellable(order),
         "refund": may_refund and paid and (any(row.free for row in rows) or surcharge_kept),
-        "open_return": order.status in returns.SENT,
+        "open_return": order.status in Order.SENT,
         "replace": may_send,
         "refund_return": may_refund,
         "settle_withdrawal": may_refund,

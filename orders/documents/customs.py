@@ -36,7 +36,11 @@ class Goods(NamedTuple):
 def is_needed(order: Order) -> bool:
     """Tell whether an order is an export, with an address and with something left to send."""
     stands = order.status != Order.Status.CANCELLED and bool(order.street)
-    return stands and order.exported and any(line.to_send for line in order.lines.all())
+    return (
+        stands
+        and order.exported
+        and any(line.left and not line.gift_card for line in order.lines.all())
+    )
 
 
 def lacks_eori() -> bool:
@@ -46,7 +50,7 @@ def lacks_eori() -> bool:
 
 def goods_of(order: Order) -> list[Goods]:
     lines = order.lines.select_related("product__category", "variant")
-    return [_goods(order, line) for line in lines if line.to_send]
+    return [_goods(order, line) for line in lines if line.left and not line.gift_card]
 
 
 def _goods(order: Order, line: OrderLine) -> Goods:
@@ -157,7 +161,7 @@ def _totals(order: Order, goods: list[Goods]) -> list[tuple[str, str]]:
 def _notes(order: Order, seller: parties.Seller) -> Iterator[str]:
     owed, payer = "duty" if order.tax else "duty and tax", "seller" if order.duty_paid else "buyer"
     yield f"The {payer} pays any import {owed}."
-    if order.tracking_number:
-        yield f"Tracking: {order.carrier} {order.tracking_number}"
+    for parcel in order.shipments.exclude(tracking_number=""):
+        yield f"Tracking: {parcel.tracking}"
     yield "" if order.tax else wording.export_exemption(seller)
     yield "I declare that this invoice is true and correct, and that the goods are as described."

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from orders.giftcards import issuing, ledger
 from orders.models import GiftCard, GiftCardMove, Order, OrderLine, Payment
-from orders.services import status
+from orders.services import entries, status
 
 Reason = ledger.Reason
 
@@ -90,8 +90,9 @@ def follow_payment(order: Order, payment: Payment) -> None:
 
 def deliver_if_only_cards(order: Order) -> None:
     """Close a paid order that has nothing left to hand over but cards, which went by e-mail."""
-    if order.gift_cards_sold and order.status == Order.Status.PROCESSING:
+    if order.gift_cards_sold and order.status == Order.Status.PROCESSING and not order.shipped_at:
         lines = list(order.lines.all())
         if not any(line.left for line in lines if not line.gift_card):
             paid_at = order.payments.get(accepted=True).received_at
             status.write(order, status=Order.Status.DELIVERED, delivered_at=paid_at)
+            entries.delivered(order).record(order)

@@ -1,11 +1,13 @@
 from orders.models.billing import BillingAddress
 from orders.models.disputes import Dispute
 from orders.models.documents import Document, DocumentFile, DocumentSeries
+from orders.models.events import OrderEvent
 from orders.models.giftcards import GiftCard, GiftCardMove
 from orders.models.lines import OrderLine
 from orders.models.orders import ADDRESS_FIELDS, Address, Method, Order, new_number
 from orders.models.payments import GatewayRefusal, Payment, PaymentMethod, Refund, RefundLine
 from orders.models.returns import ReturnRequest
+from orders.models.shipments import Shipment, ShipmentLine
 from orders.models.taxes import OrderTax, RefundTax
 from orders.models.terms import Terms
 from orders.models.withdrawals import Withdrawal, WithdrawnLine
@@ -23,6 +25,7 @@ __all__ = [
     "GiftCardMove",
     "Method",
     "Order",
+    "OrderEvent",
     "OrderLine",
     "OrderTax",
     "Payment",
@@ -31,6 +34,8 @@ __all__ = [
     "RefundLine",
     "RefundTax",
     "ReturnRequest",
+    "Shipment",
+    "ShipmentLine",
     "Terms",
     "Withdrawal",
     "WithdrawnLine",

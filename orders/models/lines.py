@@ -37,6 +37,7 @@ class OrderLine(WithOwnTitle):
     tax = MoneyField(default=0)
     tax_percent = models.DecimalField(max_digits=6, decimal_places=3, null=True, blank=True)
     tax_free = MoneyField(default=0, help_text="The part that an allowance for each item covered.")
+    shipped = models.PositiveIntegerField(default=0, help_text="Units in parcels, less refunds.")
     refunded = models.PositiveIntegerField(default=0, help_text="Units.")
     refunded_amount = MoneyField(default=0)
 
@@ -68,9 +69,14 @@ class OrderLine(WithOwnTitle):
         return self.quantity - self.refunded
 
     @property
+    def handed_over(self) -> int:
+        """Of the units that are left, those that have been shipped or collected."""
+        return self.left if self.order.status in Order.SENT else self.shipped
+
+    @property
     def to_send(self) -> int:
-        """The units that go in a parcel. A gift card goes by e-mail."""
-        return 0 if self.gift_card else self.left
+        """The units that have yet to leave the shop. A gift card goes by e-mail."""
+        return 0 if self.gift_card else self.left - self.handed_over
 
     @property
     def title(self) -> str:

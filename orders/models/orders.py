@@ -15,7 +15,7 @@ from cart.models import Coupon
 from cart.places import Place
 from cart.priced import AMOUNTS, totals
 from cart.tax.rules import Destination
-from orders import address_layout, carriers
+from orders import address_layout
 from orders.models.terms import Terms
 from shop import money
 from shop.current import get_shop
@@ -116,6 +116,7 @@ class Order(Addressed):
         CANCELLED = "CANCELLED"
 
     AMOUNTS = AMOUNTS
+    SENT = (Status.SHIPPED, Status.DELIVERED)
 
     number = models.CharField(max_length=20, unique=True, default=new_number)
     checkout = models.UUIDField(
@@ -185,11 +186,17 @@ class Order(Addressed):
     network = models.CharField(max_length=32, blank=True)
     expired = models.BooleanField(default=False, help_text="Cancelled for want of payment.")
     cancel_reason = models.CharField(max_length=200, blank=True)
-    carrier = models.CharField(max_length=60, blank=True)
-    tracking_number = models.CharField(max_length=80, blank=True)
-    tracking_url = models.URLField("tracking link", max_length=500, blank=True)
+    adds_to = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="additions",
+        help_text="The paid order that its pieces were added to, and travel with.",
+    )
+    additions_made = models.PositiveSmallIntegerField(default=0, editable=False)
     ready_at = models.DateTimeField("ready to collect", null=True, blank=True)
-    shipped_at = models.DateTimeField(null=True, blank=True)
+    shipped_at = models.DateTimeField(null=True, blank=True, help_text="Its latest parcel.")
     delivered_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -227,9 +234,8 @@ class Order(Addressed):
         return self.total - self.prepaid
 
     @property
-    def tracking_link(self) -> str:
-        """The link that staff typed, or else a known carrier's page for the number."""
-        return self.tracking_url or carriers.tracking_link(self.carrier, self.tracking_number)
+    def partly_shipped(self) -> bool:
+        return self.status == self.Status.PROCESSING and self.shipped_at is not None
 
     @property
     def exported(self) -> bool:

@@ -83,6 +83,7 @@ class Refund(models.Model):
     shipping_kept = MoneyField(
         default=0, help_text="Paid above standard delivery, which a withdrawal does not refund."
     )
+    gesture = models.BooleanField(default=False, help_text="A sum, for which nothing comes back.")
     reason = models.CharField(max_length=200, blank=True)
     status = models.CharField(max_length=7, choices=Status, default=Status.DUE, db_index=True)
     key = models.UUIDField(default=uuid4, unique=True, help_text="Names this attempt to Stripe.")
@@ -111,10 +112,13 @@ class Refund(models.Model):
 
 
 class RefundLine(models.Model):
+    """Units of a line that were refunded. A gesture's share of a line has no units."""
+
     refund = models.ForeignKey(Refund, models.CASCADE, related_name="lines")
     line = models.ForeignKey(OrderLine, models.PROTECT, related_name="refunds")
     quantity = models.PositiveIntegerField()
     amount = MoneyField()
+    shipped = models.BooleanField(default=False, help_text="They had left the shop.")
     restocked = models.BooleanField(default=False)
 
     def __str__(self) -> str:

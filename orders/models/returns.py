@@ -28,7 +28,6 @@ class ReturnRequest(WithOwnTitle):
     exchange_size = models.CharField(max_length=255, blank=True)
     status = models.CharField(max_length=9, choices=Status, default=Status.REQUESTED, db_index=True)
     restocked = models.BooleanField(default=False)
-    tracking_number = models.CharField(max_length=80, blank=True, help_text="The replacement's.")
     requested_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

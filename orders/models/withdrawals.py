@@ -54,6 +54,7 @@ class WithdrawnLine(WithOwnTitle):
     line = models.ForeignKey(OrderLine, models.SET_NULL, null=True, related_name="withdrawn")
     title = models.CharField("piece", max_length=1100)
     quantity = models.PositiveIntegerField()
+    shipped = models.PositiveIntegerField(default=0, help_text="Of those, the units to send back.")
 
     class Meta:
         ordering = ["id"]

@@ -8,7 +8,7 @@ from django_tasks import task
 from orders.giftcards import spending
 from orders.models import Method, Order
 from orders.payments import gateway
-from orders.services import abandoned, emails, holding, paying, refunds, status
+from orders.services import abandoned, emails, holding, paying, refunds, status, timeline
 from shop.current import visit
 
 Status = Order.Status
@@ -18,12 +18,22 @@ WITHDRAWN = "The shopper went back from the payment page."
 def cancel(order: Order, *, reason: str = "", notify: bool = True) -> Order:
     """Give back the stock, the coupon's use and the money, once.
 
+    Of a partly shipped order, this cancels what has not left. Its additions go with it.
     A shopper who has paid is always told. One who has not is told unless `notify` is off.
     """
     with status.locked(order) as order:
         status.check_cancellable(order)
+        holding.lock(order)
+        for added in filter(status.cancellable, status.with_additions(order)[1:]):
+            cancel(added, reason=reason, notify=notify)
+        if order.partly_shipped:
+            rest = [line for line in order.lines.all() if line.to_send]
+            timeline.record(order, timeline.Kind.CHANGED, "Cancelled the rest", note=reason)
+            emails.to_owner("rest_cancelled", order, lines=rest)
+        else:
+            status.write(order, cancel_reason=reason)
         if order.status == Status.PROCESSING:
-            refunds.whole(order, restock=True)  # with nothing left to ship, that cancels it
+            refunds.unsent(order)  # with nothing left to ship, that cancels it
             order.refresh_from_db()
         else:
             _drop(order)
@@ -31,7 +41,6 @@ def cancel(order: Order, *, reason: str = "", notify: bool = True) -> Order:
                 emails.to_shopper("cancelled", order)
             if order.payment_session:
                 close_payment_page.enqueue(order.payment_session)
-        status.write(order, cancel_reason=reason)
     return order
 
 

@@ -25,10 +25,12 @@ from orders.services import (
     billing,
     confirming,
     delivery,
+    entries,
     exchanges,
     paying,
     taxes,
     terms,
+    timeline,
 )
 from shop import mail, money
 from shop.actors import Actor
@@ -187,7 +189,7 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
     Locks are taken in this order: bag, allowance, variants by id, discounts by id, gift cards by
     id, change log.
     """
-    with changes.changing(), bags.editing(actor) as bag:
+    with timeline.acting(actor), changes.changing(), bags.editing(actor) as bag:
         order = placed_from(actor, state) if state else None
         if order is None:
             checkout = prepare(actor, bag, details)
@@ -296,3 +298,4 @@ def save(order: Order, checkout: Checkout) -> None:
         for line in priced.lines
         if line.piece and line.item
     )
+    entries.placed(order).record(order)

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from orders.models import Order, OrderLine
-from orders.services import access
+from orders.services import access, timeline
 from shop import languages, mail
 from shop.current import get_shop
 from shop.mail_layout import Layout, Piece
@@ -18,7 +18,9 @@ def to_shopper(name: str, order: Order, **context: Any) -> None:
     if not order.unconfirmed:
         limited = not _is_vouched_for(order)
         with languages.using(order.language):
-            _send(order.email, name, order, access.link(order), context, limited=limited)
+            subject = _send(order.email, name, order, access.link(order), context, limited=limited)
+        if subject and order.pk:  # a preview's order is not stored
+            timeline.record(order, timeline.Kind.MAIL, f"Mailed “{subject}”")
 
 
 def _is_vouched_for(order: Order) -> bool:
@@ -36,20 +38,26 @@ def to_owner(name: str, order: Order, **context: Any) -> None:
 
 def _send(
     to: str, name: str, order: Order, path: str, context: dict[str, Any], *, limited: bool = False
-) -> None:
+) -> str:
+    """Queue an e-mail and return its subject, or nothing if it was dropped."""
     context |= {"order": order, "shop": get_shop(), "link": mail.absolute(path)}
     subject, _, body = render_to_string(f"orders/mail/{name}.txt", context).partition("\n")
     files = context.get("attachments", ())
     draft = context.get("draft")
+    parcel = context.get("shipment")
+    tracked = {parcel.tracking_link: parcel.tracking_number} if parcel else {}
     layout = Layout(
         link=context["link"],
-        links=[order.tracking_link, mail.absolute(reverse("guarantee"))],
-        labels={order.tracking_link: order.tracking_number} if order.tracking_link else {},
+        links=[*tracked, mail.absolute(reverse("guarantee"))],
+        labels=tracked,
         pieces=[Piece(line.title, line.product_id, line.color) for line in _lines(context)],
         totals=draft.totals if draft else order.totals if "lines" in context else (),
     )
     body = body.strip() + "\n"
-    mail.send(to=to, subject=subject, body=body, attachments=files, layout=layout, limited=limited)
+    sent = mail.send(
+        to=to, subject=subject, body=body, attachments=files, layout=layout, limited=limited
+    )
+    return subject.strip() if sent else ""
 
 
 def _lines(context: dict[str, Any]) -> list[OrderLine]:

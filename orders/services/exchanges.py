@@ -12,7 +12,7 @@ from catalog.shelf import Item, Piece
 from catalog.shelf.pricing import Pricing
 from orders.models import Order, OrderLine
 from orders.models.lines import cost_of
-from orders.services import emails, holding, status, summaries
+from orders.services import emails, holding, status, summaries, timeline
 from shop import languages, markets
 from webmcp.errors import Refusal
 
@@ -75,7 +75,7 @@ def relabel(line: OrderLine, item: Item) -> None:
 
 
 def changeable(order: Order, line: OrderLine) -> bool:
-    in_hand = status.cancellable(order) and line.left > 0 and not line.gift_card
+    in_hand = status.cancellable(order) and line.left > 0 and not (line.gift_card or line.shipped)
     return in_hand and not summaries.is_refunded(order)
 
 
@@ -89,7 +89,8 @@ def _why_unchangeable(order: Order, line: OrderLine) -> str:
         Order.Status.DELIVERED: _("%(name)s is delivered, so it cannot be changed."),
         Order.Status.CANCELLED: _("%(name)s is cancelled, so it cannot be changed."),
     }
-    message = messages[order.status] % {"name": line.name}
+    state = Order.Status.SHIPPED if order.partly_shipped else order.status
+    message = messages[state] % {"name": line.name}
     return f"{message} " + _("Request a return instead.") if order.shipped_at else message
 
 
@@ -117,6 +118,8 @@ def change(
         swap = [(line.variant_id, line.left), (item.id, -line.left)]
         holding.move(order, swap, stock.Reason.EXCHANGED)
         relabel(line, item)
+        text = f"Changed {before.staff_title} to {line.staff_title}"
+        timeline.record(order, timeline.Kind.CHANGED, text)
         emails.to_shopper("changed", order, line=line, before=before.title)
         if order.status == Order.Status.PROCESSING:  # nobody packs an order before it is paid
             emails.to_owner("repack", order, line=line, before=before.staff_title)

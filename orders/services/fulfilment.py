@@ -1,20 +1,23 @@
 """From a paid order to the shopper's door."""
 
+from collections.abc import Mapping
+
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from cart import rates
 from cart.tax.territories import territory_of
-from orders.models import Method, Order
-from orders.services import addresses, emails, status, summaries
+from orders.models import Method, Order, OrderLine, Shipment
+from orders.services import addresses, emails, entries, shipments, status, summaries, timeline
 from webmcp.errors import Refusal
 
 Status = Order.Status
 
 
 def to_ship(orders: QuerySet[Order]) -> QuerySet[Order]:
-    """Return the orders that are paid and may leave as parcels."""
+    """Return the orders that are paid and may leave as parcels, less those that go with another."""
     parcels = orders.filter(status=Status.PROCESSING, collected=False)
+    parcels = parcels.exclude(adds_to__status=Status.PROCESSING)
     undisputed = parcels.exclude(pk__in=summaries.undecided().values("order"))
     return undisputed.filter(summaries.not_refunded())
 
@@ -33,23 +36,77 @@ def readdress(order: Order, **given: str) -> None:
         ):
             message = "That postcode is taxed differently. Cancel the order, and place a new one."
             raise Refusal("NOT_CHANGEABLE", message, field="zip_code")
-        status.write(order, **address, address_label="")
-
-
-def ship(order: Order, **tracking: str) -> None:
-    """Mark an order shipped or correct its tracking, and tell the shopper of any change."""
-    with status.locked(order) as order:
-        if order.collected:
-            raise Refusal("INVALID_INPUT", f"Order {order} is collected, so it is not shipped.")
-        if order.status != Status.SHIPPED:
-            status.check_may_send(order)
-            status.advance(order, Status.SHIPPED, shipped_at=timezone.now())
-        elif all(getattr(order, name) == value for name, value in tracking.items()):
+        if all(str(getattr(order, name)) == value for name, value in address.items()):
             return
-        status.write(order, **tracking)
-        emails.to_shopper(
-            "shipped", order, lines=[line for line in order.lines.all() if line.to_send]
-        )
+        for each in filter(status.cancellable, status.with_additions(order)):
+            status.write(each, **address, address_label="")
+        timeline.record(order, timeline.Kind.CHANGED, "Corrected the address")
+
+
+def shippable(order: Order) -> list[OrderLine]:
+    """Return the lines that wait for a parcel: the order's own, and those added and paid for."""
+    paid = [each for each in status.with_additions(order) if each.status == Status.PROCESSING]
+    free = [each for each in paid if each is order or not summaries.open_disputes(each)]
+    return [line for each in free for line in each.lines.all() if line.to_send]
+
+
+def plan_parcel(order: Order, units: Mapping[int, int] | None) -> dict[OrderLine, int]:
+    """Return a parcel's content, from units by line id or else all that waits, or refuse it."""
+    if order.collected:
+        raise Refusal("INVALID_INPUT", f"Order {order} is collected, so it is not shipped.")
+    status.check_may_send(order)
+    if not (waiting := {line.pk: line for line in shippable(order)}):
+        message = f"Order {order} is {order.status.lower()}, so it cannot be shipped."
+        raise Refusal("INVALID_INPUT", message)
+    if units is None:
+        units = {pk: line.to_send for pk, line in waiting.items()}
+    content = {}
+    for pk, quantity in sorted(units.items()):
+        if not quantity:
+            continue
+        if pk not in waiting:
+            raise Refusal("INVALID_INPUT", f"Line {pk} has nothing that waits to be shipped.")
+        if quantity > (line := waiting[pk]).to_send:
+            raise Refusal("INVALID_INPUT", f"{line.staff_title} has {line.to_send} left to ship.")
+        content[line] = quantity
+    if not content:
+        raise Refusal("INVALID_INPUT", "Choose at least one piece for the parcel.")
+    return content
+
+
+def same_parcel(order: Order, units: Mapping[int, int] | None, **tracking: str) -> Shipment | None:
+    """Return the latest parcel that has just this tracking and content, which may be a repeat."""
+    if units is None and shippable(order):
+        return None
+    wanted = units and {pk: quantity for pk, quantity in units.items() if quantity}
+    for parcel in reversed(shipments.of(order)):
+        content = {part.line_id: part.quantity for part in parcel.lines.all()}
+        alike = shipments.has_tracking(parcel, tracking) and wanted in (None, content)
+        if alike and not parcel.replaces_id:
+            return parcel
+    return None
+
+
+def ship(order: Order, units: Mapping[int, int] | None = None, **tracking: str) -> Shipment:
+    """Send a parcel with these units by line id, or with all that waits, and tell the shopper.
+
+    Sending it again gives the same parcel, if it has a tracking number or took all that waited.
+    """
+    with status.locked(order) as order:
+        certain = units is None or tracking.get("tracking_number")
+        if certain and (known := same_parcel(order, units, **tracking)):
+            return known
+        content = plan_parcel(order, units)
+        shipment = shipments.create(order, content, **tracking)
+        for line, quantity in content.items():
+            status.write(line, shipped=line.shipped + quantity)
+        for each in dict.fromkeys(line.order for line in content):
+            status.check_may_send(each)
+            status.write(each, shipped_at=shipment.shipped_at)
+            shipments.follow(each)
+        entries.shipped(shipment).record(order)
+        shipments.announce(shipment, more_to_come=bool(shippable(order)))
+    return shipment
 
 
 def may_become_ready(order: Order) -> bool:
@@ -65,11 +122,28 @@ def mark_ready(order: Order) -> None:
         if not may_become_ready(order):
             raise Refusal("INVALID_INPUT", f"Order {order} is not waiting to be made ready.")
         status.check_may_send(order)
-        status.write(order, ready_at=timezone.now())
+        for each in filter(may_become_ready, status.with_additions(order)):
+            status.write(each, ready_at=timezone.now())
+        entries.ready(order).record(order)
         instructions = rates.pickup().instructions
         emails.to_shopper("ready", order, lines=order.lines.all(), instructions=instructions)
 
 
+def may_deliver(order: Order) -> bool:
+    if order.partly_shipped:
+        return shipments.holding([order]).filter(delivered_at=None).exists()
+    return status.may_become(order, Status.DELIVERED)
+
+
 def deliver(order: Order) -> None:
+    """Mark an order collected, or every parcel that has left delivered. The rest still waits."""
     with status.locked(order) as order:
-        status.advance(order, Status.DELIVERED, delivered_at=timezone.now())
+        now, family = timezone.now(), status.with_additions(order)
+        if order.partly_shipped and may_deliver(order):
+            timeline.record(order, timeline.Kind.ARRIVED, "The parcels sent so far arrived")
+        else:
+            status.advance(order, Status.DELIVERED, delivered_at=now)
+        shipments.holding(family).filter(delivered_at=None, replaces=None).update(delivered_at=now)
+        for added in family[1:]:
+            if status.may_become(added, Status.DELIVERED):
+                status.advance(added, Status.DELIVERED, delivered_at=now)

@@ -4,15 +4,38 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from cart import coupons
-from cart.models import Bag
+from cart.models import Bag, Coupon
 from cart.quotes import quote
+from catalog.models import Variant
 from catalog.services import stock
-from orders.models import Order, OrderLine
-from orders.services import status
+from orders.models import GiftCard, GiftCardMove, Order, OrderLine
+from orders.services import reviews, status
 from webmcp.errors import Refusal
+
+
+def lock(order: Order) -> None:
+    """Lock all that a refund may move, in a checkout's order, so that the two cannot deadlock.
+
+    A refund can move stock, discounts and cards more than once: for parcels, for additions, for
+    the cards that were bought and those that paid. Call with the order locked.
+    """
+    family = status.with_additions(order)
+    moves = GiftCardMove.objects.filter(order__in=family)
+    if len(family) == 1 and not (order.partly_shipped or moves.exists()):
+        return
+    lines = OrderLine.objects.filter(order__in=family)
+    reviews.lock_written(order, lines)
+    _lock_rows(Variant.objects.filter(pk__in=lines.values("variant")))
+    _lock_rows(Coupon.objects.filter(pk__in=[pk for each in family for pk in each.discount_ids]))
+    _lock_rows(GiftCard.objects.filter(pk__in=moves.values("card")))
+
+
+def _lock_rows(rows: QuerySet[Any]) -> None:
+    list(rows.order_by("pk").select_for_update(no_key=True).values("pk"))
 
 
 def move(order: Order, amounts: Iterable[tuple[int | None, int]], reason: str) -> None:

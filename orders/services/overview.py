@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from catalog import shelf
 from catalog.shelf import Item, Piece
-from orders.models import ADDRESS_FIELDS, Order, OrderLine
-from orders.services import exchanges, refunds
+from orders.models import ADDRESS_FIELDS, Order, OrderLine, Refund
+from orders.models.shipments import TRACKING_FIELDS
+from orders.services import exchanges, refunds, shipments, status
 
 
 class SwapWords(NamedTuple):
@@ -26,6 +27,11 @@ class Row(NamedTuple):
     swaps: list[Item]
 
     @property
+    def returnable(self) -> int:
+        """The units that the shopper has, and that are in no open return."""
+        return 0 if self.line.gift_card else self.free - self.line.to_send
+
+    @property
     def swaps_color(self) -> bool:
         return any(item.color != self.line.color for item in self.swaps)
 
@@ -40,7 +46,7 @@ class Row(NamedTuple):
 
 
 def rows(order: Order) -> list[Row]:
-    lines = list(order.lines.prefetch_related("returns"))
+    lines = list(order.lines.prefetch_related("returns__replacement"))
     pieces = {p.id: p for p in shelf.current().pieces([line.product_id or 0 for line in lines])}
     return [_row(order, line, pieces.get(line.product_id or 0)) for line in lines]
 
@@ -58,12 +64,15 @@ def _row(order: Order, line: OrderLine, piece: Piece | None) -> Row:
 
 def revision(order: Order) -> str:
     """Return a digest of all that staff act on, by which a form tells that its page is old."""
-    names = ("status", "reserved", "carrier", "tracking_number", "tracking_url", *ADDRESS_FIELDS)
-    lines = order.lines.order_by("pk", "returns")
+    names = ("status", "reserved", "total", "additions_made", *ADDRESS_FIELDS)
+    family = status.with_additions(order)
+    lines = OrderLine.objects.filter(order__in=family).order_by("pk", "returns")
     facts = (
         [str(getattr(order, name)) for name in names],
-        list(lines.values_list("variant", "quantity", "refunded", "returns__status")),
-        order.refunds.count(),
+        [each.status for each in family],
+        list(lines.values_list("variant", "quantity", "shipped", "refunded", "returns__status")),
+        list(shipments.holding(family).values_list(*TRACKING_FIELDS, "delivered_at")),
+        Refund.objects.filter(order__in=family).count(),
         order.withdrawals.count(),
     )
     return sha256(repr(facts).encode()).hexdigest()[:16]

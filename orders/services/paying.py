@@ -9,7 +9,7 @@ from orders.giftcards import selling, spending
 from orders.models import Order, Payment
 from orders.models.payments import MANUAL
 from orders.payments import gateway
-from orders.services import emails, holding, refunds, status, terms
+from orders.services import emails, entries, holding, refunds, status, terms
 from webmcp.errors import Refusal
 
 Status = Order.Status
@@ -20,8 +20,10 @@ def begin(order: Order) -> None:
     if order.paid_at_checkout:
         reference = f"checkout-{order}"
         method = order.payment_method
-        recording.sale(order.payments.create(method=method, amount=order.due, reference=reference))
+        payment = order.payments.create(method=method, amount=order.due, reference=reference)
+        recording.sale(payment)
         status.advance(order, Status.PROCESSING)
+        entries.paid(payment).record(order)
         selling.issue(order)
         selling.deliver_if_only_cards(order)
     else:
@@ -48,6 +50,7 @@ def record(order: Order, *, amount: int, reference: str) -> Payment:
         payment = order.payments.create(
             method=order.payment_method, amount=amount, reference=reference, accepted=accepted
         )
+        entries.paid(payment).record(order)
         if not accepted:
             refunds.send_back(payment)
             return payment

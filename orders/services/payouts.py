@@ -8,7 +8,7 @@ from django_tasks import task
 
 from orders.models import Method, Refund
 from orders.payments import gateway
-from orders.services import emails, status
+from orders.services import emails, status, timeline
 from shop.current import visit
 from webmcp.errors import Refusal
 
@@ -79,7 +79,10 @@ def follow(refund: Refund, data: gateway.Object, *, current: bool = False) -> No
             return
         heard = {"reference": data["id"], "unverified": False}
         if data["status"] == "succeeded":
+            news = now.status != Status.SENT
             status.write(now, status=Status.SENT, problem="", **heard)
+            if news:
+                _record(now)
         elif current or now.status != Status.SENT:
             before = now.problem
             waiting = WAITING_FOR.get(data.get("pending_reason") or data["status"], "")
@@ -109,6 +112,7 @@ def _fail(
             reference=reference or now.reference,
             asked_at=None,
         )
+        _record(now)
         emails.to_owner("refund_failed", now.order, refund=now, paid_already=code in PAID_ALREADY)
 
 
@@ -130,6 +134,7 @@ def retry(refund: Refund) -> None:
         if now is None or not may_retry(now):
             raise Refusal("INVALID_INPUT", "Only a failed refund can be tried again.")
         send_again(now)
+        _record(now)
 
 
 def send_again(refund: Refund) -> None:
@@ -150,6 +155,15 @@ def by_hand(refund: Refund) -> bool:
 
 
 def mark_sent(refund: Refund) -> None:
-    unchanged = Refund.objects.filter(key=refund.key, status=refund.status)
-    if not (by_hand(refund) and unchanged.update(status=Status.SENT)):
-        raise Refusal("INVALID_INPUT", "That refund is not waiting for you.")
+    with _locked(refund) as now:
+        if not (now and now.status == refund.status and by_hand(now)):
+            raise Refusal("INVALID_INPUT", "That refund is not waiting for you.")
+        status.write(now, status=Status.SENT)
+        _record(now)
+
+
+def _record(refund: Refund) -> None:
+    text = f"Refund of {timeline.amount(refund.cash, refund.order)}: "
+    text += refund.get_status_display().lower()
+    note = "" if refund.status == Status.SENT else refund.problem
+    timeline.record(refund.order, timeline.Kind.PAYOUT, text, subject=refund, note=note)

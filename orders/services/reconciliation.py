@@ -225,12 +225,12 @@ def _lines() -> Iterator[str]:
 
 
 def _withdrawals() -> Iterator[str]:
-    """What is withdrawn from a shipped order is in returns, and no standard delivery is kept."""
+    """What had left when it was withdrawn from is in returns, and no standard delivery is kept."""
     counted = Withdrawal.objects.annotate(
-        units=Sum("lines__quantity"),
+        units=Sum("lines__shipped"),
         returned=sum_of(ReturnRequest.objects.all(), "withdrawal", "quantity"),
     )
-    wrong = counted.filter(made_at__gt=F("order__shipped_at")).exclude(units=F("returned"))
+    wrong = counted.exclude(units=F("returned"))
     for number in wrong.values_list("order__number", flat=True):
         yield f"Order {number}: a withdrawal does not match its returns."
     standard = Q(withdrawal=None) | Q(order__standard_shipping__gte=F("order__shipping"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import Any, NamedTuple
 
 from django.db.models import Sum
 
@@ -9,7 +10,7 @@ from catalog.services import stock
 from orders.documents import recording
 from orders.giftcards import credit, selling, spending
 from orders.models import Order, OrderLine, Payment, Refund, RefundLine, ReturnRequest, Withdrawal
-from orders.services import emails, holding, payouts, reviews, status, taxes
+from orders.services import emails, entries, holding, payouts, reviews, shipments, status, taxes
 from orders.services.summaries import PAID
 from shop import money
 from webmcp.errors import Refusal
@@ -47,78 +48,149 @@ def surcharge(order: Order) -> int:
     return min(paid - standard, shipping_left(order))
 
 
-def whole(order: Order, *, restock: bool, reason: str = "", as_credit: bool = False) -> Refund:
+def whole(
+    order: Order, *, restock: bool | None, reason: str = "", as_credit: bool = False
+) -> Refund:
     with status.locked(order) as order:
         units = {line.pk: line.left for line in order.lines.all()}
         return by_line(order, units, restock=restock, reason=reason, as_credit=as_credit)
 
 
-def by_line(
+def unsent(order: Order, *, reason: str = "") -> Refund:
+    """Refund and restock all that has not left: the whole order, or the rest of it."""
+    with status.locked(order) as order:
+        if not order.partly_shipped:
+            return whole(order, restock=True, reason=reason)
+        units = {line.pk: line.to_send for line in order.lines.all()}
+        return by_line(order, units, restock=True, reason=reason)
+
+
+class Plan(NamedTuple):
+    """A refund as it would be. Nothing of it is saved."""
+
+    refund: Refund
+    parts: list[RefundLine]
+    #: All of the order's lines, as the refund leaves them.
+    lines: list[OrderLine]
+    #: What comes off the gift cards that the order bought, by id.
+    voided: dict[int, int]
+
+    @property
+    def cancels(self) -> bool:
+        order = self.refund.order
+        return is_unshipped(order) and not any(line.left for line in self.lines)
+
+
+def is_unshipped(order: Order) -> bool:
+    return order.status == Status.PROCESSING and not order.shipped_at
+
+
+def check_paid(order: Order) -> None:
+    if order.status not in PAID:
+        message = f"Order {order} is {order.status.lower()}, so there is nothing to refund."
+        raise Refusal("INVALID_INPUT", message)
+
+
+def plan(
     order: Order,
     units: Mapping[int, int],
     *,
     shipping: bool = False,
-    restock: bool,
+    restock: bool | None,
+    returned: bool = False,
     reason: str = "",
     withdrawal: Withdrawal | None = None,
     as_credit: bool = False,
-) -> Refund:
-    """Refund units by line id. Shipping goes back on request, and always with the last unit.
+) -> Plan:
+    """Work out a refund of units by line id. Shipping goes back on request, and with the last unit.
 
-    For a withdrawal, that is the shipping less its `surcharge`. With `as_credit`, what would go
-    back as money becomes store credit.
+    Of a partly shipped line it takes the units that have not left first, unless they are
+    `returned` ones. Where `restock` is None, only units that have not left go back in stock.
+    For a withdrawal, the shipping is less its `surcharge`. With `as_credit`, what would go back
+    as money becomes store credit.
     """
+    check_paid(order)
+    lines = list(order.lines.prefetch_related("returns"))
+    voided: dict[int, int] = {}
+    parts = []
+    for line in (line for line in lines if units.get(line.pk)):
+        _check_free(line, units[line.pk])
+        in_hand = 0 if returned else min(units[line.pk], line.left - line.handed_over)
+        for quantity, shipped in ((in_hand, False), (units[line.pk] - in_hand, True)):
+            if quantity:
+                amount = _take(order, line, quantity, shipped, voided)
+                back = not shipped if restock is None else restock
+                how = {"shipped": shipped, "restocked": back}
+                parts.append(RefundLine(line=line, quantity=quantity, amount=amount, **how))
+    no_parcel = is_unshipped(order) and not any(line.to_send for line in lines)
+    emptied = not any(line.left for line in lines)
+    kept = surcharge(order) if withdrawal and emptied else 0
+    postage = shipping_left(order) - kept if shipping or emptied or no_parcel else 0
+    if not (parts or postage):
+        raise Refusal("INVALID_INPUT", "That leaves nothing to refund.")
+    refund = draft(order, parts, postage, as_credit=as_credit, reason=reason)
+    refund.shipping_kept, refund.withdrawal = kept, withdrawal
+    return Plan(refund, parts, lines, voided)
+
+
+def draft(
+    order: Order, parts: list[RefundLine], postage: int, *, as_credit: bool, reason: str
+) -> Refund:
+    """Return the unsaved refund of these parts and so much of the shipping."""
+    if as_credit and not (order.user_id or order.email):
+        message = f"Order {order} has no account or e-mail address that store credit could go to."
+        raise Refusal("INVALID_INPUT", message, field="as_credit")
+    payment = order.payments.get(accepted=True)
+    to_cards, rest = _divide(order, payment, parts, postage)
+    return Refund(
+        order=order,
+        payment=payment,
+        amount=to_cards + rest,
+        to_cards=to_cards,
+        to_credit=rest if as_credit else 0,
+        shipping=postage,
+        reason=reason,
+    )
+
+
+def by_line(order: Order, units: Mapping[int, int], **options: Any) -> Refund:
+    """Refund units by line id, from `plan`'s arguments."""
     with status.locked(order) as order:
-        if order.status not in PAID:
-            message = f"Order {order} is {order.status.lower()}, so there is nothing to refund."
-            raise Refusal("INVALID_INPUT", message)
-        lines = list(order.lines.prefetch_related("returns"))
-        voided: dict[int, int] = {}
-        wanted = (line for line in lines if units.get(line.pk))
-        parts = [_part(order, line, units[line.pk], restock, voided) for line in wanted]
-        unshipped = order.status == Status.PROCESSING
-        no_parcel = unshipped and not any(line.left for line in lines if not line.gift_card)
-        emptied = not any(line.left for line in lines)
-        kept = surcharge(order) if withdrawal and emptied else 0
-        postage = shipping_left(order) - kept if shipping or emptied or no_parcel else 0
-        if not (parts or postage):
-            raise Refusal("INVALID_INPUT", "That leaves nothing to refund.")
-        payment = order.payments.get(accepted=True)
-        to_cards, rest = _divide(order, payment, parts, postage)
-        amount = to_cards + rest
-        refund = order.refunds.create(
-            payment=payment,
-            amount=amount,
-            to_cards=to_cards,
-            to_credit=rest if as_credit else 0,
-            shipping=postage,
-            shipping_kept=kept,
-            reason=reason,
-            withdrawal=withdrawal,
-        )
-        for part in parts:
-            part.refund = refund
-        RefundLine.objects.bulk_create(parts)
-        OrderLine.objects.bulk_update(lines, ["refunded", "refunded_amount"])
-        taxes.record_refund(refund, parts)
-        recording.credit(refund)
-        if unshipped:
-            reviews.withdraw_unbought(order)
-        if restock:
-            why = stock.Reason.CANCELLED if unshipped else stock.Reason.RETURNED
-            holding.move(order, ((part.line.variant_id, part.quantity) for part in parts), why)
-        if emptied and unshipped:
-            status.advance(order, Status.CANCELLED)
-            holding.release(order, lines)
-            emails.to_shopper("cancelled", order, refund=refund)
-            emails.to_owner("do_not_ship", order)
-        elif amount:
-            emails.to_shopper("refunded", order, refund=refund, parts=parts)
-        selling.void(order, voided)
-        spending.refund(refund)
-        payouts.begin(refund)
-        follow_payment(order, payment)
-        selling.deliver_if_only_cards(order)
+        holding.lock(order)
+        return book(plan(order, units, **options))
+
+
+def book(planned: Plan) -> Refund:
+    """Write a refund and all that follows from it. Call with the order locked since the plan."""
+    refund, parts, lines, voided = planned
+    order = refund.order
+    refund.save()
+    for part in parts:
+        part.refund = refund
+    RefundLine.objects.bulk_create(parts)
+    OrderLine.objects.bulk_update(lines, ["shipped", "refunded", "refunded_amount"])
+    taxes.record_refund(refund, parts)
+    recording.credit(refund)
+    if order.status == Status.PROCESSING:
+        reviews.withdraw_unbought(order)
+    for shipped, why in ((False, stock.Reason.CANCELLED), (True, stock.Reason.RETURNED)):
+        if back := [part for part in parts if part.restocked and part.shipped == shipped]:
+            holding.move(order, ((part.line.variant_id, part.quantity) for part in back), why)
+    entries.refunded(refund).record(order)
+    if planned.cancels:
+        status.advance(order, Status.CANCELLED)
+        holding.release(order, lines)
+        emails.to_shopper("cancelled", order, refund=refund)
+        emails.to_owner("do_not_ship", order)
+    elif refund.amount:
+        named = [part for part in parts if part.quantity]
+        emails.to_shopper("refunded", order, refund=refund, parts=named)
+    shipments.follow(order)
+    selling.void(order, voided)
+    spending.refund(refund)
+    payouts.begin(refund)
+    follow_payment(order, refund.payment)
+    selling.deliver_if_only_cards(order)
     return refund
 
 
@@ -140,7 +212,11 @@ def settle_deferred(order: Order) -> None:
     for withdrawal in order.withdrawals.filter(deferred=True):
         status.write(withdrawal, deferred=False)
         parts = withdrawal.lines.select_related("line")
-        units = {p.line.pk: min(p.quantity, p.line.left) for p in parts if p.line}
+        units = {
+            p.line.pk: min(p.quantity - p.shipped, p.line.left - p.line.handed_over)
+            for p in parts
+            if p.line
+        }
         if any(units.values()):  # or staff have refunded them meanwhile
             by_line(order, units, restock=True, withdrawal=withdrawal)
 
@@ -148,13 +224,13 @@ def settle_deferred(order: Order) -> None:
 def follow_payment(order: Order, payment: Payment) -> None:
     """Bring an order and the gift cards that it bought into line with what is left of its money.
 
-    An unshipped one whose payment has all gone back, by whatever way, is cancelled and restocked,
-    unless cards have paid for all that is left of it. Call with the order locked.
+    Once its payment has all gone back, by whatever way, what has not left is cancelled and
+    restocked, unless cards have paid for all that is left of it. Call with the order locked.
     """
     selling.follow_payment(order, payment)
     unshipped = payment.accepted and order.status == Status.PROCESSING
     if unshipped and payment.amount and not payment.unrefunded() and not _is_prepaid(order):
-        whole(order, restock=True)  # there is no money left for this to send
+        unsent(order)  # there is no money left for this to send
         order.refresh_from_db()
 
 
@@ -165,26 +241,29 @@ def _is_prepaid(order: Order) -> bool:
     return held >= sum(worth(order, line, line.left) for line in goods) + shipping_left(order)
 
 
-def _part(
-    order: Order, line: OrderLine, units: int, restock: bool, voided: dict[int, int]
-) -> RefundLine:
-    """Take units off a line, and add to `voided` what must come off any cards among them."""
+def _check_free(line: OrderLine, units: int) -> None:
     free = free_units(line)
     if not 0 < units <= free:
         hint = " Settle its return first." if free < line.left else ""
-        raise Refusal("INVALID_INPUT", f"{line.title} has {free} left to refund.{hint}")
+        raise Refusal("INVALID_INPUT", f"{line.staff_title} has {free} left to refund.{hint}")
+
+
+def _take(order: Order, line: OrderLine, units: int, shipped: bool, voided: dict[int, int]) -> int:
+    """Take units off a line, and return their worth. Cards among them are added to `voided`."""
     cards = selling.refundable(line, units) if line.gift_card else {}
     voided |= cards
     amount = sum(cards.values()) if line.gift_card else worth(order, line, units)
     line.refunded += units
     line.refunded_amount += amount
-    return RefundLine(line=line, quantity=units, amount=amount, restocked=restock)
+    line.shipped -= min(units, line.shipped) if shipped else 0
+    return amount
 
 
 def send_back(payment: Payment) -> None:
     """Refund all of a payment that its order cannot use. Call with the order locked."""
     reason = "The order could no longer take this payment."
     refund = payment.refunds.create(order=payment.order, amount=payment.amount, reason=reason)
+    entries.refunded(refund).record(payment.order)
     emails.to_shopper("refunded", payment.order, refund=refund)
     payouts.begin(refund)
 
@@ -194,6 +273,7 @@ def note_outside(
 ) -> Refund | None:
     """Put a refund made in Stripe's dashboard on the books, once."""
     with status.locked(payment.order) as order:
+        holding.lock(order)
         refund = payment.refunds.filter(reference=reference).first()
         if refund is None and (booked := min(amount, payment.unrefunded())):
             refund = payment.refunds.create(
@@ -201,6 +281,7 @@ def note_outside(
             )
             taxes.record_refund(refund)
             recording.credit(refund)
+            entries.refunded(refund).record(order)
             follow_payment(order, payment)
         twice = 0 if failed else amount - (refund.amount if refund else 0)
         credit.take_back(order, twice, reference=reference)

@@ -11,21 +11,41 @@ from django.utils.translation import gettext as _
 
 from catalog.services import stock
 from orders.models import Order, OrderLine, ReturnRequest
-from orders.services import emails, exchanges, holding, refunds, status, summaries, taxes
+from orders.services import (
+    emails,
+    entries,
+    exchanges,
+    holding,
+    refunds,
+    shipments,
+    status,
+    summaries,
+    taxes,
+    timeline,
+)
 from shop.current import get_shop
 from webmcp.errors import Refusal
 
 Status = ReturnRequest.Status
-SENT = (Order.Status.SHIPPED, Order.Status.DELIVERED)
 
 
 def deadline(order: Order) -> date | None:
-    """Return the last day to ask, counted from delivery or shipping, or None if it has passed."""
-    if order.status not in SENT or not get_shop().return_days or summaries.is_refunded(order):
+    """Return the last day to ask, or None if it has passed or the days have not begun.
+
+    They run from the last parcel's delivery, or else from its shipping.
+    """
+    if order.status not in Order.SENT or not get_shop().return_days or summaries.is_refunded(order):
         return None
     start = timezone.localdate(order.delivered_at or order.shipped_at or order.placed_at)
     last = start + timedelta(days=get_shop().return_days)
     return last if timezone.localdate() <= last else None
+
+
+def is_open(order: Order) -> bool:
+    """Tell whether the shopper may ask for a return today."""
+    if order.partly_shipped:
+        return bool(get_shop().return_days)
+    return deadline(order) is not None
 
 
 def draft(
@@ -41,7 +61,7 @@ def draft(
     if line.gift_card:
         message = _("A gift card is not sent back. Write to us to have what is unspent refunded.")
         raise Refusal("NOT_RETURNABLE", message)
-    if order.status not in SENT:
+    if order.status not in Order.SENT and not order.partly_shipped:
         message = _("Order %(order)s has not been shipped.") % {"order": order}
         if status.cancellable(order):
             message += " " + _("Change or cancel it instead.")
@@ -50,10 +70,13 @@ def draft(
         raise Refusal(
             "NOT_RETURNABLE", _("Order %(order)s is already refunded.") % {"order": order}
         )
-    if not (by_staff or deadline(order)):
+    if not (by_staff or is_open(order)):
         message = _("The %(days)s days for a return are over. Please write to the shop.")
         raise Refusal("NOT_RETURNABLE", message % {"days": get_shop().return_days})
-    free = refunds.free_units(line)
+    if line.to_send and not line.handed_over:
+        message = _("%(name)s has not been shipped.") % {"name": line.title}
+        raise Refusal("NOT_RETURNABLE", f"{message} " + _("Change or cancel it instead."))
+    free = refunds.free_units(line) - line.to_send
     if not free:
         message = _("%(name)s is already refunded or being returned.") % {"name": line.title}
         raise Refusal("NOT_RETURNABLE", message)
@@ -78,6 +101,7 @@ def request(line: OrderLine, *, seen: int | None = None, **wanted: object) -> Re
             return known[0]
         asked = draft(order, order.lines.get(pk=line.pk), **wanted)  # type: ignore[arg-type]
         asked.save()
+        entries.return_opened(asked).record(order)
         emails.to_shopper("return_requested", order, asked=asked)
         emails.to_owner("new_return", order, asked=asked)
     return asked
@@ -94,9 +118,15 @@ def _settling(asked: ReturnRequest, *needed: str) -> Iterator[tuple[Order, Retur
         yield order, asked
 
 
+def _record(order: Order, asked: ReturnRequest, done: str, note: str = "") -> None:
+    text = f"{done} the return of {timeline.pieces([asked])}"
+    timeline.record(order, timeline.Kind.RETURN, text, note=note)
+
+
 def receive(asked: ReturnRequest, *, restock: bool) -> None:
     with _settling(asked, Status.REQUESTED) as (order, asked):
         status.write(asked, status=Status.RECEIVED, restocked=restock)
+        _record(order, asked, "Received and restocked" if restock else "Received")
         if restock:
             holding.move(order, [(asked.line.variant_id, asked.quantity)], stock.Reason.RETURNED)
 
@@ -110,11 +140,16 @@ def refund(first: ReturnRequest, *more: ReturnRequest, as_credit: bool = False) 
                 status.write(asked, status=Status.REFUNDED)
                 units[asked.line_id] += asked.quantity
         refunds.by_line(
-            order, units, restock=False, withdrawal=asked.withdrawal, as_credit=as_credit
+            order,
+            units,
+            restock=False,
+            returned=True,
+            withdrawal=asked.withdrawal,
+            as_credit=as_credit,
         )
 
 
-def replace(asked: ReturnRequest, *, size: str = "", tracking_number: str = "") -> None:
+def replace(asked: ReturnRequest, *, size: str = "", **tracking: str) -> None:
     """Send a replacement, and name it on the line so that a second return restocks it."""
     with _settling(asked, Status.RECEIVED) as (order, asked):
         status.check_may_send(order)
@@ -126,17 +161,17 @@ def replace(asked: ReturnRequest, *, size: str = "", tracking_number: str = "") 
         if item.id != line.variant_id:
             line = line if asked.quantity == line.left else _split(line, asked.quantity)
             exchanges.relabel(line, item)
-        status.write(
-            asked, status=Status.REPLACED, exchange_size=item.size, tracking_number=tracking_number
-        )
-        emails.to_shopper("replaced", order, asked=asked, line=line)
+        status.write(asked, status=Status.REPLACED, exchange_size=item.size)
+        parcel = shipments.create(order, {line: asked.quantity}, replaces=asked, **tracking)
+        entries.shipped(parcel).record(order)
+        emails.to_shopper("replaced", order, asked=asked, line=line, shipment=parcel)
 
 
 def _split(line: OrderLine, units: int) -> OrderLine:
     """Split some units off into an unsaved line, with their share of the discount and tax."""
     part = copy(line)
     part.pk, part.quantity, part.refunded, part.refunded_amount = None, units, 0, 0
-    shares = taxes.split_shares(line, units)
+    shares = taxes.split_shares(line, units) | {"shipped": min(units, line.shipped)}
     for name, share in shares.items():
         setattr(part, name, share)
     kept = {name: getattr(line, name) - share for name, share in shares.items()}
@@ -150,4 +185,5 @@ def decline(asked: ReturnRequest, *, reason: str) -> None:
         if asked.restocked:
             holding.move(order, [(asked.line.variant_id, -asked.quantity)], stock.Reason.RETURNED)
         status.write(asked, status=Status.DECLINED, restocked=False)
+        _record(order, asked, "Declined", reason)
         emails.to_shopper("declined", order, asked=asked, reason=reason)

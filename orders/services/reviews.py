@@ -4,12 +4,11 @@ from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog import changes
-from catalog.models import Review
+from catalog.models import Product, Review
 from catalog.services import reviews
 from catalog.shelf import Piece
 from orders.models import Order, OrderLine, RefundLine
@@ -20,8 +19,7 @@ UNBOUGHT = (Order.Status.PENDING, Order.Status.CANCELLED)
 
 def _bought(user_id: int) -> QuerySet[OrderLine]:
     """Return the lines that a member paid for, less those refunded before they were sent."""
-    sent_at = Coalesce("line__order__shipped_at", "line__order__delivered_at")
-    sent_back = RefundLine.objects.filter(line=OuterRef("pk"), refund__made_at__gte=sent_at)
+    sent_back = RefundLine.objects.filter(line=OuterRef("pk"), shipped=True)
     lines = OrderLine.objects.filter(order__user=user_id).exclude(order__status__in=UNBOUGHT)
     return lines.filter(Q(refunded__lt=F("quantity")) | Exists(sent_back))
 
@@ -86,6 +84,15 @@ def write_review(
         fields = text | {"signature": signature, "written_at": timezone.now()}
         Review.objects.update_or_create(product_id=piece.id, author=user, defaults=fields)
         reviews.recount(piece.id)
+
+
+def lock_written(order: Order, lines: QuerySet[OrderLine]) -> None:
+    """Take the locks that `withdraw_unbought` would need for these lines of an order."""
+    if order.user_id:
+        _lock_author(order.user_id)
+        written = Review.objects.filter(author=order.user_id, product__in=lines.values("product"))
+        products = Product.objects.filter(pk__in=written.values("product")).order_by("pk")
+        list(products.select_for_update(no_key=True).values("pk"))
 
 
 def withdraw_unbought(order: Order) -> None:

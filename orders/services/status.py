@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog import changes
 from orders.models import Order
-from orders.services import summaries
+from orders.services import entries, summaries
 from webmcp.errors import Refusal
 
 Status = Order.Status
@@ -25,11 +26,19 @@ NEXT = {
 def locked(order: Order) -> Iterator[Order]:
     """Open a transaction and yield the order, read afresh. Its lock covers its related rows.
 
+    It also covers the order's additions, since each of those takes it before its own.
     Locks are taken in this order: order, bag, products, variants by id, coupon, gift cards by id,
     change log.
     """
     with changes.changing():
+        if order.adds_to_id:
+            Order.objects.select_for_update().only("pk").get(pk=order.adds_to_id)
         yield Order.objects.select_for_update().get(pk=order.pk)
+
+
+def with_additions(order: Order) -> list[Order]:
+    """Return the order, and then what was added to it once it was paid, in whatever state."""
+    return [order, *order.additions.order_by("pk")] if order.additions_made else [order]
 
 
 def write(row: Any, **fields: Any) -> None:
@@ -54,9 +63,14 @@ def advance(order: Order, status: str, **fields: Any) -> None:
         # The sales of its products change, even when no stock moves. 0 stands for a deleted one.
         changes.touch(pk or 0 for pk in order.lines.values_list("product_id", flat=True))
     write(order, status=status, **fields)
+    if status == Status.CANCELLED:
+        entries.cancelled(order, timezone.now()).record(order)
+    elif status == Status.DELIVERED:
+        entries.delivered(order).record(order)
 
 
 def cancellable(order: Order) -> bool:
+    """Tell whether an order can be cancelled or, if it is partly shipped, the rest of it."""
     return may_become(order, Status.CANCELLED)
 
 

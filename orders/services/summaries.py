@@ -81,6 +81,8 @@ def _status_name(order: Order) -> str:
         Status.DELIVERED: pgettext("an order", "Delivered"),
         Status.CANCELLED: pgettext("an order", "Cancelled"),
     }
+    if order.partly_shipped:
+        return pgettext("an order", "Partly shipped")
     if order.collected:
         names[Status.PROCESSING] = pgettext("an order", "To collect")
         names[Status.DELIVERED] = pgettext("an order", "Collected")

@@ -92,9 +92,12 @@ def record_refund(refund: Refund, parts: Iterable[RefundLine] = ()) -> None:
     postage = {cell: amount for cell, amount in left.items() if cell[1]}
     shares = money.spread(min(refund.shipping, sum(postage.values())), list(postage.values()))
     wanted = Counter(dict(zip(postage, shares, strict=True)))
+    by_line: Counter[OrderLine] = Counter()
     for part in parts:
-        before = _reached(refund.order, part.line, part.line.refunded_amount - part.amount)
-        wanted += _reached(refund.order, part.line, part.line.refunded_amount) - before
+        by_line[part.line] += part.amount
+    for line, amount in by_line.items():
+        before = _reached(refund.order, line, line.refunded_amount - amount)
+        wanted += _reached(refund.order, line, line.refunded_amount) - before
     if refund.order.gift_cards_sold and not (parts or refund.shipping):
         wanted = _goods_first(refund, left)
     amounts = iter(_fit(refund.amount, [wanted[cell] for cell in left], list(left.values())))

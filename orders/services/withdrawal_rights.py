@@ -42,7 +42,7 @@ def applies(order: Order) -> bool:
 
 
 def last_day(order: Order) -> date | None:
-    """Return the last day to withdraw, or None while the order is not known to have arrived."""
+    """Return the last day to withdraw, or None until the last parcel is known to have arrived."""
     if not order.delivered_at:
         return None
     day = timezone.localdate(order.delivered_at) + PERIOD
@@ -52,7 +52,9 @@ def last_day(order: Order) -> date | None:
 def _in_time(order: Order) -> bool:
     if last := last_day(order):
         return timezone.localdate() <= last + GRACE
-    return not order.shipped_at or timezone.now() <= order.shipped_at + MAX_TRANSIT + PERIOD
+    if order.partly_shipped or not order.shipped_at:
+        return True
+    return timezone.now() <= order.shipped_at + MAX_TRANSIT + PERIOD
 
 
 def is_open(order: Order) -> bool:
@@ -88,6 +90,8 @@ class Part(NamedTuple):
     open: int
     quantity: int
     amount: int
+    #: Of the quantity, the units that she has and must send back. Those in the shop go first.
+    shipped: int = 0
 
     @property
     def title(self) -> str:
@@ -118,7 +122,13 @@ class Draft:
 
     @property
     def shipped(self) -> bool:
-        return self.order.status in (Status.SHIPPED, Status.DELIVERED)
+        """Whether any of the pieces must come back."""
+        return self.order.status in Order.SENT or any(part.shipped for part in self.parts)
+
+    @property
+    def unsent(self) -> bool:
+        """Whether any of the pieces are still in the shop."""
+        return any(part.quantity > part.shipped for part in self.parts)
 
     @property
     def units(self) -> dict[int, int]:
@@ -193,7 +203,7 @@ class Draft:
         return not self.parts or any(not part.line.gift_card for part in self.parts)
 
     def _notes_on_goods(self) -> list[str]:
-        if self.order.status == Status.PROCESSING:
+        if not self.shipped:
             return [_("These pieces will not be sent. We refund you the way you paid.")]
         notes = [
             _(
@@ -201,6 +211,10 @@ class Draft:
                 "14 days, but may wait for the pieces or for proof that you have sent them."
             )
         ]
+        if in_shop := [p for p in self.parts if p.quantity > p.shipped and p.line.to_send]:
+            note = _("We will not send these, and refund them now: %(pieces)s.")
+            pieces = "; ".join(f"{p.quantity - p.shipped} × {p.line.title}" for p in in_shop)
+            notes.insert(0, note % {"pieces": pieces})
         if get_shop().pays_return_postage:
             notes.append(_("We bear the cost of returning the goods."))
         else:
@@ -215,8 +229,13 @@ class Draft:
 def _withdrawn(line: OrderLine) -> int:
     """Return how many of a line's units are withdrawn from, and not yet refunded."""
     coming = (r for r in line.returns.all() if r.withdrawal_id and r.status in ReturnRequest.OPEN)
+    return min(sum(r.quantity for r in coming) + _deferred(line), line.left)
+
+
+def _deferred(line: OrderLine) -> int:
+    """Return how many of those are still in the shop."""
     waiting = (part for part in line.withdrawn.all() if part.withdrawal.deferred)
-    return min(sum(r.quantity for r in coming) + sum(w.quantity for w in waiting), line.left)
+    return sum(part.quantity - part.shipped for part in waiting)
 
 
 def _part(order: Order, line: OrderLine, units: Mapping[int, int] | None) -> Part:
@@ -229,13 +248,15 @@ def _part(order: Order, line: OrderLine, units: Mapping[int, int] | None) -> Par
         raise Refusal("INVALID_INPUT", message, field="quantity")
     if not quantity:
         return Part(line, free, 0, 0)
+    in_shop = max(line.left - line.handed_over - _deferred(line), 0)
+    shipped = max(quantity - in_shop, 0)
     if line.gift_card and order.status != Status.PENDING:
         unspent = selling.refundable(line, quantity, skip=before)
-        return Part(line, free, quantity, sum(unspent.values()))
+        return Part(line, free, quantity, sum(unspent.values()), shipped)
     # Earlier withdrawals are refunded first, and the last unit takes the odd cents.
     owed = taxes.paid_for_line(order, line) - line.refunded_amount
     owed -= refunds.worth(order, line, before)
-    return Part(line, free, quantity, owed * quantity // free)
+    return Part(line, free, quantity, owed * quantity // free, shipped)
 
 
 def draft(order: Order, units: Mapping[int, int] | None = None, *, in_time: bool = False) -> Draft:

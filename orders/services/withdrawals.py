@@ -9,7 +9,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from orders.models import Order, Refund, ReturnRequest, Withdrawal, WithdrawnLine
-from orders.services import cancelling, emails, reducing, refunds, returns, status, summaries
+from orders.services import (
+    cancelling,
+    emails,
+    entries,
+    holding,
+    reducing,
+    refunds,
+    returns,
+    status,
+    summaries,
+)
 from orders.services.withdrawal_rights import Draft, Part, draft
 from webmcp.errors import Refusal
 
@@ -39,6 +49,7 @@ def withdraw(
     with status.locked(order) as order:
         if key and (known := order.withdrawals.filter(key=key).first()):
             return known
+        holding.lock(order)
         planned = check(order, units, in_time=bool(received))
         reduces = planned.new_total is not None
         made = order.withdrawals.create(
@@ -48,13 +59,20 @@ def withdraw(
             whole=planned.whole,
             amount=planned.amount,
             shipping=planned.shipping,
-            deferred=not (planned.shipped or reduces),
+            deferred=planned.unsent and not reduces,
             late=planned.late,
         )
         WithdrawnLine.objects.bulk_create(
-            WithdrawnLine(withdrawal=made, line=p.line, **p.line.titles, quantity=p.quantity)
+            WithdrawnLine(
+                withdrawal=made,
+                line=p.line,
+                **p.line.titles,
+                quantity=p.quantity,
+                shipped=p.shipped,
+            )
             for p in planned.parts
         )
+        entries.withdrew(made).record(order)
         emails.to_shopper("withdrawn", order, withdrawal=made, draft=planned)
         emails.to_owner("new_withdrawal", order, withdrawal=made, draft=planned)
         if planned.shipped:
@@ -62,11 +80,11 @@ def withdraw(
                 _expect_back(made, part)
             if not summaries.refunds_stopped(order):
                 _settle_gift_cards(made)
-        elif reduces:
+        if reduces:
             reducing.take_off(order, planned.units)
         elif planned.unpaid and planned.whole:
             cancelling.cancel(order, reason=CANCEL_REASON, notify=False)
-        elif not (planned.unpaid or summaries.refunds_stopped(order)):
+        elif made.deferred and not (planned.unpaid or summaries.refunds_stopped(order)):
             refunds.settle_deferred(order)
     return made
 
@@ -82,11 +100,11 @@ def _settle_gift_cards(made: Withdrawal) -> None:
 def _expect_back(made: Withdrawal, part: Part) -> None:
     """Open a return for the units. Those that are in an ordinary return already move over."""
     line = part.line
-    fresh = min(part.quantity, refunds.free_units(line))
+    fresh = min(part.shipped, refunds.free_units(line) - line.to_send)
     ordinary = [r for r in line.returns.all() if r.status in r.OPEN and not r.withdrawal_id]
     if fresh:
         made.returns.create(line=line, **line.titles, size=line.size, quantity=fresh)
-    wanted = part.quantity - fresh
+    wanted = part.shipped - fresh
     for asked in ordinary:
         if not (moved := min(wanted, asked.quantity)):
             break

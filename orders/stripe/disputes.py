@@ -8,7 +8,7 @@ from orders.documents import recording
 from orders.giftcards import credit, selling
 from orders.models import Dispute, Order, Payment, Refund
 from orders.payments import gateway
-from orders.services import emails, payouts, refunds, status, taxes
+from orders.services import emails, entries, holding, payouts, refunds, status, taxes, timeline
 from shop import money
 
 Status = Dispute.Status
@@ -34,7 +34,8 @@ def follow(payment: Payment, data: gateway.Object, *, stated: int | None = None)
     """Act on a dispute's state at the Unix time `stated`, or now. It may be heard late or twice."""
     state = _read(data, payment.order.currency)
     state["stated_at"] = _time(stated) or timezone.now().replace(microsecond=0)
-    with status.locked(payment.order) as order:
+    with timeline.acting(timeline.STRIPE), status.locked(payment.order) as order:
+        holding.lock(order)
         before = payment.disputes.filter(reference=data["id"]).first()
         if before and _position(state["status"], state["stated_at"]) < _position(
             before.status, before.stated_at
@@ -43,6 +44,8 @@ def follow(payment: Payment, data: gateway.Object, *, stated: int | None = None)
         dispute, _ = payment.disputes.update_or_create(
             reference=data["id"], order=order, defaults=state
         )
+        if before is None or before.status != dispute.status:
+            entries.disputed(dispute).record(order)
         if before is None or _mailed_status(before) != _mailed_status(dispute):
             emails.to_owner("disputed", order, dispute=dispute)
         _settle(order, payment)
@@ -105,6 +108,7 @@ def _book_loss(order: Order, dispute: Dispute) -> None:
         loss = payment.refunds.create(order=order, amount=part, reason=LOSS, **paid)
         taxes.record_refund(loss)
         recording.credit(loss)
+        entries.refunded(loss).record(order)
     status.write(dispute, booked=dispute.amount - left + part)
     refunds.follow_payment(order, payment)
 

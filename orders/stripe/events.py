@@ -7,10 +7,11 @@ from django.core.exceptions import ValidationError
 
 from orders.models import Method, Order, Payment, Refund
 from orders.payments import gateway
-from orders.services import payouts, refunds
+from orders.services import payouts, refunds, timeline
 from orders.stripe import disputes, sessions
 
 
+@timeline.acting(timeline.STRIPE)
 def handle(event: gateway.Object) -> None:
     """Act on a snapshot or a thin event. If this raises, Stripe must send the event again."""
     kind = event["type"].removeprefix("v1.")

@@ -6,7 +6,7 @@ from django.utils import timezone
 from cart.tools import automatic_discounts
 from catalog.services.labels import label_of
 from orders.models import Address, Order, OrderLine, Withdrawal
-from orders.services import delivery, status, summaries, withdrawal_rights
+from orders.services import delivery, shipments, status, summaries, withdrawal_rights
 from shop import mail, money
 from webmcp.budget import Paged
 from webmcp.errors import Result
@@ -121,10 +121,19 @@ def _documents(order: Order) -> Result:
     return {"documents": shown} | more if found else {}
 
 
+def _parcels(order: Order) -> Result:
+    parcels = shipments.of(order)
+    told = (
+        {"tracking": parcels[-1].tracking, "trackingUrl": parcels[-1].tracking_link}
+        if parcels
+        else {}
+    )
+    return {name: value for name, value in told.items() if value}
+
+
 def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Result:
     lines = [_line(line, order.currency) for line in order.lines.prefetch_related("returns")]
     refunded = order.refunds.aggregate(sum=Sum("amount"))["sum"]
-    tracking = " ".join(filter(None, [order.carrier, order.tracking_number]))
     return brief(order) | {
         "lines": Paged.of(lines, offset=offset, limit=limit),
         **{name: money.plain(getattr(order, name), order.currency) for name in Order.AMOUNTS},
@@ -137,8 +146,7 @@ def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Resul
         **how_to_pay(order),
         **_documents(order),
         **_withdrawing(order),
-        **({"tracking": tracking} if tracking else {}),
-        **({"trackingUrl": link} if (link := order.tracking_link) else {}),
+        **_parcels(order),
         **({"refunded": money.plain(refunded, order.currency)} if refunded else {}),
     }
 

@@ -29,8 +29,10 @@ from orders.services import (
     overview,
     payment_links,
     returns,
+    shipments,
     status,
     summaries,
+    timeline,
     withdrawal_rights,
 )
 from shop.actors import actor_of, remember_guest_order
@@ -56,7 +58,8 @@ def with_own_order(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
             if request.user.is_authenticated:
                 raise
             return redirect_to_login(request.path)
-        return view(request, order, **more)
+        with timeline.acting(actor_of(request)):
+            return view(request, order, **more)
 
     return guarded
 
@@ -95,9 +98,10 @@ def _detail(request: HttpRequest, order: Order) -> HttpResponse:
         "may_rebill": billing.shopper_may_change(order, documents),
         "billing": billing.of_order(order),
         "instructions": payments.instructions(order),
-        "return_by": returns.deadline(order)
-        if any(r.free and r.line.to_send for r in rows)
-        else None,
+        "parcels": (parcels := shipments.of(order)),
+        "in_parts": len(parcels) > 1 or order.partly_shipped,
+        "may_return": (may_return := any(r.returnable for r in rows) and returns.is_open(order)),
+        "return_by": returns.deadline(order) if may_return else None,
         "withdrawals": order.withdrawals.prefetch_related("lines", "returns"),
         "may_withdraw": withdrawal_rights.may_withdraw(order),
         "withdraw_by": withdrawal_rights.last_day(order),
@@ -121,7 +125,10 @@ def telling(request: HttpRequest, success: str) -> Iterator[None]:
 @require_POST
 @with_own_order
 def cancel(request: HttpRequest, order: Order) -> HttpResponse:
-    with telling(request, _("Order %(order)s is cancelled.") % {"order": order}):
+    done = _("Order %(order)s is cancelled.")
+    if order.partly_shipped:
+        done = _("The rest of order %(order)s is cancelled.")
+    with telling(request, done % {"order": order}):
         reason = cleaned(ReasonForm(request.POST))["reason"]
         with status.locked(order) as order:
             if order.status != Order.Status.CANCELLED:  # or the form was sent twice

@@ -42,6 +42,7 @@ def test_an_order_is_mailed_in_her_look_with_pictures_and_then_its_tracking_link
     known = "https://www.laposte.fr/outils/suivre-vos-envois?code=6A1234"
     for typed in ("", "https://parcels.example.com/1"):
         owner.post(work, parcel | {"trackingUrl": typed})
+        parcel |= {"step": "track", "row": Order.objects.get().shipments.get().pk}
         link, email = typed or known, last_to(untidy.MEMBER)
         assert link in email.body and f'href="{link}"' in email.alternatives[0][0]
         assert re.search(r"Tracking number:\s+<a [^>]*>6A 1234</a>", email.alternatives[0][0])

@@ -20,6 +20,7 @@ from orders.models import (
     RefundLine,
     RefundTax,
     ReturnRequest,
+    ShipmentLine,
     Withdrawal,
     WithdrawnLine,
 )
@@ -35,7 +36,14 @@ def act(staff, action, *orders):
 
 
 def test_every_model_has_pages_whose_queries_do_not_grow(agent, staff):
-    shown_by_others = {RefundLine, RefundTax, BillingAddress, DocumentFile, WithdrawnLine}
+    shown_by_others = {
+        RefundLine,
+        RefundTax,
+        BillingAddress,
+        DocumentFile,
+        WithdrawnLine,
+        ShipmentLine,
+    }
     models = set(apps.get_app_config("orders").get_models()) - shown_by_others
     assert all(map(admin.site.is_registered, models))
 
@@ -281,7 +289,7 @@ def test_an_older_tab_undoes_nothing(agent, staff):
         work(staff, order, step, **newer)
         assert "has changed since" in work(staff, order, step, **older, **old)
     order.refresh_from_db()
-    assert (order.street, order.lines.get().size, order.tracking_number) == (
+    assert (order.street, order.lines.get().size, order.shipments.get().tracking_number) == (
         "3 Example Lane",
         "L",
         "T1",

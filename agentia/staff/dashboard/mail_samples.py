@@ -21,9 +21,18 @@ from cart.models import StockAlert
 from catalog.search.finding import find
 from catalog.search.query import Query
 from orders.giftcards import issuing
-from orders.models import Document, GiftCard, Method, Order, OrderLine, Refund, ReturnRequest
+from orders.models import (
+    Document,
+    GiftCard,
+    Method,
+    Order,
+    OrderLine,
+    Refund,
+    ReturnRequest,
+    Shipment,
+)
 from orders.models.documents import Kind
-from orders.services import confirming, emails
+from orders.services import confirming, emails, shipments
 from shop import languages, mail
 from shop.current import get_shop
 
@@ -58,15 +67,18 @@ class Sample:
             tax_included=shop.prices_include_tax,
             payment_method=Method.STRIPE,
             pay_by=self.now + timedelta(days=1),
-            carrier="DHL",
-            tracking_number="0000000000",
         )
-        self.asked = ReturnRequest(line=self.line, quantity=1, tracking_number="0000000000")
+        self.asked = ReturnRequest(line=self.line, quantity=1)
+        self.parcel = Shipment(carrier="DHL", tracking_number="0000000000")
         self.refund = Refund(order=self.order, amount=self.line.amount)
         self.user = User(pk=0, email=ADDRESS, name=NAME, language=self.language)
 
     def about_order(self, name: str, **context: Any) -> None:
         emails.to_shopper(name, self.order, **context)
+
+    def shipped(self) -> None:
+        parts = shipments.lines_for((line, 1) for line in self.lines)
+        self.about_order("shipped", shipment=self.parcel, parts=parts)
 
     def refunded(self) -> None:
         part = SimpleNamespace(line=self.line, quantity=1, amount=self.line.amount)
@@ -116,7 +128,7 @@ KINDS: dict[str, tuple[str, Callable[[Sample], object]]] = {
     "confirm_order": ("Confirm an order", lambda s: confirming.send_link(s.order)),
     "payment_link": ("Link to pay", lambda s: s.about_order("payment_link", lines=s.lines)),
     "paid": ("Payment received", lambda s: s.about_order("paid", lines=s.lines)),
-    "shipped": ("Order shipped", lambda s: s.about_order("shipped", lines=s.lines)),
+    "shipped": ("Order shipped", Sample.shipped),
     "ready": ("Ready to collect", lambda s: s.about_order("ready", lines=s.lines)),
     "changed": ("Order changed", lambda s: s.about_order("changed", line=s.line, before="Sample")),
     "cancelled": ("Order cancelled", lambda s: s.about_order("cancelled", refund=s.refund)),
@@ -126,7 +138,10 @@ KINDS: dict[str, tuple[str, Callable[[Sample], object]]] = {
         "Return declined",
         lambda s: s.about_order("declined", asked=s.asked, reason=NOTE),
     ),
-    "replaced": ("Replacement", lambda s: s.about_order("replaced", asked=s.asked, line=s.line)),
+    "replaced": (
+        "Replacement",
+        lambda s: s.about_order("replaced", asked=s.asked, line=s.line, shipment=s.parcel),
+    ),
     "refunded": ("Refund", Sample.refunded),
     "withdrawn": ("Withdrawal received", Sample.withdrawn),
     "gift_card": ("Gift card", lambda s: s.gift_card("SAMPLE-0000-0000-0000")),
