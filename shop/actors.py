@@ -79,11 +79,13 @@ def bind(
     scopes: Iterable[str] = (),
     platform: str = "",
     country: str = "",
+    **approval: Any,
 ) -> remote.Remote:
     """Make a request a remote agent's, whatever cookies came with it, in a country's market.
 
     With `user` it acts for that account, by the token that `grant` names. Otherwise it acts for
     the guest of a checked `handle`, or for a new guest, whose handle the returned value holds.
+    `approval` may set the `approval_route` and `approval_seconds` of its links.
     """
     is_new = not (user or handle)
     handle = remote.new_handle() if is_new else handle
@@ -97,6 +99,8 @@ def bind(
         platform=platform,
         handle=handle,
         is_new=is_new,
+        country=country,
+        **approval,
     )
     remote.bind(request, caller, user)
     request.chosen_country = ""  # type: ignore[attr-defined]

@@ -13,6 +13,7 @@ DEFAULTS: dict[str, Any] = {
     "MAX_DEPTH": 6,
     "CONSENT_SECONDS": 300,
     "REPLAY_SECONDS": 120,  # how long a repeated call gets the outcome of the first
+    "OUTCOME_SECONDS": 24 * 3600,  # the same for a remote call, whose person answers by a link
     "AUDIT_DAYS": 90,
     "ORIGIN_TRIAL_TOKEN": "",
     "OUTCOME_TOOL": "",  # the site's tool that reports `consent.late_outcome`, if it has one
@@ -22,7 +23,7 @@ DEFAULTS: dict[str, Any] = {
     # Top-level packages whose tools have a page budget of their own, on top of the site's.
     "EXTRA_PACKAGES": (),
     # Dotted paths to functions of the request:
-    "STATE": "",  # a string that changes when earlier consents no longer apply
+    "STATE": "",  # a string that changes when a browser's earlier consents no longer apply
     "REVISION": "",  # a value that changes when the live choices of public tools may have
     "HIDE": "",  # a function of a text argument, which takes out what no call may be given
     "AROUND": "",  # a function of the tool, which gives a context manager for each call of it

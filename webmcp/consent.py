@@ -20,6 +20,7 @@ from webmcp.errors import failure
 from webmcp.models import Consent
 from webmcp.page import current_caller, page_of
 from webmcp.registry import Tool
+from webmcp.remote import remote_of
 from webmcp.visitor import visitor_id
 
 Row = tuple[str, str]
@@ -51,22 +52,26 @@ def digest(*parts: Any) -> str:
 
 
 def state_of(request: HttpRequest, item: Tool) -> str:
-    return digest(conf.hook("STATE", request), item.state and item.state(request))
+    # A link outlives much that its agent does meanwhile, so only its own tool's state counts.
+    shared = None if remote_of(request) else conf.hook("STATE", request)
+    return digest(shared, item.state and item.state(request))
 
 
 def shown(request: HttpRequest, item: Tool, summary: Summary) -> str:
     return digest(asdict(summary), state_of(request, item))
 
 
-def _owner(request: HttpRequest) -> str:
+def owner_of(request: HttpRequest) -> str:
     return f"{visitor_id(request)}:{request.user.pk or ''}"
 
 
 def _own(request: HttpRequest) -> QuerySet[Consent]:
-    return Consent.objects.filter(owner=_owner(request))
+    return Consent.objects.filter(owner=owner_of(request))
 
 
 def expired(consent: Consent) -> bool:
+    if consent.expires_at:
+        return timezone.now() >= consent.expires_at
     return timezone.now() - consent.asked_at > timedelta(seconds=conf.option("CONSENT_SECONDS"))
 
 
@@ -75,7 +80,7 @@ def ask(
 ) -> dict[str, str]:
     """Store the call, or find it stored, and give the shim its dialog."""
     consent, created = Consent.objects.get_or_create(
-        owner=_owner(request),
+        owner=owner_of(request),
         call=digest(item.name, arguments),
         shown=shown(request, item, summary),
         status=Consent.Status.PENDING,
@@ -160,6 +165,7 @@ def late_outcome(request: HttpRequest) -> dict[str, Any] | None:
 
 
 def prune() -> int:
-    """Delete consents soon after they stop being useful, since they hold addresses."""
+    """Delete dialogs' consents soon after they stop being useful, since they hold addresses."""
     kept = conf.option("CONSENT_SECONDS") * 2 + conf.option("REPLAY_SECONDS")
-    return Consent.objects.filter(asked_at__lt=timezone.now() - timedelta(seconds=kept)).delete()[0]
+    old = Consent.objects.filter(asked_at__lt=timezone.now() - timedelta(seconds=kept))
+    return old.filter(expires_at=None).delete()[0]

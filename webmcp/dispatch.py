@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from difflib import get_close_matches
 from typing import Any
 from uuid import UUID
@@ -13,7 +13,7 @@ from django.db import DatabaseError, transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from webmcp import audit, binding, budget, consent, limits, page
+from webmcp import audit, binding, budget, consent, handover, limits, page, proof
 from webmcp.conf import hook, option
 from webmcp.errors import Refusal, Result, by_field, failure, failure_from
 from webmcp.forms import wire_name
@@ -46,7 +46,7 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
     accepted: dict[str, Any] = {}
 
     def attempt() -> Result:
-        _check_rate(request)
+        check_rate(request)
         item = _find(name)
         if isinstance(arguments, Refusal):
             raise arguments
@@ -55,17 +55,19 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
         if not item.needs_consent(caller):
             return _run(request, item, _admit(request, item, accepted), call)
         # Before availability: a retry of an order comes when the bag is already empty.
-        if stored := consent.replay(request, item, accepted):
-            return _restore(stored, call)
+        if stored := _replay(request, item, accepted, call):
+            return stored
         try:
             cleaned = _admit(request, item, accepted)
             summary = _summarise(request, item, cleaned)
         except ValidationError:  # the click may have landed since the look above
-            if stored := consent.replay(request, item, accepted):
-                return _restore(stored, call)
+            if stored := _replay(request, item, accepted, call):
+                return stored
             raise
         if summary is None:
             return _run(request, item, cleaned, call)
+        if call.remote:
+            return _hand_over(request, item, accepted, summary, call)
         call.effects["confirm"] = consent.ask(request, item, accepted, summary, again=False)
         reporter = option("OUTCOME_TOOL")  # a tool that has done its work may be gone from the page
         then = f"call {reporter} for the outcome" if reporter else "repeat this call"
@@ -75,6 +77,23 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
         reply = _reply(attempt, name, accepted, call, with_notices=caller == "form")
     _audit(request, name, caller, accepted, reply, started)
     return reply
+
+
+def _hand_over(
+    request: HttpRequest,
+    item: Tool,
+    arguments: dict[str, Any],
+    summary: consent.Summary,
+    call: page.Call,
+) -> Result:
+    """Give a remote agent the link to hand over. A new link's question is the effect `asks`."""
+    handed, is_new = handover.ask(request, item, arguments, summary, again=False)
+    if is_new:
+        if stored := handover.replay(request, item, arguments):  # she has only just answered
+            handover.withdraw(pk=handed.pk)
+            return stored
+        call.effects["asks"] = str(summary.title)
+    return handover.waiting(handed)
 
 
 def answer(request: HttpRequest, consent_id: UUID, *, agreed: bool, heard: bool = True) -> Reply:
@@ -94,6 +113,46 @@ def answer(request: HttpRequest, consent_id: UUID, *, agreed: bool, heard: bool 
         return {"result": failure("EXECUTION_ERROR", BROKEN)}
     assert reply is not None
     _audit(request, asked.tool, "person", asked.arguments, reply, started)
+    return reply
+
+
+def shown_by_link(request: HttpRequest, handed: Consent) -> tuple[consent.Summary, str]:
+    """Return what a link's page shows and the digest of that, in the language in use if it can."""
+    if not handover.is_in_language(handed) and (item := tools.get(handed.tool)):
+        own = handover.as_caller(request, handed)
+        with (
+            suppress(ValidationError),
+            page.calling(handed.caller, remote_of(own)),
+            hook("AROUND", item) or nullcontext(),
+        ):
+            if summary := _summarise(own, item, _admit(own, item, handed.arguments)):
+                return summary, consent.shown(own, item, summary)
+    return handover.summary_of(handed), handed.shown
+
+
+def answer_link(request: HttpRequest, handed: Consent, *, agreed: bool, shown: str = "") -> Reply:
+    """Act on the person's answer to a remote call, which runs as the agent that asked.
+
+    `shown` is the digest that her page had from `shown_by_link`. If the terms have changed, the
+    reply's `again` is the path of a new link. Call this outside any transaction.
+    """
+    if not handover.may_answer(request, handed):
+        raise PermissionDenied
+    if agreed and handover.is_open(handed):
+        proof.require(request, lambda: shown_by_link(request, handed)[0])
+    started, own = time.perf_counter(), handover.as_caller(request, handed)
+    try:
+        with transaction.atomic():
+            if handed.tool not in tools or not handover.claim(request, handed):
+                gone = {"result": failure_from(_gone(), {}), "notices": _notices(_gone())}
+                return handed.reply or gone
+            if shown and not handover.is_in_language(handed):
+                handed.shown = shown
+            reply = _settle(own, handed, agreed, heard=False)
+    except DatabaseError:
+        logger.exception("Could not settle a consent")
+        return {"result": failure("EXECUTION_ERROR", BROKEN)}
+    _audit(own, handed.tool, "person", handed.arguments, reply, started)
     return reply
 
 
@@ -123,12 +182,15 @@ def _settle(request: HttpRequest, asked: Consent, agreed: bool, heard: bool) -> 
             if summary is None or consent.shown(request, item, summary) == asked.shown:
                 call.confirmed = summary
                 return _run(request, item, cleaned, call)
-            call.effects["confirm"] = consent.ask(
-                request, item, asked.arguments, summary, again=True
-            )
+            asking = request, item, asked.arguments, summary
+            if call.remote:
+                call.effects["again"] = handover.path_of(handover.ask(*asking, again=True)[0])
+            else:
+                call.effects["confirm"] = consent.ask(*asking, again=True)
             return failure("CONFIRMATION_STALE", STALE)
 
-    with page.calling(asked.caller) as call, page.opened(page.Page(request, asked.page)):
+    calling = page.calling(asked.caller, remote_of(request))
+    with calling as call, page.opened(page.Page(request, asked.page)):
         reply = _reply(attempt, item.name, asked.arguments, call, with_notices=True)
     error = reply["result"].get("error")
     ask_afresh = error in ("CONFIRMATION_STALE", "EXECUTION_ERROR") or (heard and not agreed)
@@ -139,7 +201,8 @@ def _settle(request: HttpRequest, asked: Consent, agreed: bool, heard: bool) -> 
     return reply
 
 
-def _check_rate(request: HttpRequest) -> None:
+def check_rate(request: HttpRequest) -> None:
+    """Count one call against its caller's limit, and refuse it if that is reached."""
     limit = limits.Limit("tools", each=option("RATE"), crowd=option("CROWD"), seconds=60)
     if limit.exceeded(limits.client_of(request)):
         raise Refusal("RATE_LIMITED", _("Too many calls. Wait a minute, then try again."))
@@ -171,7 +234,14 @@ def _run(request: HttpRequest, item: Tool, cleaned: dict[str, Any], call: page.C
     return result
 
 
-def _restore(stored: Reply, call: page.Call) -> Result:
+def _replay(
+    request: HttpRequest, item: Tool, arguments: dict[str, Any], call: page.Call
+) -> Result | None:
+    """Return the stored outcome of a repeated call. A page gets its effects again too."""
+    if call.remote:
+        return handover.replay(request, item, arguments)
+    if not (stored := consent.replay(request, item, arguments)):
+        return None
     call.effects |= {key: value for key, value in stored.items() if key != "result"}
     return stored["result"]
 

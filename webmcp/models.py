@@ -1,6 +1,7 @@
 import uuid
 from typing import Any, NoReturn
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 
@@ -82,6 +83,14 @@ class Consent(models.Model):
     )
     asked_at = models.DateTimeField(default=timezone.now, db_index=True)
     answered_at = models.DateTimeField(null=True, blank=True)
+    # The rest is for a remote call, which the person answers by a link.
+    expires_at = models.DateTimeField(null=True, blank=True)
+    account = models.CharField(max_length=40, blank=True, db_index=True)
+    grant = models.CharField(max_length=64, blank=True)
+    handover = models.JSONField(
+        default=dict, encoder=DjangoJSONEncoder, help_text="Who asked, and what the page shows."
+    )
+    answered_by = models.CharField(max_length=32, blank=True, help_text="That browser's visitor.")
 
     class Meta:
         constraints = [

@@ -46,6 +46,7 @@ def staff_with(permission: str) -> Gate:
             )
         return signed_in(request)
 
+    gate.is_for_staff = True  # type: ignore[attr-defined]
     return gate
 
 
@@ -72,6 +73,9 @@ class Tool:
     consent_from: Callable[[str], bool] = lambda caller: True
     #: A string that changes when a repeat of a confirmed call should count as a new call.
     state: Callable[[HttpRequest], str] | None = None
+    #: Takes the request and a confirmed call's result, and gives the keys of it that may have
+    #: changed since. A remote agent may repeat its call hours later.
+    restate: Callable[[HttpRequest, Result], Result] | None = None
     #: The part of the page that a success makes stale.
     refreshes: str = ""
     #: Result keys to leave out, in this order, when a result is over budget.
@@ -86,11 +90,17 @@ class Tool:
     destructive: bool = True
     #: For a tool that writes: whether the same call again changes nothing more.
     idempotent: bool = False
+    #: Whether it reaches beyond the site and the caller's account, as mail to any address does.
+    open_world: bool = False
 
     @property
     def is_extra(self) -> bool:
         """Whether the tool comes on top of the site's own, and counts against another budget."""
         return self.run.__module__.partition(".")[0] in option("EXTRA_PACKAGES")
+
+    @property
+    def is_for_staff(self) -> bool:
+        return self.private or getattr(self.available, "is_for_staff", False)
 
     def needs_consent(self, caller: str) -> bool:
         return self.consent is not None and self.consent_from(caller)

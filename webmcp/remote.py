@@ -30,6 +30,12 @@ class Remote:
     scopes: frozenset[str] = frozenset()
     #: Names the agent's platform, if that is proven. Its callers get limits of their own.
     platform: str = ""
+    #: The two-letter code of the country that the caller shops for, if it has named one.
+    country: str = ""
+    #: The name of the route where the person answers this caller's consents, by a link's key.
+    approval_route: str = "approval"
+    #: How long such a link lasts.
+    approval_seconds: int = 1800
     #: The guest's secret, from which `visitor` comes unless a token acts for an account.
     handle: str = field(default="", repr=False)
     #: Whether the caller brought no handle and no account, so that nothing is hers yet.

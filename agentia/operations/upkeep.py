@@ -7,12 +7,13 @@ from django_tasks_db.models import DBTaskResult
 
 from agentia.operations.models import Round
 from shop import changelog
-from webmcp import audit, consent
+from webmcp import audit, consent, handover
 
 
 def run() -> None:
     audit.prune()
     consent.prune()
+    handover.prune()
     changelog.prune()
     now = timezone.now()
     # A task may hold a whole e-mail, so it goes soon. A failed one stays for staff to see.
