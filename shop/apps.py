@@ -10,7 +10,7 @@ class ShopConfig(AppConfig):
     def ready(self) -> None:
         from shop import changelog, folding, models
 
-        for model in (models.Shop, models.Market):
+        for model in (models.Shop, models.Market, models.WaysIn):
             changelog.on_change(model, lambda row: changelog.log_settings())
         Field.register_lookup(folding.FoldedContains)
         connection_created.connect(folding.add_sqlite_function)

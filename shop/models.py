@@ -181,6 +181,39 @@ class Market(models.Model):
         return self.name
 
 
+class WaysIn(models.Model):
+    """The one row that says which ways in are open to agents. Without it, all are."""
+
+    browser = models.BooleanField(
+        "agents in the shopper’s browser",
+        default=True,
+        help_text="Your pages offer them tools, through WebMCP.",
+    )
+    stylist = models.BooleanField(
+        "the stylist", default=True, help_text="The conversation that opens from every page."
+    )
+    mcp = models.BooleanField(
+        "assistants such as Claude and ChatGPT", default=True, help_text="They connect to /mcp."
+    )
+    ucp = models.BooleanField(
+        "shopping platforms", default=True, help_text="They find you at /.well-known/ucp."
+    )
+    feeds = models.BooleanField(
+        "product feeds", default=True, help_text="/feeds/google.xml and /feeds/openai.jsonl.gz."
+    )
+    staff = models.BooleanField(
+        "your staff’s remote agents and programs",
+        default=True,
+        help_text="They connect to /admin/mcp and /api/, with a token.",
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "ways in"
+
+    def __str__(self) -> str:
+        return "Ways in"
+
+
 class Change(models.Model):
     """One committed change to what the shop shows. Every process follows this log."""
 

@@ -14,7 +14,7 @@ from catalog.search.filters import values
 from catalog.search.finding import counts, find
 from catalog.search.query import Query
 from catalog.services.shop import policies
-from shop import languages, markets
+from shop import languages, markets, ways
 from shop.actors import actor_of
 from shop.current import get_shop
 
@@ -40,6 +40,9 @@ class Frame:
 
     def prices_include_tax(self) -> bool:
         return destinations.prices_include_tax()
+
+    def has_stylist(self) -> bool:
+        return ways.is_on("stylist")
 
     def departments(self) -> list[str]:
         """Return the departments, or none unless there is a choice between them."""

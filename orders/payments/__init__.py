@@ -23,12 +23,16 @@ def stripe_connected() -> bool:
     return bool(settings.STRIPE_SECRET_KEY and settings.STRIPE_WEBHOOK_SECRET) and not settings.DEMO
 
 
+def offered() -> list[Method]:
+    """Return the methods that checkout offers. The first is the default."""
+    found = [Method.DEMO_CARD] if settings.DEMO else []
+    found += [Method.STRIPE] if stripe_connected() else []
+    return found + [Method(code) for code, method in _manual().items() if method.active]
+
+
 def methods() -> dict[str, str]:
-    """Return each method's code and its name for people. The first is the default."""
-    offered = [Method.DEMO_CARD] if settings.DEMO else []
-    offered += [Method.STRIPE] if stripe_connected() else []
-    offered += [Method(code) for code, method in _manual().items() if method.active]
-    return {method.value: str(method.label) for method in offered}
+    """Return each offered method's code and its name for people."""
+    return {method.value: str(method.label) for method in offered()}
 
 
 def least(code: str, currency: str) -> int:

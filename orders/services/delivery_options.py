@@ -10,7 +10,7 @@ from shop import markets
 
 def for_item(item: Item) -> list[rates.Option]:
     """Return what checkout offers for this alone in the country in force, cheapest first."""
-    if list(payments.methods()) == [Method.ON_COLLECTION]:
+    if payments.offered() == [Method.ON_COLLECTION]:
         return []
     place = places.default_for(markets.current())
     return rates.options(place, goods=qualifying_price(item), grams=item.grams)

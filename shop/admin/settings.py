@@ -6,6 +6,7 @@ from django import forms
 from django.apps import apps
 from django.conf import settings
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -13,7 +14,7 @@ from shop import markets
 from shop.admin.base import ReadOnlyAdmin, ShopAdmin
 from shop.current import get_shop
 from shop.fields import MoneyField
-from shop.models import Change, Shop
+from shop.models import Change, Shop, WaysIn
 
 
 def holds_amounts() -> bool:
@@ -25,8 +26,16 @@ def holds_amounts() -> bool:
     )
 
 
+class OneRowAdmin(ShopAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
 @admin.register(Shop)
-class SettingsAdmin(ShopAdmin):
+class SettingsAdmin(OneRowAdmin):
     fieldsets = [
         (
             None,
@@ -80,12 +89,6 @@ class SettingsAdmin(ShopAdmin):
     ]
     radio_fields = {"export_prices": admin.VERTICAL}
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["currency"] if markets.defined() or holds_amounts() else []
 
@@ -107,6 +110,25 @@ class SettingsAdmin(ShopAdmin):
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect("admin:shop_shop_change", get_shop().pk)
+
+
+@admin.register(WaysIn)
+class WaysInAdmin(OneRowAdmin):
+    fieldsets = [
+        (
+            "Open to",
+            {
+                "fields": ["browser", "stylist", "mcp", "ucp", "feeds", "staff"],
+                "description": "Clear a box to close that way at once. Your pages stay open to "
+                "people, and so do the links that agents have already handed them.",
+            },
+        )
+    ]
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_view_or_change_permission(request):
+            raise PermissionDenied
+        return redirect("admin:shop_waysin_change", WaysIn.objects.get_or_create(pk=1)[0].pk)
 
 
 @admin.register(Change)
