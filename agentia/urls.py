@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("agentia.fittings.urls")),  # /fitting/
     path("", include("agentia.agents.stylist.urls")),  # /stylist/
     path("", include("agentia.agents.inspector.urls")),  # /inspector/
+    path("", include("agentia.staff.counter.urls")),  # /admin/counter/
     path("", include("agentia.staff.merchandising.urls")),  # /admin/merchandising/desk/
     path("", include("agentia.staff.lab.urls")),  # /admin/lab/studio/
     path("admin/", admin.site.urls),

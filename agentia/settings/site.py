@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "agentia.agents.idempotency",
     "agentia.agents.stylist",
     "agentia.staff.toolkit",
+    "agentia.staff.counter",
     "agentia.staff.merchandising",
     "agentia.staff.lab",
     "agentia.agents.inspector",

@@ -21,7 +21,15 @@ from orders import payments
 from orders.giftcards import wallet
 from orders.models import Method, Order
 from orders.models.orders import COUNTER, IN_PERSON
-from orders.services import addresses, checkout, delivery, fulfilment, paying, payment_links
+from orders.services import (
+    addresses,
+    checkout,
+    delivery,
+    fulfilment,
+    paying,
+    payment_links,
+    timeline,
+)
 from shop import languages, mail
 from shop.actors import Actor
 from webmcp import consent
@@ -70,9 +78,20 @@ def is_collected(details: Details) -> bool:
     return details["channel"] == COUNTER or delivery.is_collected(details)
 
 
+def _with_saved_address(details: Details) -> Details:
+    """Return the details, with the client's default address if none is given."""
+    if is_collected(details) or any(details.get(part) for part in ("street", "city", "zip_code")):
+        return details
+    account = account_of(details.get("email", ""))
+    if not (saved := account and addresses.default_address(account)):
+        return details
+    recipient = {name: details[name] for name in ("full_name", "phone") if details.get(name)}
+    return {**details, **addresses.fields_of(saved), **recipient}
+
+
 def price(actor: Actor, bag: Bag, details: Details) -> Priced:
     """Price a sale from a `SaleForm`'s fields. Its address need not be whole yet."""
-    email = details.get("email", "")
+    email, details = details.get("email", ""), _with_saved_address(details)
     buyer = replace(
         till(actor), user=account_of(email) or AnonymousUser(), channel=details["channel"]
     )
@@ -126,16 +145,13 @@ def prepare(actor: Actor, bag: Bag, details: Details) -> tuple[Priced, checkout.
 
 
 def _address(bag: Bag, details: Details) -> dict[str, str]:
-    account = account_of(details["email"])
-    name = details["full_name"] or getattr(account, "name", "")
+    details = _with_saved_address(details)
+    name = details["full_name"] or getattr(account_of(details["email"]), "name", "")
     if details["channel"] == COUNTER:
         name = name or pgettext("a buyer who gave no name", "Client")
     given = {**details, "full_name": name}
     if is_collected(details) or gift_cards.only_cards(bag):
         return addresses.clean_collector(given)
-    saved = account and addresses.default_address(account)
-    if saved and not any(details[part] for part in ("street", "city", "zip_code")):
-        return addresses.clean_saved(saved, **({"full_name": name} if name else {}))
     return addresses.clean_address(given)
 
 
@@ -157,7 +173,7 @@ def sell(actor: Actor, bag: Bag, details: Details, *, shown: str = "") -> Order:
 
     `shown` is the `fingerprint` of the sums that staff saw, if they saw any.
     """
-    with changes.changing():
+    with timeline.acting(actor), changes.changing():
         priced, _ = prepare(actor, bag, details)  # a refusal is in the language of staff
         if shown and shown != priced.fingerprint:
             message = "The total has changed, so nothing was sold. Look again."

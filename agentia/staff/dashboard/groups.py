@@ -44,6 +44,7 @@ GROUPS = {
                 "campaign*",
                 "collection*",
                 "stockmove",
+                "supplier*",
             )
         ),
         "cart.*_coupon",
@@ -55,9 +56,17 @@ GROUPS = {
         "lab.view_*",
     ],
     "Fulfilment": [*_SEE_CATALOGUE, *_FULFIL, "catalog.add_stockmove"],
+    "Sales assistant": [
+        *_SEE_CATALOGUE,
+        *_FULFIL,
+        "orders.add_order",
+        "catalog.add_stockmove",
+        "accounts.view_user",
+    ],
     "Client care": [
         *_SEE_CATALOGUE,
         *_FULFIL,
+        "orders.add_order",
         "orders.add_refund",
         "catalog.change_review",
         "cart.view_coupon",

@@ -1,0 +1,1 @@
+"""Selling face to face, and taking an order by telephone."""
