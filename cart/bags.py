@@ -78,17 +78,10 @@ def editing(actor: Actor) -> Iterator[Bag]:
         before = [dict(line) for line in bag.lines], bag.coupon_code, bag.gift_cards
         yield bag
         if before != (bag.lines, bag.coupon_code, bag.gift_cards):
-            _attribute(bag, actor, grew=bag.count > sum(line["quantity"] for line in before[0]))
-            _save(bag)
+            if actor.is_remote and bag.count > sum(line["quantity"] for line in before[0]):
+                bag.channel, bag.agent = actor.channel, actor.agent or bag.agent
+            save(bag)
     actor.cache["bag"] = owner, bag
-
-
-def _attribute(bag: Bag, actor: Actor, *, grew: bool) -> None:
-    """Note which remote agent has added to a bag, until it is empty again."""
-    if not (bag.lines or bag.removed):
-        bag.channel = bag.agent = bag.source = ""
-    elif grew and actor.is_remote:
-        bag.channel, bag.agent = actor.channel, actor.agent
 
 
 def _locked(owner: dict[str, Any]) -> Bag:
@@ -101,12 +94,15 @@ def _locked(owner: dict[str, Any]) -> Bag:
         return Bag.objects.select_for_update().get(**owner)
 
 
-def _save(bag: Bag) -> None:
+def save(bag: Bag) -> None:
+    """Store a locked bag with a new state. An empty one is no longer any agent's work."""
+    if not bag.lines:
+        bag.channel = bag.agent = bag.source = ""
     bag.state, bag.changed_at = uuid.uuid4(), timezone.now()
     bag.save()
 
 
-def _merge_lines(bag: Bag, lines: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def merge_lines(bag: Bag, lines: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Add lines to a bag, and return those that it had already, each at the larger quantity."""
     held = {line["variant"]: line for line in bag.lines}
     shared = []
@@ -139,26 +135,36 @@ def merge_into_account(actor: Actor, user: Any) -> None:
         if guest is None:
             return
         own = _locked({"user_id": user.pk})
-        _cap_by_stock(_merge_lines(own, guest.lines))
+        _cap_by_stock(merge_lines(own, guest.lines))
         own.coupon_code = guest.coupon_code or own.coupon_code
         own.gift_cards = list(dict.fromkeys(own.gift_cards + guest.gift_cards))
-        _save(own)
+        if guest.channel:
+            own.channel, own.agent, own.source = guest.channel, guest.agent, guest.source
+        save(own)
         guest.delete()
 
 
 @transaction.atomic
 def put_back(
-    owner: dict[str, Any], lines: list[dict[str, Any]], *, coupon_code: str, gift_cards: list[str]
+    owner: dict[str, Any],
+    lines: list[dict[str, Any]],
+    *,
+    coupon_code: str,
+    gift_cards: list[str],
+    came_by: tuple[str, str, str] | None = None,
 ) -> None:
     """Return an unpaid order's lines, coupon and cards to a bag, keeping what was chosen since.
 
     A variant in both takes the larger quantity, so doing this twice changes nothing.
+    `came_by` is the channel, agent and source of an order that a remote agent had a part in.
     """
     bag = _locked(owner)
-    _merge_lines(bag, lines)
+    merge_lines(bag, lines)
+    if came_by:
+        bag.channel, bag.agent, bag.source = came_by
     bag.coupon_code = bag.coupon_code or coupon_code
     bag.gift_cards = list(dict.fromkeys(bag.gift_cards + gift_cards))
-    _save(bag)
+    save(bag)
 
 
 def prune() -> int:

@@ -35,13 +35,17 @@ def put(bag: Bag, piece: Piece, item: Item, quantity: int) -> None:
     """Add to a bag that is being edited, or to one that will never be saved."""
     row = next((row for row in bag.lines if row["variant"] == item.id), None)
     if row is None:
-        if len(bag.lines) >= MAX_LINES:
-            message = _("A bag holds %(most)s lines. Order or remove some.") % {"most": MAX_LINES}
-            raise Refusal("INVALID_INPUT", message)
+        check_room(len(bag.lines) + 1)
         names = {"slug": piece.slug, "name": piece.name, "label": item.label}
         bag.lines.append(row := {"variant": item.id, "product": piece.id, "quantity": 0, **names})
     _check_quantity(piece, item, row["quantity"] + quantity, held=row["quantity"])
     row["quantity"] += quantity
+
+
+def check_room(lines: int) -> None:
+    if lines > MAX_LINES:
+        message = _("A bag holds %(most)s lines. Order or remove some.") % {"most": MAX_LINES}
+        raise Refusal("INVALID_INPUT", message)
 
 
 def _check_quantity(piece: Piece, item: Item, quantity: int, *, held: int) -> None:

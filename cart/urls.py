@@ -1,6 +1,6 @@
 from django.urls import path
 
-from cart import views
+from cart import opening, views
 from cart.alerts import views as alerts
 
 urlpatterns = [
@@ -9,6 +9,7 @@ urlpatterns = [
     path("cart/update/", views.update, name="cart_update"),
     path("cart/restore/", views.restore, name="cart_restore"),
     path("cart/coupon/", views.coupon, name="cart_coupon"),
+    path("cart/open/<str:key>/", opening.open_link, name="cart_open"),
     path("back-in-stock/", alerts.ask, name="stock_alert_ask"),
     path("back-in-stock/<uuid:key>/", alerts.page, name="stock_alert"),
     path("wishlist/", views.wishlist, name="wishlist"),

@@ -18,7 +18,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone, translation
 
-from webmcp import conf, consent, remote
+from webmcp import conf, consent, output, remote
 from webmcp.consent import Summary
 from webmcp.errors import Result, failure
 from webmcp.models import Consent
@@ -34,6 +34,8 @@ WAITING = (
     "Nothing is done yet. Give the person approvalUrl, where they confirm or decline. Do not "
     "open it yourself. Then repeat this call, with the same arguments, for the outcome."
 )
+#: The keys of a result that waits for the person, as a shape of `webmcp.output`.
+OUTPUT = {"approvalUrl": output.URL, "approvalId": str, "expiresAt": str}
 KEPT_AFTER_EXPIRY = timedelta(hours=1)
 
 

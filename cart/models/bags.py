@@ -24,6 +24,7 @@ class Bag(models.Model):
     source = models.CharField(
         max_length=32,
         blank=True,
+        db_index=True,
         help_text="The visitor whose bag an agent handed over into this one.",
     )
     state = models.UUIDField(default=uuid.uuid4, help_text="New at every change.")

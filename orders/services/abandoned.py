@@ -27,7 +27,13 @@ def refill_bag(order: Order, owner: dict[str, Any] | None = None) -> bool:
     if not (owner := owner or owner_of(order)):
         return False
     cards = [card.digest for card in spending.cards_of(order) if card.digest]
-    bags.put_back(owner, holding.bag_lines(order), coupon_code=order.coupon_code, gift_cards=cards)
+    lines, came_by = holding.bag_lines(order), None
+    if order.source or order.agent:
+        source = "" if owner.get("visitor") == order.source else order.source
+        came_by = order.channel, order.agent, source
+        if source and source == order.visitor and not order.user_id:  # the agent's bag has them too
+            lines = [line | {"source": source} for line in lines]
+    bags.put_back(owner, lines, coupon_code=order.coupon_code, gift_cards=cards, came_by=came_by)
     return True
 
 

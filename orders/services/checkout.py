@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from cart import bags, coupons, gift_cards, places
+from cart import bags, coupons, gift_cards, handover, places
 from cart import services as cart
 from cart.gates import empty_bag
 from cart.models import Bag
@@ -196,6 +196,7 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
             if fingerprint(checkout.quote, checkout.plan) != shown:
                 raise _changed(checkout.quote, checkout.plan, shown)
             order = _write(actor, bag, checkout)
+            handover.settle(actor, bag)
             cart.empty(bag)
     return order
 

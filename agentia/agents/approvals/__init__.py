@@ -1,0 +1,1 @@
+"""The page where a person confirms or declines what a remote agent has asked."""

@@ -1,0 +1,1 @@
+"""The Model Context Protocol over HTTP, for each of the shop's MCP endpoints."""
