@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("agentia.agents.inspector.urls")),  # /inspector/
     path("", include("agentia.staff.counter.urls")),  # /admin/counter/
     path("", include("agentia.staff.merchandising.urls")),  # /admin/merchandising/desk/
+    path("", include("agentia.staff.toolkit.urls")),  # /admin/agent/
     path("", include("agentia.staff.lab.urls")),  # /admin/lab/studio/
     path("admin/", admin.site.urls),
     *(

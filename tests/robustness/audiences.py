@@ -51,7 +51,7 @@ ROUTES = {
     """,
     # The demo has no gateway, so it refuses everyone.
     "the gateway": "/payments/stripe/",
-    "any staff": "/admin/ /admin/jsi18n/ /admin/password_change/done/",
+    "any staff": "/admin/ /admin/agent/ /admin/jsi18n/ /admin/password_change/done/",
     "permitted staff": """
         /webmcp/definitions/<slug:group>.<slug:digest>.json /preview/<int:page_id>/
     """,
@@ -77,6 +77,7 @@ TOOLS = {
         get_order_details cancel_order change_order_item request_return withdraw_from_order
         cancel_fitting
     """,
+    "any staff": "get_admin_page ask_for_client_details",
 }
 #: The groups of tools that are for permitted staff.
 STAFF_GROUPS = {"admin", "desk", "lab"}

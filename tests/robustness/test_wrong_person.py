@@ -138,7 +138,7 @@ def reply_to(agent, item, arguments):
     return reply
 
 
-@pytest.mark.parametrize("audience", ["shoppers", "members", "permitted staff"])
+@pytest.mark.parametrize("audience", ["shoppers", "members", "any staff", "permitted staff"])
 def test_tools_refuse_the_wrong_person(world, people, settings, audience):
     settings.MEMBERS_ONLY = audience == "shoppers"
     errors = {

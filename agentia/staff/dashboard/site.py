@@ -1,6 +1,8 @@
 """The admin site. Signing in and out is the shop's own: see the accounts app's URLs."""
 
+from collections.abc import Iterable, Iterator
 from functools import wraps
+from inspect import isfunction
 from typing import Any
 
 from django.conf import settings
@@ -9,6 +11,7 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
+from django.urls import URLResolver
 
 # Daily work first, the machine's own records last, and any other app between them.
 FIRST = ("orders", "catalog", "pages", "cart", "merchandising", "fittings", "accounts", "shop")
@@ -17,6 +20,22 @@ RANKS = {label: n - len(FIRST) for n, label in enumerate(FIRST)} | {
     label: n + 1 for n, label in enumerate(LAST)
 }
 NAMES = {"auth": "Staff", "axes": "Lockouts", "django_tasks_database": "Background work"}
+
+
+def _views(patterns: Iterable[Any]) -> Iterator[Any]:
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from _views(pattern.url_patterns)
+        elif isfunction(pattern.callback):
+            yield pattern.callback
+
+
+def _offering_tools(view: Any) -> Any:
+    """Give a page the staff tools, unless it names tools of its own."""
+    from agentia.staff.toolkit.declaring import GROUP  # the site is made before the models
+    from webmcp.registry import offers
+
+    return view if hasattr(view, "webmcp_groups") else offers(GROUP)(view)
 
 
 class ShopAdminSite(admin.AdminSite):
@@ -54,7 +73,13 @@ class ShopAdminSite(admin.AdminSite):
                 raise BadRequest("A ticked row has no valid id.") from None
             return once(request, lambda: view(request, *args, **kwargs))
 
-        return super().admin_view(checked if model else view, cacheable)
+        return _offering_tools(super().admin_view(checked if model else view, cacheable))
+
+    def get_urls(self) -> list[Any]:
+        patterns = super().get_urls()
+        for view in _views(patterns):  # most reach `admin_view` only when they are called
+            _offering_tools(view)
+        return patterns
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         found = super().get_app_list(request, app_label)

@@ -12,6 +12,7 @@ from shop.actors import actor_of
 from webmcp.consent import Summary
 from webmcp.errors import Refusal, Result
 from webmcp.registry import Function, Gate, staff_with, tool
+from webmcp.remote import remote_of
 
 GROUP = "admin"
 
@@ -47,8 +48,7 @@ def gate(permission: str, *scopes: str) -> Gate:
     def check(request: HttpRequest) -> Refusal | None:
         if refusal := permitted(request):
             return refusal
-        granted = actor_of(request).scopes
-        if granted is not None and granted.isdisjoint(scopes):
+        if (remote := remote_of(request)) and remote.scopes.isdisjoint(scopes):
             message = f"This token lacks the scope {' or '.join(scopes)}."
             return Refusal("UNAUTHORIZED_ACCESS", message)
         return None

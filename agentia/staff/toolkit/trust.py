@@ -23,7 +23,11 @@ def may_write_alone(actor: Actor, scope: str) -> bool:
     """Tell whether a write of this scope runs at once. One with no scope never does."""
     if not scope or (actor.scopes is not None and scope not in actor.scopes):
         return False
-    return is_program(actor) or _until(actor, "cautious_until") is None
+    return is_program(actor) or not is_cautious(actor)
+
+
+def is_cautious(actor: Actor) -> bool:
+    return _until(actor, "cautious_until") is not None
 
 
 def note_shopper_text(actor: Actor) -> None:
