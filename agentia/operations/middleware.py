@@ -40,10 +40,14 @@ def pictures(get_response: View) -> View:
 def content_security(get_response: View) -> View:
     """Give every page one Content-Security-Policy, as none has an inline script or style."""
     directives = settings.CONTENT_SECURITY_POLICY.items()
-    policy = "; ".join(" ".join([name, *sources]) for name, sources in directives)
+    rules = {name: " ".join([name, *sources]) for name, sources in directives}
+    usual = "; ".join(rules.values())
+    # Browsers hold each redirect after a form to `form-action`, and another site's go anywhere.
+    leaving = "; ".join(rule for name, rule in rules.items() if name != "form-action")
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
+        policy = leaving if getattr(request, "form_leaves_site", False) else usual
         response.headers.setdefault("Content-Security-Policy", policy)
         return response
 

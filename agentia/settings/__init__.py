@@ -3,6 +3,7 @@
 from agentia.settings.environment import *  # noqa: F403
 from agentia.settings.extensions import *  # noqa: F403
 from agentia.settings.infrastructure import *  # noqa: F403
+from agentia.settings.oauth import *  # noqa: F403
 from agentia.settings.payments import *  # noqa: F403
 from agentia.settings.search import *  # noqa: F403
 from agentia.settings.security import *  # noqa: F403

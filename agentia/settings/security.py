@@ -101,6 +101,7 @@ AXES_SENSITIVE_PARAMETERS = ["username", "email", "ip_address"]
 
 SILENCED_SYSTEM_CHECKS = [
     "axes.W002",  # the sign-in form reports a lockout itself, so no middleware does
+    "oauth2_provider.W008",  # a plain HTTP redirect is taken for loopback alone
     # HSTS for subdomains binds sites that are not the shop's, so it is the merchant's choice.
     "security.W005",
     "security.W021",

@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "agentia.storefront.discovery",
     "agentia.webhooks",
     "agentia.agents.idempotency",
+    "agentia.agents.oauth",
     "agentia.agents.stylist",
     "agentia.staff.toolkit",
     "agentia.staff.counter",
@@ -48,6 +49,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "django_tasks",
     "django_tasks_db",
+    "oauth2_provider",
 ]
 if _taken := sorted({*EXTRA_APPS} & {*INSTALLED_APPS}):
     raise ImproperlyConfigured(

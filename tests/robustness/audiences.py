@@ -17,6 +17,8 @@ ROUTES = {
         /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
         /account/login/ /account/login/demo/<slug:role>/ /account/register/ /account/logout/
         /account/reset/ /admin/login/ /admin/logout/
+        /.well-known/oauth-authorization-server /.well-known/oauth-protected-resource
+        /.well-known/oauth-protected-resource/<path:path> /oauth/register /oauth/token /oauth/revoke
         /stylist/ /stylist/log /stylist/message /stylist/outcome /stylist/clear /stylist/stop
         /webmcp/state /webmcp/tools/<str:name>
     """,
@@ -29,6 +31,8 @@ ROUTES = {
         /account/ /account/password/ /account/data/ /account/delete/ /account/orders/
         /account/confirm/ /account/confirm/<str:token>/
         /account/addresses/ /products/<str:slug>/review/
+        /oauth/authorize /account/assistants/
+        /account/assistants/<int:link_id>/ /account/assistants/<int:link_id>/end/
         /admin/password_change/
     """,
     "its owner": """

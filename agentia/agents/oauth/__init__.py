@@ -1,0 +1,1 @@
+"""Linking an agent to an account, by OAuth 2.1."""

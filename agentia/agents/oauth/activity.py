@@ -1,0 +1,76 @@
+"""An agent's calls, in words for the person whom it acts for."""
+
+import json
+from datetime import datetime
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
+from webmcp.models import ToolCall
+from webmcp.registry import tools
+
+STAFF_GROUPS = ("admin", "desk", "lab")
+SUBJECTS = ("query", "orderId", "productId")
+#: Patterns of the calls' names, of which the first that fits counts.
+WORDS = {
+    "get_order_* get_order": gettext_lazy("Looked at your orders"),
+    "create_order complete_checkout": gettext_lazy("Asked to place an order"),
+    "cancel_order withdraw_from_order": gettext_lazy("Asked to cancel an order"),
+    "change_order_item": gettext_lazy("Asked to change an order"),
+    "request_return": gettext_lazy("Asked for a return"),
+    "write_review": gettext_lazy("Prepared a review"),
+    "*_checkout": gettext_lazy("Prepared your checkout"),
+    "get_cart": gettext_lazy("Looked at your bag"),
+    "add_*_cart": gettext_lazy("Added to your bag"),
+    "*_cart *_cart_* apply_coupon": gettext_lazy("Changed your bag"),
+    "get_wishlist": gettext_lazy("Looked at your wishlist"),
+    "*_wishlist": gettext_lazy("Changed your wishlist"),
+    "get_account_info get_saved_addresses": gettext_lazy("Looked at your details"),
+    "update_shipping_address": gettext_lazy("Asked to save an address"),
+    "book_fitting": gettext_lazy("Booked a fitting"),
+    "cancel_fitting": gettext_lazy("Asked to cancel a fitting"),
+    "notify_when_in_stock": gettext_lazy("Asked to be told when a piece is back"),
+    "search_products search_catalog filter_* sort_*": gettext_lazy("Searched the shop"),
+    "*product* lookup_catalog": gettext_lazy("Looked at pieces"),
+}
+
+
+class Entry(NamedTuple):
+    at: datetime
+    action: str
+    subject: str
+    outcome: str
+
+
+def entry(call: ToolCall) -> Entry:
+    return Entry(call.at, _action(call), _subject(call), _outcome(call.outcome))
+
+
+def _action(call: ToolCall) -> str:
+    tool = tools.get(call.tool)
+    if tool and tool.group in STAFF_GROUPS:
+        return call.tool.replace("_", " ").capitalize()
+    for patterns, words in WORDS.items():
+        if any(fnmatchcase(call.tool, pattern) for pattern in patterns.split()):
+            return str(words)
+    return _("Made a change") if tool and not tool.read_only else _("Looked something up")
+
+
+def _subject(call: ToolCall) -> str:
+    """Return the words that were searched for, or the order or piece that a call was about."""
+    arguments = json.loads(call.arguments)
+    given = (arguments.get(key) for key in SUBJECTS) if isinstance(arguments, dict) else ()
+    text = next((value for value in given if isinstance(value, str)), "")
+    return "".join(filter(str.isprintable, text[:120]))
+
+
+def _outcome(code: str) -> str:
+    if code == "OK":
+        return pgettext("an agent's call", "Done")
+    if code in ("CONFIRMATION_REQUIRED", "APPROVAL_REQUIRED"):
+        return pgettext("an agent's call", "Left to you")
+    if code == "CONFIRMATION_DECLINED":
+        return pgettext("an agent's call", "You declined")
+    return pgettext("an agent's call", "Not done")
