@@ -119,6 +119,9 @@ class Shop(models.Model):
         default=False, help_text="In each country that you ship to and that asks for it."
     )
     low_stock = models.PositiveSmallIntegerField(default=3, help_text="This many or fewer is low.")
+    staff_second_factor = models.BooleanField(
+        default=False, editable=False, help_text="An owner sets it on her account's pages."
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = "shop settings"

@@ -93,11 +93,13 @@ def ask(
     )
     if not created:  # the same summary is being shown afresh
         Consent.objects.filter(pk=consent.pk).update(asked_at=timezone.now())
+    url = _confirm_url(consent)
+    context = {"summary": summary, "again": again, "url": url, "user": request.user}
     return {
-        "url": _confirm_url(consent),
+        "url": url,
         "decline": reverse("webmcp:decline", args=[consent.pk]),
         "withdraw": reverse("webmcp:withdraw", args=[consent.pk]),
-        "html": render_to_string("webmcp/consent.html", {"summary": summary, "again": again}),
+        "html": render_to_string("webmcp/consent.html", context),
     }
 
 
@@ -109,6 +111,12 @@ def open_dialogs(request: HttpRequest) -> set[str]:
 
 def _confirm_url(consent: Consent) -> str:
     return reverse("webmcp:confirm", args=[consent.pk])
+
+
+def to_prove(request: HttpRequest, consent_id: UUID) -> Summary | None:
+    """Return what a proof must be bound to, while the visitor's consent is unanswered."""
+    waiting = _own(request).filter(pk=consent_id, status=Consent.Status.PENDING).first()
+    return waiting and Summary(waiting.tool, terms=waiting.shown)
 
 
 def claim(request: HttpRequest, consent_id: UUID) -> tuple[Consent | None, bool]:

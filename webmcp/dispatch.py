@@ -101,6 +101,8 @@ def answer(request: HttpRequest, consent_id: UUID, *, agreed: bool, heard: bool 
 
     `heard` is whether an agent is still waiting for this outcome.
     """
+    if agreed:
+        proof.require(request, lambda: consent.to_prove(request, consent_id))
     started = time.perf_counter()
     try:
         with transaction.atomic():

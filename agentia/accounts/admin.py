@@ -7,11 +7,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from agentia.accounts.models import ErasedAddress, SignIn, User
+from agentia.accounts.security import admin as security_admin  # noqa: F401
+from agentia.accounts.security import factors
 from agentia.accounts.services import passwords, personal_data
 from shop.admin.base import ReadOnlyAdmin
 from webmcp.errors import Refusal
 
 POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
+SECURITY = ("has_second_factor", "passkey_required", "passkey_lapses_at")
 
 
 class NewAccountForm(AdminUserCreationForm):
@@ -46,16 +49,17 @@ class AccountAdmin(UserAdmin):
             },
         ),
         ("Staff", {"fields": POWERS}),
+        ("Passkeys and codes", {"fields": SECURITY}),
         ("Dates", {"fields": ["joined_at", "last_login"]}),
     ]
     list_display = ["email", "name", "is_staff", "is_active", "joined_at"]
-    list_filter = ["is_staff", "is_active", "groups"]
+    list_filter = ["is_staff", "is_active", "has_second_factor", "groups"]
     search_fields = ["email", "name"]
     ordering = ["email"]
-    actions = ["send_password_link", "sign_out_everywhere"]
+    actions = ["send_password_link", "sign_out_everywhere", "reset_passkeys"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        fixed = ["email_confirmed", "sizes", "joined_at", "last_login"]
+        fixed = ["email_confirmed", "sizes", "joined_at", "last_login", *SECURITY]
         if not _is_owner(request):
             return [*fixed, *POWERS]
         # So that the last owner cannot shut themselves out.
@@ -105,6 +109,18 @@ class AccountAdmin(UserAdmin):
     def sign_out_everywhere(self, request: HttpRequest, accounts: QuerySet[User]) -> None:
         ended, _ = SignIn.objects.filter(user__in=accounts).delete()
         self.message_user(request, f"Sign-ins ended: {ended}.")
+
+    def has_reset_permission(self, request: HttpRequest) -> bool:
+        return _is_owner(request)
+
+    @admin.action(description="Remove passkeys and one-time codes", permissions=["reset"])
+    def reset_passkeys(self, request: HttpRequest, accounts: QuerySet[User]) -> None:
+        if len(chosen := accounts[:2]) > 1:
+            raise Refusal("INVALID_INPUT", "Choose one account, once you know who is asking.")
+        for user in chosen:
+            factors.reset(user=user)
+            self.log_change(request, user, "Removed its passkeys and one-time codes.")
+            self.message_user(request, f"{user} is signed out, and now signs in by password.")
 
 
 @admin.register(SignIn)

@@ -9,6 +9,7 @@ from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from shop import languages, mail
 
@@ -52,6 +53,20 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField("staff", default=False, help_text="May open the admin.")
     is_active = models.BooleanField("active", default=True, help_text="May sign in.")
     joined_at = models.DateTimeField("joined", default=timezone.now, editable=False)
+    # Kept on the row by `security.factors`, so that no page needs a query to know them.
+    has_second_factor = models.BooleanField(
+        default=False, editable=False, help_text="Has a passkey or an authenticator app."
+    )
+    passkey_required = models.BooleanField(
+        default=False, editable=False, help_text="A click is not enough for what is consequential."
+    )
+    passkey_lapses_at = models.DateTimeField(
+        "requirement lapses",
+        null=True,
+        editable=False,
+        db_index=True,
+        help_text="Set while the passkey is reported lost.",
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -96,6 +111,69 @@ class SignIn(models.Model):
 
     def __str__(self) -> str:
         return f"Sign-in of {self.started_at:%Y-%m-%d}"
+
+
+class Passkey(models.Model):
+    MAX_ID = 1364  # WebAuthn's 1,023 bytes, in base64
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="passkeys")
+    name = models.CharField(max_length=60, blank=True)
+    credential_id = models.CharField(max_length=MAX_ID, unique=True)
+    public_key = models.TextField()
+    sign_count = models.PositiveBigIntegerField(default=0)
+    transports = models.JSONField(default=list)
+    added_at = models.DateTimeField("added", default=timezone.now)
+    last_used_at = models.DateTimeField("last used", null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name or _("Passkey")
+
+
+class SpentChallenge(models.Model):
+    """A passkey's challenge that has been answered, kept until it would have expired."""
+
+    nonce = models.CharField(max_length=32, primary_key=True)
+    spent_at = models.DateTimeField("spent", default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Challenge of {self.spent_at:%Y-%m-%d %H:%M}"
+
+
+class AuthenticatorApp(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, related_name="+")
+    sealed_secret = models.TextField(help_text="Encrypted with the shop's secret key.")
+    last_step = models.PositiveBigIntegerField(help_text="No code this old or older is taken.")
+    added_at = models.DateTimeField("added", default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"App added on {self.added_at:%Y-%m-%d}"
+
+
+class RecoveryCode(models.Model):
+    """A code that has not been used yet."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="recovery_codes")
+    digest = models.CharField(max_length=64)
+    made_at = models.DateTimeField("made", default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Code made on {self.made_at:%Y-%m-%d}"
+
+
+class CodeGuess(models.Model):
+    """A wrong code, given after the right password."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="code_guesses")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name = "wrong code"
+
+    def __str__(self) -> str:
+        return f"Wrong code of {self.at:%Y-%m-%d %H:%M}"
 
 
 class ErasedAddress(models.Model):

@@ -4,6 +4,7 @@ The visitor gets a sign-in form that carries the fields and posts to the same ad
 middleware signs them in, and the view then sees the form as it was first sent.
 """
 
+import json
 import re
 from collections.abc import Callable
 from functools import partial
@@ -15,9 +16,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
-from agentia.accounts import sessions
+from agentia.accounts import sessions, signin
 from agentia.accounts.forms import SignInForm
+from agentia.accounts.security.forms import CodeForm
 from agentia.accounts.views.submitting import submitted
+from webmcp.errors import Refusal
 
 PREFIX = "resume"
 NOT_CARRIED = re.compile(f"^csrfmiddlewaretoken$|^{PREFIX}-|password", re.IGNORECASE)
@@ -38,16 +41,34 @@ class ResumeMiddleware(MiddlewareMixin):
 
     def process_view(self, request: HttpRequest, view: Callable, *_: Any) -> HttpResponse | None:
         checked = request.method == "POST" and not getattr(view, "csrf_exempt", False)
-        if checked and f"{PREFIX}-email" in request.POST:
-            form = SignInForm(request.POST, prefix=PREFIX)
-            if not submitted(form, partial(sessions.sign_in_with_password, request)):
-                return _ask(request, form)
-        return None
+        if not (checked and any(name.startswith(f"{PREFIX}-") for name in request.POST)):
+            return None
+        if answer := request.POST.get(f"{PREFIX}-passkey"):
+            try:
+                sessions.sign_in_with_passkey(request, answer)
+            except Refusal as refusal:
+                return _ask(request, problem=refusal.message)
+        elif (form := _sent_form(request)) and form.errors:
+            return _ask(request, form)
+        return None if request.user.is_authenticated else _ask(request)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if request.method == "POST" and _wants_sign_in(request, response):
-            return _ask(request, SignInForm(prefix=PREFIX))
+            return _ask(request)
         return response
+
+
+def _sent_form(request: HttpRequest) -> SignInForm | CodeForm | None:
+    """Act on the password or the code that came with the fields, and return its form."""
+    if f"{PREFIX}-email" in request.POST:
+        password = SignInForm(request.POST, prefix=PREFIX)
+        submitted(password, partial(sessions.sign_in_with_password, request))
+        return password
+    if f"{PREFIX}-code" in request.POST and (user := signin.waiting_user(request)):
+        code = CodeForm(request.POST, prefix=PREFIX)
+        submitted(code, partial(sessions.sign_in_with_code, request, user))
+        return code
+    return None
 
 
 def _wants_sign_in(request: HttpRequest, response: HttpResponse) -> bool:
@@ -59,7 +80,17 @@ def _wants_sign_in(request: HttpRequest, response: HttpResponse) -> bool:
     return after in (request.path, request.get_full_path())
 
 
-def _ask(request: HttpRequest, form: SignInForm) -> HttpResponse:
+def _ask(
+    request: HttpRequest, form: SignInForm | CodeForm | None = None, *, problem: str = ""
+) -> HttpResponse:
+    waiting = signin.waiting_user(request)
+    form = form or (CodeForm if waiting else SignInForm)(prefix=PREFIX)
     form.focus()
-    context = {"form": form, "carried": carried_fields(request)}
+    context = {
+        "form": form,
+        "carried": carried_fields(request),
+        "problem": problem,
+        "waiting": waiting,
+        "offer": json.dumps(sessions.passkey_offer(request)),
+    }
     return render(request, "accounts/auth/resume.html", context, status=403)

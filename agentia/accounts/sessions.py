@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from agentia.accounts import signin
 from agentia.accounts.models import User
+from agentia.accounts.security import ceremonies, codes, passkeys
+from agentia.accounts.security.party import party_of
 from cart.bags import merge_into_account
 from shop import languages
 from shop.actors import actor_of
@@ -46,14 +48,44 @@ def sign_in_with_password(request: HttpRequest, *, email: str, password: str) ->
     sign_in(request, user)
 
 
-def sign_in(request: HttpRequest, user: User) -> None:
-    if request.user.is_authenticated and request.user != user:
+def _passkey_purpose(request: HttpRequest) -> str:
+    return f"sign in {visitor.visitor_id(request)}"
+
+
+def passkey_offer(request: HttpRequest) -> ceremonies.Offer:
+    """Return the challenge by which this browser may sign in."""
+    waiting = signin.waiting_user(request)
+    return ceremonies.offer_to_sign(party_of(request), _passkey_purpose(request), waiting)
+
+
+def sign_in_with_passkey(request: HttpRequest, answer: str) -> None:
+    """A passkey needs no password: its device is one factor, and unlocking it is another."""
+    user = passkeys.verify(party_of(request), _passkey_purpose(request), answer)
+    if user is None:
+        message = _("That passkey did not sign you in. Try again, or use your password.")
+        raise Refusal("AUTHENTICATION_REQUIRED", message)
+    sign_in(request, user, verified=True)
+
+
+def sign_in_with_code(request: HttpRequest, user: User, *, code: str) -> None:
+    """Finish the sign-in of `signin.waiting_user`."""
+    codes.verify(user=user, code=code)
+    sign_in(request, user, verified=True)
+
+
+def sign_in(request: HttpRequest, user: User, *, verified: bool = False) -> None:
+    """Sign the browser in, or leave it waiting for a second factor that the account needs."""
+    waits = not verified and signin.needs_second_factor(user)
+    if request.user.is_authenticated and (waits or request.user != user):
         sign_out(request)
+    if waits:
+        signin.switch(request, user)
+        return
     merge_into_account(actor_of(request), user)
     if not user.language:  # as for an imported account
         user.language = languages.active()
         user.save(update_fields=["language"])
-    signin.switch(request, user)
+    signin.switch(request, user, verified=verified)
     former = visitor.visitor_id(request)
     # Whoever knew this browser's cookies as a guest must gain nothing by them now.
     visitor.forget(request)
@@ -63,6 +95,8 @@ def sign_in(request: HttpRequest, user: User) -> None:
 
 def sign_out(request: HttpRequest) -> None:
     if not request.user.is_authenticated:
+        if signin.waiting_user(request):
+            signin.switch(request, None)
         return
     user_logged_out.send(User, request=request, user=request.user)
     signin.switch(request, None)

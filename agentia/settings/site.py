@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "agentia.storefront.middleware.PageMiddleware",
     "agentia.accounts.resuming.ResumeMiddleware",
+    "agentia.accounts.security.guard.PasskeyMiddleware",
     "orders.views.leaving.BackFromPaymentMiddleware",
     "agentia.staff.merchandising.middleware.PreviewMiddleware",
     "agentia.storefront.redirects.middleware.RedirectMiddleware",
@@ -145,5 +146,6 @@ WEBMCP = {
     "EXTRA_PACKAGES": [app.partition(".")[0] for app in EXTRA_APPS],
     "STATE": "cart.gates.bag_state",
     "REVISION": "catalog.shelf.choices_revision",
+    "PROOF": "agentia.accounts.security.guard.check",
     "AROUND": "shop.market_choice.around_tool",
 }

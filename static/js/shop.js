@@ -113,6 +113,16 @@ function keepCollectionConsistent({ target }) {
 }
 document.addEventListener("change", keepCollectionConsistent, { capture: true });
 
+// A button that asks for a passkey names the script for it, which no page needs before that.
+function askForPasskey(event) {
+  const button = event.target.closest("[data-passkey]");
+  if (!button) return;
+  event.preventDefault();
+  event.stopPropagation();
+  import(button.dataset.passkey).then(({ press }) => press(button));
+}
+document.addEventListener("click", askForPasskey, { capture: true });
+
 // Safari gives a clicked link no focus, which would close the suggestions before the click lands.
 on("mousedown", (event) => event.target.closest(".suggestions") && event.preventDefault());
 

@@ -16,6 +16,7 @@ ROUTES = {
         /feeds/google.xml /feeds/openai.jsonl.gz
         /llms.txt /robots.txt /sitemap.xml /sitemap-<int:number>.xml
         /account/login/ /account/login/demo/<slug:role>/ /account/register/ /account/logout/
+        /account/login/passkey/ /account/login/code/ /account/login/set-up/
         /account/reset/ /admin/login/ /admin/logout/
         /.well-known/oauth-authorization-server /.well-known/oauth-protected-resource
         /.well-known/oauth-protected-resource/<path:path> /oauth/register /oauth/token /oauth/revoke
@@ -33,6 +34,8 @@ ROUTES = {
         /account/addresses/ /products/<str:slug>/review/
         /oauth/authorize /account/assistants/
         /account/assistants/<int:link_id>/ /account/assistants/<int:link_id>/end/
+        /account/passkeys/ /account/passkeys/add/ /account/passkeys/require/
+        /account/passkeys/lost/
         /admin/password_change/
     """,
     "its owner": """

@@ -16,6 +16,8 @@ from agentia.accounts.models import User
 from agentia.accounts.services import confirming, passwords, personal_data, profile
 from agentia.accounts.views.submitting import form_page, posted, submitted
 from shop import formats, languages
+from webmcp import proof
+from webmcp.consent import Summary
 from webmcp.errors import Refusal
 
 
@@ -68,9 +70,10 @@ def resend_confirmation(request: HttpRequest) -> HttpResponse:
 @form_page
 def password_change(request: HttpRequest) -> HttpResponse:
     def change(*, password: str, new_password: str) -> None:
+        proof.require(request, Summary(_("Change your password?")))
         user = sessions.confirm_identity(request, password=password)
         passwords.set_password(user=user, password=new_password)
-        signin.switch(request, user)
+        signin.renew(request, user)
 
     form = ChangePasswordForm(posted(request), user=_member(request))
     if submitted(form, change):
@@ -93,6 +96,7 @@ def download(request: HttpRequest) -> HttpResponse:
 @form_page
 def delete(request: HttpRequest) -> HttpResponse:
     def erase(*, password: str) -> None:
+        proof.require(request, Summary(_("Delete your account?")))
         personal_data.erase(user=sessions.confirm_identity(request, password=password))
         sessions.sign_out(request)
 

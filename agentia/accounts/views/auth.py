@@ -14,41 +14,58 @@ from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
-from agentia.accounts import sessions
+from agentia.accounts import sessions, signin
 from agentia.accounts.forms import EmailForm, NewPasswordForm, RegisterForm, SignInForm
-from agentia.accounts.models import User
+from agentia.accounts.models import AuthenticatorApp, User
+from agentia.accounts.security import guard, passkeys
+from agentia.accounts.security.forms import CodeForm
 from agentia.accounts.services import confirming, passwords, registration
 from agentia.accounts.views.submitting import form_page, posted, submitted
 from shop.actors import actor_of
+from webmcp import proof
+from webmcp.consent import Summary
+from webmcp.errors import Refusal
 
 #: Each form's heading, by the name that its URL and its template share.
 TITLES = {
     "login": gettext_lazy("Sign in"),
     "register": gettext_lazy("Create an account"),
     "password_reset": gettext_lazy("Reset your password"),
+    "second_step": gettext_lazy("One more step"),
 }
+MAX_NEXT = 4000  # an agent's request for access is a long address
 
 
 def _in_dialog(request: HttpRequest) -> bool:
     return request.headers.get("X-Dialog") == "1"
 
 
-def _next(request: HttpRequest) -> str:
+def next_of(request: HttpRequest) -> str:
     url = request.POST.get("next") or request.GET.get("next", "")
-    plain = url.startswith("/") and url.isprintable() and len(url) < 1000
+    plain = url.startswith("/") and url.isprintable() and len(url) < MAX_NEXT
     return url if plain and url_has_allowed_host_and_scheme(url, allowed_hosts=None) else ""
+
+
+def _query(after: str) -> str:
+    return f"?{urlencode({'next': after})}" if after else ""
+
+
+def onward(request: HttpRequest, name: str) -> str:
+    """Return the address of another step of signing in, which keeps where she is going."""
+    return reverse(name) + _query(next_of(request))
 
 
 def fragment(request: HttpRequest, name: str, *, dialog: bool, **context: Any) -> str:
     """Render one of the forms in `TITLES`, for the dialog or for its page."""
-    after = _next(request)
+    after = next_of(request)
     context |= {
         "title": TITLES[name],
         "action": reverse(name),
         "dialog": dialog,
         "next": after,
-        "onward": f"?{urlencode({'next': after})}" if after else "",
+        "onward": _query(after),
         "demo": sessions.DEMO_ACCOUNTS if settings.DEMO else (),
     }
     context["form"].focus()
@@ -63,9 +80,11 @@ def _show(request: HttpRequest, name: str, **context: Any) -> HttpResponse:
 
 
 def _welcome(request: HttpRequest, home: str = "account") -> HttpResponse:
+    if not request.user.is_authenticated:  # htmx follows this with the dialog's own headers
+        return redirect(onward(request, "second_step"))
     if _in_dialog(request):
         return HttpResponse(status=204, headers={"HX-Trigger": "webmcp:done"})
-    return HttpResponseRedirect(_next(request) or reverse(home))
+    return HttpResponseRedirect(next_of(request) or reverse(home))
 
 
 @form_page
@@ -75,6 +94,34 @@ def login(request: HttpRequest) -> HttpResponse:
     if submitted(form, partial(sessions.sign_in_with_password, request)):
         return _welcome(request)
     return _show(request, "login", form=form)
+
+
+@require_POST
+def passkey_login(request: HttpRequest) -> HttpResponse:
+    if guard.is_asking(request):
+        return guard.offering(sessions.passkey_offer(request))
+    try:
+        sessions.sign_in_with_passkey(request, request.POST.get(guard.FIELD, ""))
+    except Refusal as refusal:
+        return _show(request, "login", form=SignInForm(), problem=refusal.message)
+    return _welcome(request)
+
+
+@form_page
+def second_step(request: HttpRequest) -> HttpResponse:
+    user = signin.waiting_user(request)
+    if user is None:  # too late, or the form was sent twice
+        signed_in = request.user.is_authenticated
+        return _welcome(request) if signed_in else redirect(onward(request, "login"))
+    if not user.has_second_factor:
+        leave = HttpResponseClientRedirect if _in_dialog(request) else HttpResponseRedirect
+        return leave(onward(request, "second_factor_setup"))
+    form = CodeForm(posted(request))
+    if submitted(form, partial(sessions.sign_in_with_code, request, user)):
+        return _welcome(request)
+    has_app = AuthenticatorApp.objects.filter(user=user).exists()
+    has = {"has_app": has_app, "has_passkey": user.passkeys.exists()}
+    return _show(request, "second_step", form=form, **has)
 
 
 @form_page
@@ -99,6 +146,7 @@ def demo_login(request: HttpRequest, role: str) -> HttpResponse:
     return _welcome(request, "admin:index" if user.is_staff else "account")
 
 
+@proof.exempt
 @require_POST
 def logout(request: HttpRequest) -> HttpResponse:
     sessions.sign_out(request)
@@ -118,9 +166,20 @@ class ChoosePassword(PasswordResetConfirmView):
     form_class: Any = NewPasswordForm
     template_name = "accounts/auth/choose.html"
 
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if "lost" not in request.POST:
+            return super().post(request, *args, **kwargs)
+        passkeys.report_lost(user=self.user)
+        return redirect(request.path)
+
     def form_valid(self, form: Any) -> HttpResponse:
+        if form.user.passkey_required:  # an agent may read her mail too
+            guard.require(self.request, form.user, Summary(_("Change your password?")))
         passwords.set_password(user=form.user, password=form.cleaned_data["new_password"])
         confirming.confirm(form.user)  # the link came by mail
         sessions.sign_in(self.request, form.user)
+        if not self.request.user.is_authenticated:
+            messages.success(self.request, _("Your password is set."))
+            return redirect("second_step")
         messages.success(self.request, _("Your password is set, and you are signed in."))
         return redirect("account")

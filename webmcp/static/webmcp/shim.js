@@ -235,7 +235,8 @@ function confirm({ url, decline, withdraw, html }, changed = false) {
       return result;
     }
     const agreed = dialog.returnValue === "confirm";
-    const reply = await send(agreed ? url : decline + (waiting ? "" : "?late"));
+    const body = dialog.proof; // from the site's own script, where a click is not enough
+    const reply = await send(agreed ? url : decline + (waiting ? "" : "?late"), { body });
     emit("answered");
     if (agreed && !reply.result.success && !reply.confirm)
       emit("announce", { text: reply.notices?.map(({ message }) => message).join(" ") ?? unsure });

@@ -1,0 +1,1 @@
+"""Passkeys, consent by passkey, and the second factor of staff."""
