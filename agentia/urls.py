@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("agentia.staff.counter.urls")),  # /admin/counter/
     path("", include("agentia.staff.merchandising.urls")),  # /admin/merchandising/desk/
     path("", include("agentia.staff.toolkit.urls")),  # /admin/agent/
+    path("", include("agentia.staff.reports.urls")),  # /admin/reports/
     path("", include("agentia.staff.lab.urls")),  # /admin/lab/studio/
     path("admin/", admin.site.urls),
     *(

@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "agentia.agents.stylist",
     "agentia.staff.toolkit",
     "agentia.staff.counter",
+    "agentia.staff.reports",
     "agentia.staff.merchandising",
     "agentia.staff.lab",
     "agentia.agents.inspector",

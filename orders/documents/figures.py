@@ -69,11 +69,11 @@ def of_refund(refund: Refund) -> Figures:
     charges = [Charge(*row) for row in refund.taxes.values_list(*REFUND_COLUMNS)]
     on_goods = [charge for charge in charges if not charge.on_shipping]
     parts = list(refund.lines.select_related("line").order_by("line"))
-    lines = _refunded_goods(parts, on_goods) or [_charged(ADJUSTMENT, c) for c in on_goods]
+    lines = refunded_goods(parts, on_goods) or [_charged(ADJUSTMENT, c) for c in on_goods]
     return Figures(lines=lines + _shipping(charges), rates=by_rate(charges))
 
 
-def _refunded_goods(parts: list[RefundLine], charges: list[Charge]) -> list[Line]:
+def refunded_goods(parts: list[RefundLine], charges: list[Charge]) -> list[Line]:
     """Return the pieces with their shares of each rate's tax, or none if they do not add up."""
     shares = dict.fromkeys(parts, 0)
     for charge in charges:
