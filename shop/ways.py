@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from shop.current import setting
 from shop.models import WaysIn
-from webmcp.registry import Tool
 
 Way = Literal["browser", "stylist", "mcp", "ucp", "feeds", "staff"]
 View = Callable[..., HttpResponseBase]
@@ -38,6 +37,5 @@ def needs(way: Way) -> Callable[[View], View]:
     return guard
 
 
-def is_withheld_from_browsers(tool: Tool) -> bool:
-    """Staff keep their own tools, whatever shoppers' agents get."""
-    return not (tool.private or is_on("browser"))
+def is_closed_to_browsers() -> bool:
+    return not is_on("browser")

@@ -26,6 +26,7 @@ DEFAULTS: dict[str, Any] = {
     "STATE": "",  # a string that changes when a browser's earlier consents no longer apply
     "REVISION": "",  # a value that changes when the live choices of public tools may have
     "HIDE": "",  # a function of a text argument, which takes out what no call may be given
+    "CLOSED": "",  # a function of nothing: while it is true, browsers get only the private tools
     "AROUND": "",  # a function of the tool, which gives a context manager for each call of it
     "PROOF": "",  # a function of a `proof.Demand`, which raises where a click is not enough
 }
@@ -37,6 +38,6 @@ def option(name: str) -> Any:
     return getattr(settings, "WEBMCP", {}).get(name, DEFAULTS[name])
 
 
-def hook(name: str, argument: Any) -> Any:
+def hook(name: str, *arguments: Any) -> Any:
     path = option(name)
-    return _import(path)(argument) if path else None
+    return _import(path)(*arguments) if path else None

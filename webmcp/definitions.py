@@ -121,9 +121,14 @@ def private_document(request: HttpRequest, group: str) -> Document | None:
     return _document(group, items) if items else None
 
 
+def for_browsers(items: list[Tool]) -> list[Tool]:
+    """Return the tools that a browser's agent may have: only the private ones, on a closed site."""
+    return [item for item in items if item.private] if conf.hook("CLOSED") else items
+
+
 def page_state(page: Page) -> dict[str, Any]:
     """Return what the shim needs in order to register the right tools."""
-    request, offered = page.request, page.available()
+    request, offered = page.request, for_browsers(page.available())
     group = next((item.group for item in offered if item.private), None)
     document = (group and private_document(request, group)) or public_document(request)
     return {

@@ -11,7 +11,9 @@ from webmcp.budget import compact
 from webmcp.dispatch import Reply
 from webmcp.errors import Refusal
 from webmcp.page import Page
+from webmcp.registry import tools
 
+WITHHELD = "This site has switched that tool off. Use its pages."
 CALLERS = ("browser", "form", "inspector")
 
 
@@ -42,7 +44,9 @@ def _arguments(request: HttpRequest) -> Any:
 def call(request: HttpRequest, name: str) -> HttpResponse:
     caller = request.headers.get("X-WebMCP-Caller", "")
     caller = caller if caller in CALLERS else "browser"
-    return _respond(request, dispatch.dispatch(request, name, _arguments(request), caller=caller))
+    is_withheld = name in tools and not definitions.for_browsers([tools[name]])
+    arguments = Refusal("TOOL_NOT_FOUND", WITHHELD) if is_withheld else _arguments(request)
+    return _respond(request, dispatch.dispatch(request, name, arguments, caller=caller))
 
 
 @require_POST

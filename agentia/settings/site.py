@@ -148,5 +148,6 @@ WEBMCP = {
     "STATE": "cart.gates.bag_state",
     "REVISION": "catalog.shelf.choices_revision",
     "PROOF": "agentia.accounts.security.guard.check",
+    "CLOSED": "shop.ways.is_closed_to_browsers",
     "AROUND": "shop.market_choice.around_tool",
 }

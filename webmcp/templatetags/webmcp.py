@@ -8,8 +8,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from webmcp.declarative import annotate
-from webmcp.definitions import page_state
+from webmcp.definitions import for_browsers, page_state
 from webmcp.page import Page
+from webmcp.registry import tools
 from webmcp.visitor import visitor_id
 
 register = template.Library()
@@ -50,4 +51,6 @@ def webmcp_form(
     It must come before the fields. With `navigates`, an agent's submit loads the form's action,
     whose JSON-LD is the answer.
     """
+    if not for_browsers([tools[name]]):
+        return SafeString()
     return annotate(form, name, autosubmit=autosubmit, navigates=navigates)
