@@ -16,6 +16,8 @@ urlpatterns = [
     path("", include("agentia.accounts.urls")),  # /account/
     path("", include("agentia.storefront.discovery.urls")),  # /llms.txt, /robots.txt, sitemaps
     path("", include("agentia.fittings.urls")),  # /fitting/
+    path("", include("agentia.agents.mcp.urls")),  # /mcp
+    path("", include("agentia.agents.approvals.urls")),  # /approve/
     path("", include("agentia.agents.oauth.urls")),  # /oauth/, /account/assistants/
     path("", include("agentia.agents.stylist.urls")),  # /stylist/
     path("", include("agentia.agents.inspector.urls")),  # /inspector/

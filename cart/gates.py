@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from cart.bags import bag_of
 from shop.actors import actor_of
 from webmcp.errors import Refusal
+from webmcp.page import current_remote
 from webmcp.registry import signed_in
 
 IS_EMPTY = _("The bag is empty.")
@@ -17,7 +18,10 @@ def may_shop(request: HttpRequest) -> Refusal | None:
 
 
 def empty_bag() -> Refusal:
-    return Refusal("CART_EMPTY", IS_EMPTY, advice="Call add_to_cart first.")
+    advice = "Call add_to_cart first."
+    if (remote := current_remote()) and remote.is_new:
+        advice = "Pass the cartId that add_to_cart gave, or call add_to_cart first."
+    return Refusal("CART_EMPTY", IS_EMPTY, advice=advice)
 
 
 def has_filled_bag(request: HttpRequest) -> Refusal | None:

@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from cart import bags, services
 from cart.models import Bag
-from shop import market_choice, markets
+from shop import market_choice
 from shop.actors import Actor
 
 ACCOUNT = "u"  # starts the name of an account's bag in a link; a guest's is in hex digits
@@ -26,9 +26,7 @@ def _signer() -> Signer:
 def path_of(actor: Actor) -> str:
     """Return the link that opens a remote actor's bag. Its handle cannot be worked out from it."""
     name = f"{ACCOUNT}{actor.user.pk}" if actor.user.pk else actor.visitor
-    path = reverse("cart_open", args=[_signer().sign(name)])
-    abroad = actor.market.country != markets.home().country
-    return f"{path}?{market_choice.PARAMETER}={actor.market.country}" if abroad else path
+    return market_choice.in_market(reverse("cart_open", args=[_signer().sign(name)]))
 
 
 def find(key: str) -> Bag | None:

@@ -5,10 +5,10 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from cart import coupons, forms, services, wishlists
+from cart import coupons, forms, handover, outputs, services, wishlists
 from cart.alerts import tools as _alerts  # noqa: F401  (registers its tool)
 from cart.bags import bag_of, owner_of
-from cart.gates import may_shop
+from cart.gates import bag_state, may_shop
 from cart.priced import AMOUNTS, Line, Quote
 from catalog import shelf
 from catalog.forms import ProductForm
@@ -16,15 +16,17 @@ from catalog.search.finding import find
 from catalog.search.query import Query
 from catalog.services.choosing import get_piece
 from catalog.services.labels import label_of
-from catalog.tools.describing import brief
+from catalog.tools.describing import brief, remote_links
+from catalog.tools.outputs import PRODUCTS
 from catalog.translations import translated
 from shop import money
-from shop.actors import actor_of
+from shop.actors import Actor, actor_of
 from webmcp import page
 from webmcp.budget import Paged
 from webmcp.consent import Summary
 from webmcp.errors import Result
 from webmcp.forms import PagedForm
+from webmcp.redact import Public
 from webmcp.registry import tool
 
 MAX_WARNINGS = 3
@@ -40,7 +42,9 @@ def _line(line: Line, currency: str) -> Result:
         "color": label_of("color", line.item.color) if line.item else "",
         "quantity": line.quantity,
         "amount": money.plain(line.amount, currency),
-    } | ({"unavailable": True} if line.problem else {})
+        **({"unavailable": True} if line.problem else {}),
+        **(remote_links(line.piece, line.item.color if line.item else "") if line.piece else {}),
+    }
 
 
 def automatic_discounts(priced: Any) -> Result:
@@ -57,9 +61,18 @@ def automatic_discounts(priced: Any) -> Result:
     return {"automaticDiscounts": used} if used else {}
 
 
-def describe(priced: Quote, *, offset: int = 0, limit: int | None = None) -> Result:
+def _remote_keys(actor: Actor) -> Result:
+    """Return how a remote agent finds the bag again, and how it hands the bag to the shopper."""
+    if not (remote := page.current_remote()):
+        return {}
+    handle = {"cartId": remote.handle} if remote.handle and not actor.user.pk else {}
+    return handle | {"checkoutUrl": Public(page.address(handover.path_of(actor)))}
+
+
+def describe(actor: Actor, priced: Quote, *, offset: int = 0, limit: int | None = None) -> Result:
     lines = [_line(line, priced.currency) for line in priced.lines]
     cart: Result = {
+        **_remote_keys(actor),
         "lines": Paged.of(lines, offset=offset, limit=limit),
         **{name: money.plain(getattr(priced, name), priced.currency) for name in AMOUNTS},
         **money.named_if_foreign(priced.currency),
@@ -85,12 +98,14 @@ def summary_lines(lines: Any, currency: str = "") -> list[tuple[str, str]]:
     ]
 
 
-def _bag(request: HttpRequest) -> Result:
-    return describe(services.quote_for(actor_of(request)))
+def _bag(request: HttpRequest, **paging: Any) -> Result:
+    actor = actor_of(request)
+    return describe(actor, services.quote_for(actor), **paging)
 
 
 def _tell(request: HttpRequest, text: str, *, undo: bool = False) -> None:
-    if "X-WebMCP-Page" in request.headers or page.current_caller() != "browser":
+    has_page = "X-WebMCP-Page" in request.headers or page.current_caller() != "browser"
+    if has_page and not page.current_remote():
         context = {"text": text, "undo": undo}
         page.announce(request, render_to_string("cart/announcement.html", context, request))
 
@@ -101,22 +116,45 @@ def _add(request: HttpRequest, items: list[dict[str, Any]]) -> Result:
     return _bag(request)
 
 
-@tool(form=forms.AddForm, available=may_shop, refreshes="bag", untrusted=True)
+@tool(
+    form=forms.AddForm,
+    available=may_shop,
+    refreshes="bag",
+    untrusted=True,
+    scope="bag",
+    output=outputs.ADDED,
+    destructive=False,
+)
 def add_to_cart(request: HttpRequest, **wanted: Any) -> Result:
     """Put a piece in the bag, in a size."""
     return _add(request, [wanted])
 
 
-@tool(form=forms.AddManyForm, available=may_shop, refreshes="bag", untrusted=True)
+@tool(
+    form=forms.AddManyForm,
+    available=may_shop,
+    refreshes="bag",
+    untrusted=True,
+    scope="bag",
+    output=outputs.ADDED,
+    destructive=False,
+)
 def add_items_to_cart(request: HttpRequest, *, items: list[dict[str, Any]]) -> Result:
     """Put several pieces in the bag, all or none."""
     return _add(request, items)
 
 
-@tool(form=PagedForm, available=may_shop, read_only=True, untrusted=True)
+@tool(
+    form=PagedForm,
+    available=may_shop,
+    read_only=True,
+    untrusted=True,
+    scope="bag",
+    output=outputs.BAG,
+)
 def get_cart(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
     """The bag's lines and totals."""
-    return describe(services.quote_for(actor_of(request)), offset=offset, limit=limit)
+    return _bag(request, offset=offset, limit=limit)
 
 
 def _removal(request: HttpRequest, *, quantity: int = 0, **which: str) -> Summary | None:
@@ -134,6 +172,9 @@ def _removal(request: HttpRequest, *, quantity: int = 0, **which: str) -> Summar
     consent_from=lambda caller: caller == "stylist",
     refreshes="bag",
     untrusted=True,
+    scope="bag",
+    output=outputs.BAG,
+    idempotent=True,
 )
 def update_cart_quantity(request: HttpRequest, *, quantity: int, **which: str) -> Result:
     """Change a piece's quantity in the bag."""
@@ -150,6 +191,9 @@ def update_cart_quantity(request: HttpRequest, *, quantity: int, **which: str) -
     consent_from=lambda caller: caller == "stylist",
     refreshes="bag",
     untrusted=True,
+    scope="bag",
+    output=outputs.BAG,
+    idempotent=True,
 )
 def remove_from_cart(request: HttpRequest, **which: str) -> Result:
     """Take a piece out of the bag."""
@@ -160,7 +204,16 @@ def _clearing(request: HttpRequest) -> Summary:
     return Summary(_("Empty your bag?"), summary_lines(services.quote_for(actor_of(request)).lines))
 
 
-@tool(available=may_shop, consent=_clearing, refreshes="bag")
+@tool(
+    available=may_shop,
+    consent=_clearing,
+    refreshes="bag",
+    scope="bag",
+    output=outputs.BAG,
+    idempotent=True,
+    state=bag_state,
+    restate=lambda request, result: _bag(request),
+)
 def clear_cart(request: HttpRequest) -> Result:
     """Empty the bag, once confirmed."""
     services.clear(actor_of(request))
@@ -168,17 +221,26 @@ def clear_cart(request: HttpRequest) -> Result:
     return _bag(request)
 
 
-@tool(form=forms.CouponForm, available=may_shop, refreshes="bag", untrusted=True)
+@tool(
+    form=forms.CouponForm,
+    available=may_shop,
+    refreshes="bag",
+    untrusted=True,
+    scope="bag",
+    output=outputs.BAG,
+    destructive=False,
+    idempotent=True,
+)
 def apply_coupon(request: HttpRequest, *, code: str) -> Result:
     """Apply a coupon to the bag."""
     services.apply_coupon(actor_of(request), code)
     priced = services.quote_for(actor_of(request))
     text = _("%(code)s is applied.") if priced.coupon else _("%(code)s is not used for this bag.")
     _tell(request, text % {"code": priced.coupon_code})
-    return describe(priced)
+    return describe(actor_of(request), priced)
 
 
-@tool(form=PagedForm, read_only=True, untrusted=True)
+@tool(form=PagedForm, read_only=True, untrusted=True, output=outputs.PROMOTIONS)
 def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
     """Current deals: codes, discounts, campaigns, reductions."""
     found = find(Query(reduced=True, sort_by="discount"), offset=offset, limit=limit or 10)
@@ -203,7 +265,9 @@ def get_current_promotions(request: HttpRequest, *, offset: int, limit: int | No
     }
 
 
-@tool(form=PagedForm, available=may_shop, read_only=True, untrusted=True)
+@tool(
+    form=PagedForm, available=may_shop, read_only=True, untrusted=True, scope="bag", output=PRODUCTS
+)
 def get_wishlist(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
     """The shopper's saved pieces."""
     entries = [brief(piece) for piece in wishlists.pieces(owner_of(actor_of(request)))]
@@ -211,7 +275,15 @@ def get_wishlist(request: HttpRequest, *, offset: int, limit: int | None) -> Res
     return {"products": listed, "total": len(entries), **money.named_if_foreign()}
 
 
-@tool(form=ProductForm, available=may_shop, refreshes="page")
+@tool(
+    form=ProductForm,
+    available=may_shop,
+    refreshes="page",
+    scope="bag",
+    output=outputs.SAVED,
+    destructive=False,
+    idempotent=True,
+)
 def add_to_wishlist(request: HttpRequest, *, product_id: str) -> Result:
     """Save a piece for later."""
     piece = get_piece(product_id)
@@ -220,7 +292,14 @@ def add_to_wishlist(request: HttpRequest, *, product_id: str) -> Result:
     return {"productId": piece.slug, "saved": True}
 
 
-@tool(form=ProductForm, available=may_shop, refreshes="page")
+@tool(
+    form=ProductForm,
+    available=may_shop,
+    refreshes="page",
+    scope="bag",
+    output=outputs.SAVED,
+    idempotent=True,
+)
 def remove_from_wishlist(request: HttpRequest, *, product_id: str) -> Result:
     """Take a piece off the wishlist."""
     owner = owner_of(actor_of(request))

@@ -20,6 +20,17 @@ def choose(request: HttpRequest, country: str) -> None:
     markets.activate(markets.for_country(country))
 
 
+def in_market(path: str) -> str:
+    """Return a path with no query as a link that opens in the market in force."""
+    country = markets.current().country
+    return path if country == markets.home().country else f"{path}?{PARAMETER}={country}"
+
+
+def asked_for(request: HttpRequest) -> str:
+    """Return the country that a request's address names, or nothing."""
+    return _code(request.GET.get(PARAMETER, ""))
+
+
 def _market_of(request: HttpRequest) -> markets.ActiveMarket:
     """Return the market that a browser has chosen, or else the home market."""
     country = _code(request.COOKIES.get(COOKIE, ""))
@@ -46,7 +57,7 @@ class MarketMiddleware:
             with markets.using(markets.home()):  # so that no tool's choice outlasts the request
                 return self.get_response(request)
         with markets.using(_market_of(request)):
-            if asked := _code(request.GET.get(PARAMETER, "")):
+            if asked := asked_for(request):
                 choose(request, asked)
             response = self.get_response(request)
         chosen = getattr(request, "chosen_country", "")

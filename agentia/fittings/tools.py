@@ -19,9 +19,12 @@ from webmcp import page
 from webmcp.budget import Paged
 from webmcp.consent import Summary
 from webmcp.errors import Refusal, Result
+from webmcp.output import DATE
 from webmcp.registry import tool
 
 MAX_LISTED = 5
+SLOT = {"date": DATE, "time": str}
+FITTING = {"fittingId": str, **SLOT, "status": str}
 
 
 def _describe(fitting: Fitting) -> Result:
@@ -36,7 +39,13 @@ def _held(request: HttpRequest) -> Result:
     return {"yourFittings": held} if held else {}
 
 
-@tool(form=SlotsForm, group="fitting", read_only=True)
+@tool(
+    form=SlotsForm,
+    group="fitting",
+    read_only=True,
+    scope="fittings",
+    output={"slots": [SLOT], "minutes": int, "timeZone": str, "yourFittings": [FITTING]},
+)
 def get_fitting_slots(
     request: HttpRequest, *, date: dt.date | None, limit: int | None, offset: int
 ) -> Result:
@@ -76,6 +85,11 @@ def _bookings_state(request: HttpRequest) -> str:
     # The shop's own model reads reviews, which could talk it into mailing a stranger.
     consent_from=lambda caller: caller == "stylist",
     state=_bookings_state,
+    scope="fittings",
+    output={"fitting": {**FITTING, "timeZone": str, "guests": int, "email": str}},
+    destructive=False,
+    idempotent=True,
+    open_world=True,
 )
 def book_fitting(request: HttpRequest, **booking: Any) -> Result:
     """Book a boutique fitting at a time from get_fitting_slots."""
@@ -102,7 +116,15 @@ def _cancellation(request: HttpRequest, *, fitting_id: str) -> Summary:
     )
 
 
-@tool(form=CancelForm, group="fitting", consent=_cancellation, refreshes="page")
+@tool(
+    form=CancelForm,
+    group="fitting",
+    consent=_cancellation,
+    refreshes="page",
+    scope="fittings",
+    output={"fitting": FITTING},
+    idempotent=True,
+)
 def cancel_fitting(request: HttpRequest, *, fitting_id: str) -> Result:
     """Cancel a fitting."""
     fitting = _own(request, fitting_id)

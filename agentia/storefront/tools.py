@@ -56,7 +56,12 @@ class NavigationForm(Form):
     country = forms.CharField(required=False, max_length=60, help_text="Shop in its currency")
 
 
-@tool(form=NavigationForm, untrusted=True, optional=("collections", "firstShown", "productIds"))
+@tool(
+    form=NavigationForm,
+    untrusted=True,
+    optional=("collections", "firstShown", "productIds"),
+    needs_page=True,
+)
 def navigate_to_page(
     request: HttpRequest,
     *,
@@ -103,7 +108,12 @@ def _market() -> Result:
     )
 
 
-@tool(read_only=True, untrusted=True, optional=("collections", "firstShown", "signInAdds"))
+@tool(
+    read_only=True,
+    untrusted=True,
+    optional=("collections", "firstShown", "signInAdds"),
+    needs_page=True,
+)
 def get_page_context(request: HttpRequest) -> Result:
     """What the shopper sees, and how the last confirmation ended."""
     page = pages.page_of(request)

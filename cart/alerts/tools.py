@@ -9,7 +9,15 @@ from webmcp.errors import Result
 from webmcp.registry import tool
 
 
-@tool(form=AlertForm, group="product", untrusted=True)
+@tool(
+    form=AlertForm,
+    group="product",
+    untrusted=True,
+    output={"confirmed": bool},
+    destructive=False,
+    idempotent=True,
+    open_world=True,
+)
 def notify_when_in_stock(request: HttpRequest, **wanted: Any) -> Result:
     """E-mail the shopper once, when a sold-out size is back."""
     if services.ask(actor_of(request), wanted):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from catalog.search import sizes
 from catalog.services.choosing import describe_choice, listed_colors
 from catalog.shelf import Item, Piece
-from shop import money
+from shop import market_choice, money
+from webmcp import page
 from webmcp.errors import Result
 
 
@@ -36,7 +37,16 @@ def brief(piece: Piece, *, rating: bool = False) -> Result:
         entry["soldOut"] = True
     if rating:
         entry["rating"] = piece.rating
-    return entry
+    return entry | remote_links(piece)
+
+
+def remote_links(piece: Piece, color: str = "") -> Result:
+    """Return a piece's page and picture for a remote caller, which has no page that shows them."""
+    if not page.current_remote():
+        return {}
+    pictures = piece.pictures_of(color) if color else piece.pictures
+    image = {"image": page.address(pictures[0].url)} if pictures else {}
+    return {"url": page.address(market_choice.in_market(piece.url)), **image}
 
 
 def approximate_size(piece: Piece, asked: Sequence[str]) -> Result:

@@ -12,6 +12,7 @@ from catalog.search.finding import counts, find
 from catalog.search.query import Query
 from catalog.services import showcases
 from catalog.services.choosing import named
+from catalog.tools import outputs
 from catalog.tools.describing import approximate_size, brief
 from shop import money
 from webmcp import page
@@ -61,7 +62,7 @@ def _nearest(asked: Query, query: Query) -> Result:
     return {"message": "Nothing matches. Try fewer words or filters, or these.", "nearest": nearest}
 
 
-@tool(form=SearchForm, read_only=True, untrusted=True)
+@tool(form=SearchForm, read_only=True, untrusted=True, output=outputs.FOUND)
 def search_products(request: HttpRequest, **filters: Any) -> Result:
     """Find pieces by words and filters (list: any of). Gives productIds, sizes in stock."""
     if query_from(filters) == Query() and not filters["gender"]:
@@ -75,6 +76,7 @@ def search_products(request: HttpRequest, **filters: Any) -> Result:
     ),
     read_only=True,
     untrusted=True,
+    output=outputs.FOUND,
 )
 def filter_apparel(request: HttpRequest, **filters: Any) -> Result:
     """List pieces by department, colour, size and price."""
@@ -94,6 +96,7 @@ def filter_apparel(request: HttpRequest, **filters: Any) -> Result:
     ),
     read_only=True,
     untrusted=True,
+    output=outputs.FOUND,
 )
 def filter_products(request: HttpRequest, **filters: Any) -> Result:
     """List pieces by brand, rating, category and price."""
@@ -104,13 +107,14 @@ def filter_products(request: HttpRequest, **filters: Any) -> Result:
     form=QueryForm.only("sort_by", "category", "query", required="sort_by"),
     read_only=True,
     untrusted=True,
+    output=outputs.FOUND,
 )
 def sort_products(request: HttpRequest, **filters: Any) -> Result:
     """List the cheapest, dearest, best rated, most popular, newest or most reduced pieces."""
     return _list(request, **filters)
 
 
-@tool(form=ListingForm, group="listing", read_only=True, untrusted=True)
+@tool(form=ListingForm, group="listing", read_only=True, untrusted=True, needs_page=True)
 def filter_listing(request: HttpRequest, **filters: Any) -> Result:
     """Change this listing's filters (a|b means either). Gives all in force."""
     filters["collection"] = showcases.of_route(page.page_of(request).match) or ""

@@ -13,7 +13,8 @@ from catalog.services.choosing import get_piece, get_pieces, matching_items
 from catalog.services.labels import label_of
 from catalog.services.reviews import reviews_of
 from catalog.shelf import Item, Piece
-from catalog.tools.describing import brief, variant
+from catalog.tools import outputs
+from catalog.tools.describing import brief, remote_links, variant
 from shop import markets, money
 from webmcp import budget, page
 from webmcp.budget import Paged
@@ -40,6 +41,7 @@ class PagedComparisonForm(PagedForm, forms.ComparisonForm):
     read_only=True,
     untrusted=True,
     optional=("reviews", "imageByColor", "description", "euRepresentative", "maker", "otherColors"),
+    output=outputs.DETAILS,
 )
 def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
     """A piece's description, fabric, fit, care, price, sizes, reviews, links."""
@@ -66,7 +68,8 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
         "reviewCount": piece.review_count,
         "reviews": reviews,
     }
-    return {"product": brief(piece) | {key: value for key, value in about.items() if value}}
+    about = {key: value for key, value in about.items() if value}
+    return {"product": brief(piece) | about | remote_links(piece)}
 
 
 def _images_by_color(site: str, piece: Piece) -> dict[str, str]:
@@ -97,7 +100,7 @@ def _variants(items: list[Item], offset: int, limit: int | None) -> Result:
     return {"variants": listed, "total": len(items), **money.named_if_foreign()}
 
 
-@tool(form=PagedProductForm, read_only=True, untrusted=True)
+@tool(form=PagedProductForm, read_only=True, untrusted=True, output=outputs.VARIANTS)
 def get_available_product_variants(
     request: HttpRequest, *, product_id: str, offset: int, limit: int | None
 ) -> Result:
@@ -105,7 +108,7 @@ def get_available_product_variants(
     return _variants(list(get_piece(product_id).items), offset, limit)
 
 
-@tool(form=PagedVariantForm, read_only=True, untrusted=True)
+@tool(form=PagedVariantForm, read_only=True, untrusted=True, output=outputs.STOCK)
 def check_product_stock(
     request: HttpRequest, *, product_id: str, size: str, color: str, offset: int, limit: int | None
 ) -> Result:
@@ -116,7 +119,7 @@ def check_product_stock(
     return result if result["inStock"] else result | {"sizesInStock": piece.sizes_in_stock}
 
 
-@tool(form=PagedComparisonForm, read_only=True, untrusted=True)
+@tool(form=PagedComparisonForm, read_only=True, untrusted=True, output=outputs.COMPARISON)
 def compare_products(
     request: HttpRequest, *, product_ids: list[str], offset: int, limit: int | None
 ) -> Result:
@@ -144,7 +147,7 @@ def _require_two(count: int) -> None:
         raise Refusal("INVALID_INPUT", "Give at least two different pieces.", field="product_ids")
 
 
-@tool(form=forms.VariantForm)
+@tool(form=forms.VariantForm, needs_page=True)
 def view_product_page(request: HttpRequest, *, product_id: str, size: str, color: str) -> Result:
     """Show a piece's page."""
     piece = get_piece(product_id)
@@ -154,7 +157,7 @@ def view_product_page(request: HttpRequest, *, product_id: str, size: str, color
     return {"url": url}
 
 
-@tool(form=forms.ComparisonPageForm)
+@tool(form=forms.ComparisonPageForm, needs_page=True)
 def view_comparison_page(request: HttpRequest, *, product_ids: list[str], view: str) -> Result:
     """Show pieces side by side."""
     pieces = get_pieces(product_ids)
@@ -164,14 +167,14 @@ def view_comparison_page(request: HttpRequest, *, product_ids: list[str], view: 
     return {"url": url, "view": advice.layout(view, len(pieces))}
 
 
-@tool(form=forms.PolicyQueryForm, read_only=True)
+@tool(form=forms.PolicyQueryForm, read_only=True, output=outputs.PASSAGES)
 def search_policies(request: HttpRequest, *, query: str) -> Result:
     """Answer on shipping, returns, care, boutique address or hours."""
     passages = [
         {
             "title": passage.heading or passage.title,
             "text": Public(shorten(passage.text, 380, placeholder=" …")),
-            "url": passage.url,
+            "url": page.address(passage.url),
         }
         for passage in policy_search.search(query)[:3]
     ]

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from catalog.forms import RecommendationForm, query_from
 from catalog.recommending.service import recommend
 from catalog.services.choosing import get_piece
+from catalog.tools import outputs
 from catalog.tools.describing import approximate_size, brief
 from shop import money
 from webmcp.budget import Paged
@@ -17,7 +18,7 @@ MAX_RECOMMENDED = 8
 NOTHING = "Nothing in stock fits. Try without size, maxPrice or category, or call search_products."
 
 
-@tool(form=RecommendationForm, read_only=True, untrusted=True)
+@tool(form=RecommendationForm, read_only=True, untrusted=True, output=outputs.RECOMMENDED)
 def get_product_recommendations(
     request: HttpRequest, *, product_id: str, kind: str, offset: int, limit: int | None, **rest: Any
 ) -> Result:

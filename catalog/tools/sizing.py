@@ -16,6 +16,7 @@ from catalog.services import size_tables, sizing
 from catalog.services.choosing import get_piece, is_size
 from catalog.services.sizing import Chart
 from catalog.shelf import Piece
+from catalog.tools import outputs
 from catalog.translations import translated
 from webmcp import page
 from webmcp.budget import Paged
@@ -81,7 +82,7 @@ def guide(piece: Piece | None, category: str, cleaned: dict[str, Any]) -> Result
     return {"charts": paged} | ({} if charts else {"message": _("This shop has no size charts.")})
 
 
-@tool(form=PagedSizeGuideForm, read_only=True, optional=("chart",))
+@tool(form=PagedSizeGuideForm, read_only=True, optional=("chart",), output=outputs.SIZE_GUIDE)
 def get_apparel_size_guide(
     request: HttpRequest, *, category: str, product_id: str, **measurements: Any
 ) -> Result:
@@ -89,7 +90,7 @@ def get_apparel_size_guide(
     return guide(get_piece(product_id) if product_id else None, category, measurements)
 
 
-@tool(form=SizeGuideForm, group="sizing", read_only=True, optional=("chart",))
+@tool(form=SizeGuideForm, group="sizing", read_only=True, optional=("chart",), needs_page=True)
 def find_my_size(
     request: HttpRequest, *, category: str, product_id: str, **measurements: Any
 ) -> Result:

@@ -10,6 +10,7 @@ from catalog.services.labels import label_of
 from orders import gates
 from orders.forms.aftercare import ChangeForm, ReturnForm
 from orders.services import access, exchanges, refunds, returns
+from orders.tools import outputs
 from orders.tools.describing import brief
 from shop import money
 from shop.actors import actor_of
@@ -43,6 +44,9 @@ def _sizes_held(request: HttpRequest) -> str:
     available=gates.has_orders,
     consent=_changing,
     state=_sizes_held,
+    scope="orders:manage",
+    output=outputs.CHANGED,
+    idempotent=True,
 )
 def change_order_item(request: HttpRequest, *, line_id: str, **wanted: Any) -> Result:
     """Swap size or color before shipping."""
@@ -65,7 +69,15 @@ def _returning(request: HttpRequest, *, line_id: str, **wanted: Any) -> Summary:
     )
 
 
-@tool(form=ReturnForm, group="order", available=gates.has_orders, consent=_returning)
+@tool(
+    form=ReturnForm,
+    group="order",
+    available=gates.has_orders,
+    consent=_returning,
+    scope="orders:manage",
+    output=outputs.RETURN,
+    destructive=False,
+)
 def request_return(request: HttpRequest, *, line_id: str, **wanted: Any) -> Result:
     """Return or exchange after shipping."""
     line = access.get_line(actor_of(request), line_id)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from cart import arrival, places
 from cart import services as cart
 from cart.bags import bag_of
-from cart.gates import has_filled_bag
+from cart.gates import bag_state, has_filled_bag
 from cart.models import Bag
 from cart.places import Place
 from cart.priced import Quote
@@ -22,6 +22,7 @@ from orders import gates
 from orders.forms.checkout import EstimateForm, OrderForm
 from orders.models import Address, Method
 from orders.services import access, addresses, checkout, delivery, terms
+from orders.tools import outputs
 from orders.tools.describing import brief, how_to_pay
 from shop import markets, money
 from shop.actors import actor_of
@@ -85,7 +86,24 @@ def _lines(priced: Quote) -> list[tuple[str, str]]:
     return [(f"{name} · {fabric}" if fabric else name, amount) for (name, amount), fabric in rows]
 
 
-@tool(form=OrderForm, available=has_filled_bag, consent=_ordering, refreshes="bag")
+def _as_it_stands(request: HttpRequest, placed: Result) -> Result:
+    """Return the order that a call made, which may have been paid or cancelled since."""
+    order = access.get_order(actor_of(request), placed["order"]["orderId"])
+    return {"order": brief(order) | how_to_pay(order)}
+
+
+@tool(
+    form=OrderForm,
+    available=has_filled_bag,
+    consent=_ordering,
+    refreshes="bag",
+    state=bag_state,
+    restate=_as_it_stands,
+    scope="checkout",
+    output=outputs.PLACED,
+    idempotent=True,
+    open_world=True,
+)
 def create_order(request: HttpRequest, **details: Any) -> Result:
     """Order the bag, once confirmed, to the saved address or one given."""
     order = checkout.place(actor_of(request), details, shown=page.current_call().confirmed.terms)
@@ -142,7 +160,7 @@ def _estimate(priced: Quote) -> Result:
     return result
 
 
-@tool(form=EstimateForm, read_only=True)
+@tool(form=EstimateForm, read_only=True, scope="bag", output=outputs.ESTIMATE)
 def get_shipping_estimate(
     request: HttpRequest,
     *,

@@ -8,6 +8,7 @@ from catalog.services.labels import label_of
 from orders.models import Address, Order, OrderLine, Withdrawal
 from orders.services import delivery, shipments, status, summaries, withdrawal_rights
 from shop import mail, money
+from webmcp import page
 from webmcp.budget import Paged
 from webmcp.errors import Result
 
@@ -22,7 +23,9 @@ def brief(order: Order) -> Result:
         **_prepaid(order),
         **money.named_if_foreign(order.currency),
         "date": timezone.localdate(order.placed_at),
-    } | ({"sample": True} if order.is_sample else {})
+        **({"sample": True} if order.is_sample else {}),
+        **({"url": page.address(order.get_absolute_url())} if page.current_remote() else {}),
+    }
 
 
 def _prepaid(order: Order) -> Result:
@@ -112,7 +115,7 @@ def _withdrawing(order: Order) -> Result:
 def _documents(order: Order) -> Result:
     """Return the addresses of the invoice and of the latest documents that correct it."""
     found = [
-        {"kind": document.kind, "url": mail.absolute(document.get_absolute_url())}
+        {"kind": document.kind, "url": mail.absolute(page.address(document.get_absolute_url()))}
         | ({"number": document.number} if document.number else {})
         for document in order.documents.defer("content")
     ]

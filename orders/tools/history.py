@@ -9,6 +9,7 @@ from orders import gates
 from orders.forms.aftercare import CancelForm, OrderIdForm
 from orders.models import Order, OrderLine
 from orders.services import access, cancelling, guests, status, summaries
+from orders.tools import outputs
 from orders.tools.describing import brief, in_full
 from shop.actors import actor_of
 from webmcp import page
@@ -23,7 +24,9 @@ class PagedOrderForm(PagedForm, OrderIdForm):
     pass
 
 
-@tool(form=PagedForm, available=signed_in, read_only=True)
+@tool(
+    form=PagedForm, available=signed_in, read_only=True, scope="orders:read", output=outputs.HISTORY
+)
 def get_order_history(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
     """Past orders, newest first."""
     guests.claim_orders(request.user)
@@ -42,6 +45,8 @@ def get_order_history(request: HttpRequest, *, offset: int, limit: int | None) -
     listed=gates.member_or_on_order_page,
     read_only=True,
     untrusted=True,
+    scope="orders:read",
+    output=outputs.DETAILS,
 )
 def get_order_details(
     request: HttpRequest, *, order_id: str, offset: int, limit: int | None
@@ -69,6 +74,9 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
     available=gates.has_orders,
     listed=gates.member_or_on_order_page,
     consent=_cancelling,
+    scope="orders:manage",
+    output={"order": outputs.BRIEF},
+    idempotent=True,
 )
 def cancel_order(request: HttpRequest, *, order_id: str, reason: str) -> Result:
     """Cancel an unshipped order, once confirmed."""

@@ -11,9 +11,10 @@ from catalog.services.choosing import get_piece
 from catalog.shelf import Piece
 from orders.forms.reviews import ReviewForm
 from orders.services import reviews
+from orders.tools import outputs
 from webmcp.consent import Summary
 from webmcp.errors import Refusal, Result
-from webmcp.page import current_caller, page_of
+from webmcp.page import current_caller, current_remote, page_of
 from webmcp.registry import signed_in, tool
 
 
@@ -28,7 +29,8 @@ def _open_piece(request: HttpRequest) -> Piece | None:
 def _piece(request: HttpRequest, product_id: str) -> Piece:
     if piece := get_piece(product_id) if product_id else _open_piece(request):
         return piece
-    raise Refusal("INVALID_INPUT", _("Name the piece, or open its page."), field="product_id")
+    message = "Give productId." if current_remote() else _("Name the piece, or open its page.")
+    raise Refusal("INVALID_INPUT", message, field="product_id")
 
 
 def _bought_open_piece(request: HttpRequest) -> bool:
@@ -65,6 +67,10 @@ def _publishing(
     consent=_publishing,
     consent_from=lambda caller: caller != "form",  # there, the person has pressed the form's button
     refreshes="page",
+    scope="orders:manage",
+    output=outputs.REVIEW,
+    idempotent=True,
+    open_world=True,
 )
 def write_review(request: HttpRequest, *, product_id: str, **review: Any) -> Result:
     """Draft a review of this bought piece, for the shopper to publish."""

@@ -9,6 +9,7 @@ from orders import gates
 from orders.forms.withdrawal import WithdrawForm
 from orders.models import Order
 from orders.services import access, withdrawal_rights, withdrawals
+from orders.tools import outputs
 from orders.tools.describing import brief, withdrawal
 from shop import money
 from shop.actors import Actor, actor_of
@@ -57,6 +58,8 @@ def _withdrawing(request: HttpRequest, *, order_id: str, lines: list[dict[str, A
     available=gates.has_orders,
     listed=lambda request: withdrawal_rights.is_offered(),
     consent=_withdrawing,
+    scope="orders:manage",
+    output=outputs.WITHDRAWN,
 )
 def withdraw_from_order(
     request: HttpRequest, *, order_id: str, lines: list[dict[str, Any]]

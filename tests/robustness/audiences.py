@@ -21,7 +21,7 @@ ROUTES = {
         /.well-known/oauth-authorization-server /.well-known/oauth-protected-resource
         /.well-known/oauth-protected-resource/<path:path> /oauth/register /oauth/token /oauth/revoke
         /stylist/ /stylist/log /stylist/message /stylist/outcome /stylist/clear /stylist/stop
-        /webmcp/state /webmcp/tools/<str:name>
+        /webmcp/state /webmcp/tools/<str:name> /mcp /mcp/
     """,
     # Guests too, unless the shop is for members only.
     "shoppers": """
@@ -54,6 +54,7 @@ ROUTES = {
         /fitting/<str:token>/ /fitting/<str:token>/fitting.ics
         /account/orders/<slug:number>/confirm/ /back-in-stock/<uuid:key>/
         /account/orders/<slug:number>/payment/
+        /approve/<str:key>/ /cart/open/<str:key>/
         /account/reset/<slug:uidb64>/<slug:token>/
     """,
     # The demo has no gateway, so it refuses everyone.

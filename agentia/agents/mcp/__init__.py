@@ -1,0 +1,1 @@
+"""The shop's tools for agents that have no browser, at /mcp."""
