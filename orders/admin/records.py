@@ -23,6 +23,7 @@ from orders.models import (
     RefundLine,
     RefundTax,
     ReturnRequest,
+    SecondPayout,
     Shipment,
     ShipmentLine,
 )
@@ -139,6 +140,12 @@ class RefundAdmin(RecordAdmin):
     ]
     list_filter = ["status"]
     inlines = [RefundLineInline, RefundTaxInline]
+
+
+@admin.register(SecondPayout)
+class SecondPayoutAdmin(RecordAdmin):
+    list_display = ["made_at", "its_order", charged("amount"), charged("recovered"), "reference"]
+    readonly_fields: ClassVar[Any] = list_display
 
 
 @admin.register(ReturnRequest)

@@ -68,7 +68,7 @@ def of_refund(refund: Refund) -> Figures:
     """Return a refund's figures. An amount that is not what its pieces cost is listed by rate."""
     charges = [Charge(*row) for row in refund.taxes.values_list(*REFUND_COLUMNS)]
     on_goods = [charge for charge in charges if not charge.on_shipping]
-    parts = list(refund.lines.select_related("line").order_by("line"))
+    parts = list(refund.lines.exclude(quantity=0).select_related("line").order_by("line"))
     lines = refunded_goods(parts, on_goods) or [_charged(ADJUSTMENT, c) for c in on_goods]
     return Figures(lines=lines + _shipping(charges), rates=by_rate(charges))
 

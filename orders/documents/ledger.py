@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from orders.documents.figures import REFUND_COLUMNS, Charge, Rate, by_rate
-from orders.models import Document, OrderTax, Payment, Refund, RefundTax
+from orders.models import Document, OrderTax, Payment, Refund, RefundTax, SecondPayout
 from orders.models.documents import CREDITS
 
 BATCH = 500
 ORDER_FACTS = ("number", "country", "state", "currency", "exchange_rate", "is_sample")
 PAYMENT, REFUND, REVERSAL = "Payment", "Refund", "Refund reversed"
+SECOND_PAYOUT = "Second payout"
 UNUSED = "Not accepted"
 
 
@@ -42,7 +43,7 @@ class Entry(NamedTuple):
     kind: str
     order: dict[str, Any]  # its `ORDER_FACTS`
     amount: int
-    #: None for money that never paid for an order, and so is no sale.
+    #: None for money that is no sale: it never paid for an order, or went back twice.
     rates: list[Rate] | None
     method: str
     reference: str
@@ -54,11 +55,11 @@ class Entry(NamedTuple):
 
     @property
     def sign(self) -> int:
-        return -1 if self.kind == REFUND else 1
+        return -1 if self.kind in (REFUND, SECOND_PAYOUT) else 1
 
 
 def entries(period: Period) -> Iterator[Entry]:
-    kinds = (_payments(period), _refunds(period), _reversals(period))
+    kinds = (_payments(period), _refunds(period), _reversals(period), _second_payouts(period))
     return heapq.merge(*kinds, key=lambda entry: entry.at)
 
 
@@ -138,3 +139,16 @@ def _reversals(period: Period) -> Iterator[Entry]:
         for row in batch:
             kind = REFUND if row["kind"] in CREDITS else REVERSAL
             yield _entry(row, kind, row["content"]["rates"], "Dispute lost, then won")
+
+
+def _second_payouts(period: Period) -> Iterator[Entry]:
+    """Yield what the shop lost by each, beside the store credit that it took back."""
+    rows = SecondPayout.objects.filter(period.covers("made_at")).annotate(
+        at=F("made_at"), method=F("payment__method")
+    )
+    for batch in _batches(rows, "amount", "recovered", "method", "reference"):
+        for row in batch:
+            entry = _entry(row, SECOND_PAYOUT, None, "Undone" if row["amount"] < 0 else "")
+            yield entry._replace(
+                amount=row["amount"] - row["recovered"], by_cards=-row["recovered"]
+            )

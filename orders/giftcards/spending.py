@@ -1,6 +1,6 @@
 """What an order takes from cards, and gives back. Call these with the order locked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
 from django.db.models import Sum
@@ -39,25 +39,38 @@ def cards_of(order: Order) -> list[GiftCard]:
     return list(GiftCard.objects.filter(pk__in=moves.values("card")).order_by("pk"))
 
 
-def release(order: Order) -> None:
-    """Give back what an unpaid order holds. Safe to repeat."""
-    _give_back(order, held(order), Reason.RELEASED)
+def _fill(amount: int, limits: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """Share an amount among cards by id, each up to its limit before the next gets any."""
+    shares = {}
+    for pk, limit in limits:
+        shares[pk] = min(amount, limit)
+        amount -= shares[pk]
+    return shares
+
+
+def last_shares(order: Order, amount: int) -> dict[int, int]:
+    """Return what each card gets back if an unpaid order needs so much less of them."""
+    return _fill(amount, reversed(held(order).items())) if amount else {}
+
+
+def release(order: Order, shares: Mapping[int, int] | None = None) -> None:
+    """Give back some of what an unpaid order holds, or else all, which is safe to repeat."""
+    _give_back(order, held(order) if shares is None else shares, Reason.RELEASED)
 
 
 def retake(order: Order) -> None:
     """Take again what an expired order gave back, or refuse if a card no longer has it."""
     if order.prepaid and not held(order):
-        spent = order.card_moves.filter(reason=Reason.SPENT).values_list("card", "change")
-        ledger.move(dict(spent), reason=Reason.SPENT, order=order)
+        spent = order.card_moves.filter(reason=Reason.SPENT).order_by("-pk")
+        at_first = {pk: -change for pk, change in spent.values_list("card", "change")}
+        shares = _fill(order.prepaid, sorted(at_first.items()))
+        ledger.move({pk: -n for pk, n in shares.items()}, reason=Reason.SPENT, order=order)
 
 
 def refund(made: Refund) -> None:
     """Pay the parts of a refund that are not money: to the cards, oldest first, and as credit."""
-    order, left, shares = made.order, made.to_cards, {}
-    for pk, paid in held(order).items():
-        shares[pk] = min(left, paid)
-        left -= shares[pk]
-    _give_back(order, shares, Reason.REFUNDED)
+    order = made.order
+    _give_back(order, _fill(made.to_cards, held(order).items()), Reason.REFUNDED)
     if made.to_credit:
         card = GiftCard(currency=order.currency, language=order.language, user=order.user)
         card.email = "" if order.user else order.email

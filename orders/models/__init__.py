@@ -5,7 +5,14 @@ from orders.models.events import OrderEvent
 from orders.models.giftcards import GiftCard, GiftCardMove
 from orders.models.lines import OrderLine
 from orders.models.orders import ADDRESS_FIELDS, Address, Method, Order, new_number
-from orders.models.payments import GatewayRefusal, Payment, PaymentMethod, Refund, RefundLine
+from orders.models.payments import (
+    GatewayRefusal,
+    Payment,
+    PaymentMethod,
+    Refund,
+    RefundLine,
+    SecondPayout,
+)
 from orders.models.returns import ReturnRequest
 from orders.models.shipments import Shipment, ShipmentLine
 from orders.models.taxes import OrderTax, RefundTax
@@ -34,6 +41,7 @@ __all__ = [
     "RefundLine",
     "RefundTax",
     "ReturnRequest",
+    "SecondPayout",
     "Shipment",
     "ShipmentLine",
     "Terms",

@@ -158,6 +158,8 @@ class Order(Addressed):
     coupon_code = models.CharField(max_length=40, blank=True)
     #: As `cart.priced.Applied`. What they leave of `discount` is the code's.
     automatic_discounts = models.JSONField(default=list, blank=True, editable=False)
+    #: The ids of an addition's discounts whose use the order that it adds to has taken.
+    shared_discounts = models.JSONField(default=list, blank=True, editable=False)
     shipping_name = models.CharField(max_length=60, blank=True)
     digital = models.BooleanField(default=False, help_text="Only gift cards: nothing is shipped.")
     collected = models.BooleanField(default=False, help_text="Fetched from the boutique.")
@@ -220,7 +222,8 @@ class Order(Addressed):
     def discount_ids(self) -> list[int]:
         """Return the coupon and the automatic discounts of which it takes a use."""
         automatic = (each["id"] for each in self.automatic_discounts)
-        return [*filter(None, [self.coupon_id]), *automatic]
+        named = [*filter(None, [self.coupon_id]), *automatic]
+        return [pk for pk in named if pk not in self.shared_discounts]
 
     @property
     def totals(self) -> list[tuple[str, str]]:

@@ -125,6 +125,26 @@ class RefundLine(models.Model):
         return f"{self.quantity} × {self.line.name}"
 
 
+class SecondPayout(models.Model):
+    """Money that Stripe or the bank gave back although a refund had settled it already.
+
+    If that is undone, a row with the opposite amounts follows.
+    """
+
+    order = models.ForeignKey(Order, models.PROTECT, related_name="second_payouts")
+    payment = models.ForeignKey(Payment, models.PROTECT, related_name="second_payouts")
+    reference = models.CharField(max_length=255)
+    amount = models.BigIntegerField()
+    recovered = models.BigIntegerField("store credit taken back")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.reference
+
+
 class GatewayRefusal(models.Model):
     """A reason for which Stripe has refused to open or show a payment."""
 

@@ -3,7 +3,16 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from orders.models import Dispute, Order, Payment, Refund, ReturnRequest, Shipment, Withdrawal
+from orders.models import (
+    Dispute,
+    Order,
+    Payment,
+    Refund,
+    ReturnRequest,
+    SecondPayout,
+    Shipment,
+    Withdrawal,
+)
 from orders.services import timeline
 from orders.services.timeline import Kind, amount, pieces
 from shop import languages
@@ -57,6 +66,15 @@ def refunded(refund: Refund) -> Entry:
     if refund.to_credit:
         text += f", {amount(refund.to_credit, order)} of it as store credit"
     return Entry(Kind.REFUNDED, refund.made_at, text, refund, refund.reason)
+
+
+def paid_out_again(payout: SecondPayout) -> Entry:
+    shown = amount(abs(payout.amount), payout.order)
+    text = f"{shown} went back a second time" if payout.amount > 0 else f"{shown} came back"
+    if payout.recovered:
+        way = "taken back" if payout.recovered > 0 else "restored"
+        text += f". Store credit of {amount(abs(payout.recovered), payout.order)} was {way}"
+    return Entry(Kind.PAYOUT, payout.made_at, text, note=payout.reference)
 
 
 def return_opened(asked: ReturnRequest) -> Entry:

@@ -25,12 +25,16 @@ WAITING_FOR = {
 }
 
 
-def begin(refund: Refund) -> None:
-    """Start paying a refund out. This runs in its transaction, so it only queues the work."""
+def check_undisputed(refund: Refund) -> None:
     claims_payment = refund.amount > refund.to_cards
     if claims_payment and any(dispute.stops_refunds for dispute in refund.payment.disputes.all()):
         message = "The payment is disputed at the bank, so it cannot be refunded for now."
         raise Refusal("INVALID_INPUT", message)
+
+
+def begin(refund: Refund) -> None:
+    """Start paying a refund out. This runs in its transaction, so it only queues the work."""
+    check_undisputed(refund)
     if refund.payment.method == Method.DEMO_CARD or not refund.cash:
         Refund.objects.filter(pk=refund.pk).update(status=Status.SENT)
     elif refund.payment.method != Method.STRIPE:

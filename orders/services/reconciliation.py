@@ -112,7 +112,15 @@ def _rates() -> Iterator[str]:
 
 def _coupon_uses() -> Iterator[str]:
     discounted = Order.objects.exclude(coupon=None, automatic_discounts=[])
-    fields = ("number", "status", "reserved", "discount", "coupon", "automatic_discounts")
+    fields = (
+        "number",
+        "status",
+        "reserved",
+        "discount",
+        "coupon",
+        "automatic_discounts",
+        "shared_discounts",
+    )
     existing, due = set(Coupon.objects.values_list("pk", flat=True)), set()
     for order in discounted.only(*fields).iterator():
         by_code = order.discount - sum(each["amount"] for each in order.automatic_discounts)

@@ -56,13 +56,15 @@ def whole(
         return by_line(order, units, restock=restock, reason=reason, as_credit=as_credit)
 
 
-def unsent(order: Order, *, reason: str = "") -> Refund:
+def unsent_units(order: Order) -> dict[int, int]:
+    """Return by line id what cancelling takes. Gift cards stay once a parcel has left."""
+    return {n.pk: n.to_send if order.partly_shipped else n.left for n in order.lines.all()}
+
+
+def unsent(order: Order) -> Refund:
     """Refund and restock all that has not left: the whole order, or the rest of it."""
     with status.locked(order) as order:
-        if not order.partly_shipped:
-            return whole(order, restock=True, reason=reason)
-        units = {line.pk: line.to_send for line in order.lines.all()}
-        return by_line(order, units, restock=True, reason=reason)
+        return by_line(order, unsent_units(order), restock=True)
 
 
 class Plan(NamedTuple):
@@ -180,7 +182,8 @@ def book(planned: Plan) -> Refund:
     if planned.cancels:
         status.advance(order, Status.CANCELLED)
         holding.release(order, lines)
-        emails.to_shopper("cancelled", order, refund=refund)
+        added = [each for each in status.with_additions(order)[1:] if status.cancellable(each)]
+        emails.to_shopper("cancelled", order, refund=refund, additions=added)
         emails.to_owner("do_not_ship", order)
     elif refund.amount:
         named = [part for part in parts if part.quantity]
@@ -283,6 +286,7 @@ def note_outside(
             recording.credit(refund)
             entries.refunded(refund).record(order)
             follow_payment(order, payment)
-        twice = 0 if failed else amount - (refund.amount if refund else 0)
-        credit.take_back(order, twice, reference=reference)
+        ended = failed or payment.second_payouts.filter(reference=reference, amount__lt=0).exists()
+        twice = 0 if ended else amount - (refund.amount if refund else 0)
+        credit.book_second_payout(order, payment, twice, reference=reference)
         return refund

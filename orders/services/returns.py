@@ -15,6 +15,7 @@ from orders.services import (
     emails,
     entries,
     exchanges,
+    gestures,
     holding,
     refunds,
     shipments,
@@ -161,6 +162,8 @@ def replace(asked: ReturnRequest, *, size: str = "", **tracking: str) -> None:
         if item.id != line.variant_id:
             line = line if asked.quantity == line.left else _split(line, asked.quantity)
             exchanges.relabel(line, item)
+            if line is not asked.line:
+                gestures.follow_split(asked.line, line)
         status.write(asked, status=Status.REPLACED, exchange_size=item.size)
         parcel = shipments.create(order, {line: asked.quantity}, replaces=asked, **tracking)
         entries.shipped(parcel).record(order)

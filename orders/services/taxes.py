@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet, Sum
 
 from cart.priced import Line, Quote
+from cart.tax.calculation import Charge
 from orders.models import Order, OrderLine, OrderTax, Refund, RefundLine, RefundTax
 from orders.models.lines import cost_of
 from shop import money
@@ -29,15 +30,19 @@ def line_fields(line: Line) -> dict[str, Any]:
 
 def record_order(order: Order, priced: Quote) -> None:
     """Keep a new order's base and tax by rate."""
-    OrderTax.objects.bulk_create(
+    OrderTax.objects.bulk_create(rows_for(order, priced.charges, exported=priced.tax_free_export))
+
+
+def rows_for(order: Order, charges: Iterable[Charge], *, exported: bool) -> list[OrderTax]:
+    return [
         OrderTax(
             order=order,
             gift_cards=(cards := charge.percent is None),
-            exported=priced.tax_free_export and not cards,
+            exported=exported and not cards,
             **charge._asdict(),
         )
-        for charge in priced.charges
-    )
+        for charge in charges
+    ]
 
 
 def by_rate(order: Order) -> QuerySet[Any]:

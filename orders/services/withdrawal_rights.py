@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from cart import reach
 from orders.giftcards import selling
 from orders.models import Order, OrderLine, ReturnRequest
+from orders.models.payments import MANUAL
 from orders.models.withdrawals import PERIOD
 from orders.services import access, reducing, refunds, summaries, taxes
 from shop import consumer_law, formats, mail, money
@@ -135,11 +136,11 @@ class Draft:
         return {part.line.pk: part.quantity for part in self.parts}
 
     @cached_property
-    def new_total(self) -> int | None:
-        """What is left to pay, if the pieces are simply taken off an unpaid order."""
+    def left_to_pay(self) -> int | None:
+        """What she still owes, if the pieces are simply taken off an unpaid order."""
         if self.whole or not reducing.is_possible(self.order):
             return None
-        return int(reducing.remainder(self.order, self.units).amounts["total"])
+        return reducing.remainder(self.order, self.units).due
 
     @property
     def shipping(self) -> int:
@@ -163,7 +164,7 @@ class Draft:
         """The refund, as the page and the dialog list it."""
         rows = [(_("Shipping"), self.shipping)] if self.shipping else []
         rows += [] if self.unpaid else [(_("Refund"), self.amount)]
-        rows += [] if self.new_total is None else [(_("Left to pay"), self.new_total)]
+        rows += [] if self.left_to_pay is None else [(_("Left to pay"), self.left_to_pay)]
         return [(name, money.display(amount, self.order.currency)) for name, amount in rows]
 
     @property
@@ -171,18 +172,13 @@ class Draft:
         """What happens next, in the words of the page, the dialog and the acknowledgement."""
         if self.unpaid and self.whole:
             return [_("The order is cancelled, and there is nothing to pay.")]
-        if self.new_total is not None:
-            return [
-                _(
-                    "These pieces are taken off the order. Pay only what is left. "
-                    "If you have already sent more, we refund the difference."
-                )
-            ]
+        if self.left_to_pay is not None:
+            return self._notes_on_new_total()
         if self.unpaid:
             return [
                 _(
-                    "The order is not paid yet. Pay its total, and we refund these pieces at once. "
-                    "Or withdraw from all of it, and order again."
+                    "The payment for this order cannot be changed any more. "
+                    "We refund these pieces as soon as it has arrived."
                 )
             ]
         notes = self._notes_on_goods() if self.has_goods else []
@@ -201,6 +197,24 @@ class Draft:
     @property
     def has_goods(self) -> bool:
         return not self.parts or any(not part.line.gift_card for part in self.parts)
+
+    def _notes_on_new_total(self) -> list[str]:
+        if not self.left_to_pay:
+            notes = [_("These pieces are taken off the order, and there is nothing left to pay.")]
+        elif self.order.payment_method in MANUAL:
+            notes = [
+                _(
+                    "These pieces are taken off the order. Pay only what is left. "
+                    "If you have already sent more, we refund the difference."
+                )
+            ]
+        else:
+            notes = [
+                _("These pieces are taken off the order. Pay what is left from your order’s page.")
+            ]
+        if self.order.prepaid:
+            notes.append(_("A gift card or store credit gets back what is no longer needed."))
+        return notes
 
     def _notes_on_goods(self) -> list[str]:
         if not self.shipped:

@@ -51,7 +51,7 @@ def withdraw(
             return known
         holding.lock(order)
         planned = check(order, units, in_time=bool(received))
-        reduces = planned.new_total is not None
+        reduces = planned.left_to_pay is not None
         made = order.withdrawals.create(
             key=key,
             name=name,
@@ -82,6 +82,7 @@ def withdraw(
                 _settle_gift_cards(made)
         if reduces:
             reducing.take_off(order, planned.units)
+            reducing.pay_if_covered(order)
         elif planned.unpaid and planned.whole:
             cancelling.cancel(order, reason=CANCEL_REASON, notify=False)
         elif made.deferred and not (planned.unpaid or summaries.refunds_stopped(order)):

@@ -39,6 +39,7 @@ def page_for(order: Order) -> str:
         refusals.resolve()
         waiting = Order.objects.filter(pk=order.pk, status=Order.Status.PENDING, payment_session="")
         waiting = waiting.filter(payment_method=Method.STRIPE)  # a link lets her choose again
+        waiting = waiting.filter(total=order.total, prepaid=order.prepaid)  # or it has changed
         waiting.update(payment_session=session["id"], payment_url=session["url"], pay_by=until)
         order.refresh_from_db()
     return order.payment_url or order.get_absolute_url()

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from cart.views import cleaned
 from orders.forms.withdrawal import StatementForm, UnitsForm
 from orders.models import Order, Withdrawal
-from orders.services import access, guests, summaries, withdrawal_rights, withdrawals
+from orders.services import access, guests, summaries, timeline, withdrawal_rights, withdrawals
 from shop.actors import Actor, actor_of
 from webmcp import consent
 from webmcp.errors import show_in
@@ -38,7 +38,8 @@ def confirm(request: HttpRequest) -> HttpResponse:
         try:
             units = _units(request, order)
             key = consent.digest(request.POST.get("key", ""), _chosen(request))
-            made = withdrawals.withdraw(order, units, name=form.cleaned_data["name"], key=key)
+            with timeline.acting(actor_of(request)):
+                made = withdrawals.withdraw(order, units, name=form.cleaned_data["name"], key=key)
         except ValidationError as refusal:
             return _choose(request, form, order, problem=refusal.messages[0])
         request.session[LAST_MADE] = made.pk

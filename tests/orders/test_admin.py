@@ -62,6 +62,9 @@ def test_every_model_has_pages_whose_queries_do_not_grow(agent, staff):
             status="won",
             stated_at=order.placed_at,
         )
+        SecondPayout.objects.create(
+            order=order, payment=order.payments.get(), amount=0, recovered=0
+        )
         GatewayRefusal.objects.create(order=order, reason=f"Refused {order}")
         Withdrawal.objects.create(order=order, name="Sample Shopper", amount=0)
         issuing.issue(GiftCard(currency="USD"), 100, reason="issued")

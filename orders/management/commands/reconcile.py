@@ -9,17 +9,18 @@ from cart import coupons
 from catalog.services import stock
 from orders.documents import reconciliation as documents
 from orders.giftcards import reconciliation as gift_cards
-from orders.services import reconciliation
+from orders.services import reconciliation, work_reconciliation
 from shop.current import visit
 
 
 class Command(BaseCommand):
-    help = "Check stock, orders, payments, refunds, returns, invoices, gift cards and reports."
+    help = "Check stock, orders, parcels, payments, refunds, invoices, gift cards and reports."
 
     @visit()
     def handle(self, *args: Any, **options: Any) -> None:
         found = [*stock.discrepancies(), *coupons.discrepancies(), *reconciliation.discrepancies()]
         found += [*documents.discrepancies(), *gift_cards.discrepancies()]
+        found += work_reconciliation.discrepancies()
         for app in apps.get_app_configs():
             if module_has_submodule(app.module, "reconciliation"):
                 found += import_module(f"{app.name}.reconciliation").discrepancies()

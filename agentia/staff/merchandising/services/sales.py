@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from agentia.staff.merchandising.models import Rules
 from catalog.models import Product
-from orders.models import OrderLine, Refund
+from orders.models import OrderLine, Refund, RefundLine
 from orders.models.orders import in_shop_currency
 from orders.services.refunds import PAID
 
@@ -75,11 +75,12 @@ def by_product(ids: Collection[int] | None, start: datetime) -> dict[int, tuple[
 def _refunded_by_amount(lines: QuerySet[OrderLine]) -> Iterator[tuple[int, int, int]]:
     """Yield each line's product, and the units and revenue that it loses to refunds of no line.
 
-    Such a refund, as from Stripe's dashboard, falls on what is left of its order in proportion.
+    A gesture, or a refund in Stripe's dashboard, falls on what is left of its order in proportion.
     Units go only when all of the money has gone.
     """
     refunds = Refund.objects.filter(payment__accepted=True).order_by()
-    by_amount = Q(lines=None, shipping=0)
+    itemised = Exists(RefundLine.objects.filter(refund=OuterRef("pk")))
+    by_amount = Q(gesture=True) | Q(~itemised, shipping=0)
     affected = lines.filter(Exists(refunds.filter(by_amount, order=OuterRef("order"))))
     columns = (_PRODUCT, _KEPT_UNITS, _KEPT_REVENUE, "order", "order__total", *_EXCHANGE)
     rows = list(affected.values_list(*columns))
