@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from django.http import HttpRequest
 
 from webmcp import conf
+from webmcp.registry import tools
 
 if TYPE_CHECKING:
     from webmcp.consent import Summary
@@ -29,6 +30,18 @@ def require(request: HttpRequest, summary: "Summary | Callable[[], Summary | Non
     takes work to make, and only the accounts that need it pay for that.
     """
     conf.hook("PROOF", Demand(request, summary if callable(summary) else lambda: summary))
+
+
+def summary_of(request: HttpRequest, name: str, /, **arguments: Any) -> "Summary | None":
+    """Return what a tool's dialog would show for these cleaned arguments."""
+    describe = tools[name].consent
+    assert describe is not None
+    return describe(request, **arguments)
+
+
+def require_like(request: HttpRequest, name: str, /, **arguments: Any) -> None:
+    """`require`, for a page's form that does what a tool does, with that tool's own summary."""
+    require(request, lambda: summary_of(request, name, **arguments))
 
 
 def only_if(test: Callable[[HttpRequest], bool]) -> Callable[[View], View]:

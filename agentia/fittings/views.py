@@ -15,6 +15,8 @@ from agentia.fittings.forms import BookingForm, DayForm
 from agentia.fittings.models import LINK_SALT, Book, Fitting
 from shop.actors import actor_of
 from shop.current import get_shop
+from webmcp import proof
+from webmcp.consent import Summary
 from webmcp.errors import Refusal
 from webmcp.registry import offers
 
@@ -83,6 +85,10 @@ def _code_in(token: str) -> str:
         raise Http404 from None
 
 
+def _cancelling(fitting: Fitting) -> Summary:
+    return Summary(_("Cancel this fitting?"), facts=[(_("When"), fitting.when)])
+
+
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def detail(request: HttpRequest, token: str) -> HttpResponse:
@@ -98,6 +104,7 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
             if "key" in request.POST:
                 services.confirm(linked, request.POST["key"])
             else:
+                proof.require(request, _cancelling(linked))
                 services.cancel(linked)
         except Refusal as refusal:
             messages.error(request, refusal.messages[0])

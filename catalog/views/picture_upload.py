@@ -5,8 +5,10 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_POST
 
 from catalog import picture_files, pictures
+from webmcp import proof
 
 
+@proof.exempt  # nothing shows the picture until a form that names it is saved
 @require_POST
 def upload(request: HttpRequest) -> JsonResponse:
     if not pictures.may_upload(request.user):

@@ -94,7 +94,11 @@ def _why_unchangeable(order: Order, line: OrderLine) -> str:
     return f"{message} " + _("Request a return instead.") if order.shipped_at else message
 
 
-def check(order: Order, line: OrderLine, *, size: str, color: str) -> Item:
+def check(
+    order: Order, line: OrderLine, *, size: str, color: str, variant_id: int | None = None
+) -> Item:
+    if variant_id is not None:
+        size, color = _options(line, variant_id)
     if not changeable(order, line):
         raise Refusal("NOT_CHANGEABLE", _why_unchangeable(order, line))
     item = substitute(line, 0, size=size, color=color)
@@ -110,11 +114,10 @@ def change(
     """Swap a line for another variant, named by its id or by what differs."""
     with status.locked(line.order) as order:
         line = order.lines.get(pk=line.pk)
-        if variant_id is not None:
-            if variant_id == line.variant_id:  # the form was sent twice
-                return line
-            size, color = _options(line, variant_id)
-        item, before = check(order, line, size=size, color=color), copy(line)
+        if variant_id is not None and variant_id == line.variant_id:  # the form was sent twice
+            return line
+        item = check(order, line, size=size, color=color, variant_id=variant_id)
+        before = copy(line)
         swap = [(line.variant_id, line.left), (item.id, -line.left)]
         holding.move(order, swap, stock.Reason.EXCHANGED)
         relabel(line, item)

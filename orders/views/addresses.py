@@ -1,5 +1,7 @@
 """The address book."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -12,6 +14,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from orders.forms.checkout import AddressPageForm
 from orders.models import Address
 from orders.services import addresses
+from webmcp import proof
+from webmcp.consent import Summary
 from webmcp.errors import Refusal, show_in
 
 
@@ -24,6 +28,7 @@ def book(request: HttpRequest) -> HttpResponse:
     form = AddressPageForm(request.POST or None, initial=initial)
     if form.is_valid():
         try:
+            proof.require_like(request, "update_shipping_address", **form.cleaned_data)
             addresses.save_address(request.user, **form.cleaned_data)
         except ValidationError as refusal:
             show_in(form, refusal)
@@ -34,10 +39,17 @@ def book(request: HttpRequest) -> HttpResponse:
     return render(request, "orders/addresses.html", context)
 
 
+def _removing(request: HttpRequest, address_id: str) -> Summary:
+    address = addresses.saved_address(request.user, address_id)
+    facts = [(address.label, ", ".join(address.address_lines))]
+    return Summary(_("Remove this address?"), facts=facts)
+
+
 @require_POST
 @login_required
 def delete(request: HttpRequest, address_id: int) -> HttpResponse:
     try:
+        proof.require(request, partial(_removing, request, str(address_id)))
         addresses.delete_address(request.user, str(address_id))
     except Refusal:
         raise Http404 from None

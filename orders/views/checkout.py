@@ -24,7 +24,7 @@ from orders.services import abandoned, access, addresses, checkout, delivery, te
 from orders.views import drafts
 from shop import markets
 from shop.actors import actor_of
-from webmcp import consent
+from webmcp import consent, proof
 from webmcp.errors import show_in
 
 
@@ -82,7 +82,15 @@ def _initial(request: HttpRequest) -> dict[str, Any]:
     return {"full_name": getattr(request.user, "name", "")} | kept
 
 
+def _unplaced(request: HttpRequest, details: dict[str, Any]) -> consent.Summary | None:
+    """Describe the order as the dialog would, unless this form has placed it already."""
+    if checkout.placed_from(actor_of(request), details["bag"]):
+        return None
+    return proof.summary_of(request, "create_order", **details)
+
+
 def _place(request: HttpRequest, details: dict[str, Any]) -> Order:
+    proof.require(request, partial(_unplaced, request, details))
     order = checkout.place(actor_of(request), details, shown=details["shown"], state=details["bag"])
     gates.grant(request, order)
     if request.user.is_authenticated and details["save_address"] and not order.digital:

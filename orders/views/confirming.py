@@ -13,6 +13,8 @@ from orders.models import Order
 from orders.services import access, confirming
 from orders.views.history import with_own_order
 from shop.actors import actor_of
+from webmcp import proof
+from webmcp.consent import Summary
 from webmcp.errors import Refusal
 
 
@@ -62,6 +64,7 @@ def send_again(request: HttpRequest, order: Order) -> HttpResponse:
 def return_to_bag(request: HttpRequest, order: Order) -> HttpResponse:
     if not order.unconfirmed:
         return redirect(order)
+    proof.require(request, Summary(_("Cancel order %(order)s?") % {"order": order}))
     confirming.return_to_bag(order, bags.owner_of(actor_of(request)))
     messages.success(
         request, _("Order %(order)s is cancelled, and you owe nothing.") % {"order": order}

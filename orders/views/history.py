@@ -36,6 +36,7 @@ from orders.services import (
     withdrawal_rights,
 )
 from shop.actors import actor_of, remember_guest_order
+from webmcp import proof
 from webmcp.errors import Refusal
 from webmcp.registry import SITE, offers
 
@@ -130,8 +131,11 @@ def cancel(request: HttpRequest, order: Order) -> HttpResponse:
         done = _("The rest of order %(order)s is cancelled.")
     with telling(request, done % {"order": order}):
         reason = cleaned(ReasonForm(request.POST))["reason"]
+        if order.status == Order.Status.CANCELLED:  # the form was sent twice
+            return redirect(order)
+        proof.require_like(request, "cancel_order", order_id=order.number, reason=reason)
         with status.locked(order) as order:
-            if order.status != Order.Status.CANCELLED:  # or the form was sent twice
+            if order.status != Order.Status.CANCELLED:  # or twice at once
                 cancelling.cancel(order, reason=reason)
     return redirect(order)
 
@@ -141,6 +145,7 @@ def cancel(request: HttpRequest, order: Order) -> HttpResponse:
 def change(request: HttpRequest, order: Order) -> HttpResponse:
     with telling(request, _("Your order is changed.")):
         wanted = cleaned(SwapForm(request.POST))
+        proof.require_like(request, "change_order_item", **wanted)
         exchanges.change(access.get_line(actor_of(request), wanted.pop("line_id")), **wanted)
     return redirect(order)
 
@@ -151,5 +156,8 @@ def send_back(request: HttpRequest, order: Order) -> HttpResponse:
     done = _("We have your request, and have written to you with what to do next.")
     with telling(request, done):
         wanted = cleaned(ReturnPageForm(request.POST))
-        returns.request(access.get_line(actor_of(request), wanted.pop("line_id")), **wanted)
+        seen = wanted.pop("seen")
+        proof.require_like(request, "request_return", **wanted)
+        line = access.get_line(actor_of(request), wanted.pop("line_id"))
+        returns.request(line, seen=seen, **wanted)
     return redirect(order)

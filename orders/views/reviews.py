@@ -11,6 +11,7 @@ from catalog import shelf
 from catalog.shelf import Piece
 from orders.forms.reviews import ReviewForm
 from orders.services import reviews
+from webmcp import proof
 from webmcp.errors import show_in
 
 
@@ -41,6 +42,7 @@ def _publish(request: HttpRequest, piece: Piece, form: ReviewForm) -> bool:
     del form.cleaned_data["product_id"]
     replaces = request.POST.get("replaces", "")
     try:
+        proof.require_like(request, "write_review", product_id=piece.slug, **form.cleaned_data)
         reviews.write_review(request.user, piece, replaces=replaces, **form.cleaned_data)
     except ValidationError as refusal:
         show_in(form, refusal)

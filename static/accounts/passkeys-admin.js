@@ -1,6 +1,6 @@
 // For staff who require their passkey: every form of the admin is signed where it stands, so that
 // chosen files and typed passwords go with it.
-import { press, submitSigned, wasSigned } from "./passkeys.js";
+import { press, sending, submitSigned } from "./passkeys.js";
 
 document.addEventListener(
   "click",
@@ -14,10 +14,13 @@ document.addEventListener(
   true,
 );
 
+// The page's own scripts have had their turn at a form that is sent on from here.
+addEventListener("submit", (event) => sending === "check" && event.stopPropagation(), true);
+
 // On the window, so that the page's own scripts have filled in the form or taken it over.
 addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
-  if (event.defaultPrevented || form.getAttribute("method") !== "post" || wasSigned(form)) return;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post" || sending) return;
   event.preventDefault();
   submitSigned(form, submitter, "check");
 });

@@ -1,7 +1,8 @@
 // Runs a passkey's ceremony for a form or for the consent dialog. It is loaded by the first click
 // that needs it. The server makes every offer, with its words, and checks every answer.
 const busy = new WeakSet();
-let sending = null; // the form that is being sent with its answer
+/** The mode of `submitSigned`, for as long as it sends a form. */
+export let sending = "";
 
 const toBytes = (text) =>
   Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
@@ -106,13 +107,11 @@ export function submitSigned(form, button, mode = "ask") {
       input.dataset.passkeyAnswer = "";
       form.append(input);
     }
-    sending = form;
+    sending = mode;
     form.requestSubmit(button);
-    sending = null;
+    sending = "";
   });
 }
-
-export const wasSigned = (form) => form === sending;
 
 /** Handle the click of a button that has `data-passkey`. */
 export function press(button) {

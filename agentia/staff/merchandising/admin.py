@@ -18,7 +18,12 @@ class RulesAdmin(ShopAdmin):
         ("Prices", {"fields": ["least_margin", "protect_strong", "deep_cut"]}),
         ("Seller bands", {"fields": ["weeks", "slow_up_to", "strong_from"]}),
         ("Forecast", {"fields": ["sensitivity"]}),
+        ("Approval", {"fields": ["needs_passkey"]}),
     ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        # Such an account signs each form that it saves, so no click alone lifts the rule.
+        return [] if getattr(request.user, "passkey_required", False) else ["needs_passkey"]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect("admin:merchandising_rules_change", Rules.objects.get_or_create(pk=1)[0].pk)

@@ -53,6 +53,11 @@ class Rules(models.Model):
         validators=_between(0, HIGHEST_SENSITIVITY),
         help_text="An assumption for new change sets: each 1% off sells this many percent more.",
     )
+    needs_passkey = models.BooleanField(
+        "approval needs a passkey",
+        default=False,
+        help_text="Only staff whose account requires its passkey may approve, or change this.",
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = "desk policies"

@@ -14,6 +14,7 @@ from agentia.staff.lab.tools import GROUP
 from agentia.staff.lab.views import panels
 from agentia.staff.lab.views.actions import ACTIONS
 from shop.actors import actor_of
+from webmcp import proof
 from webmcp.errors import Refusal
 from webmcp.forms import Form
 from webmcp.registry import offers
@@ -36,6 +37,7 @@ def _press(request: HttpRequest) -> Form:
     return form
 
 
+@proof.exempt
 @admin.site.admin_view
 @offers(GROUP)
 @require_http_methods(["GET", "HEAD", "POST"])

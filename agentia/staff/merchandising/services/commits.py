@@ -67,6 +67,9 @@ def approve(*, actor: Actor, changeset_id: int, revision: int) -> None:
     """A person's click on the revision that they were shown. No tool calls this."""
     if not actor.user.has_perm(MAY_APPROVE):
         raise Refusal("UNAUTHORIZED_ACCESS", "Your account may stage changes but not approve them.")
+    if Rules.current().needs_passkey and not actor.user.passkey_required:
+        message = "Approval needs a passkey here. Add one under Account, and require it."
+        raise Refusal("POLICY_BLOCKED", message)
     _passed_review(actor, changeset_id, revision)
     with changesets.turn():
         changeset = _as_seen(actor, changeset_id, revision)

@@ -12,6 +12,8 @@ class Action(NamedTuple):
     form: type[Form]
     service: Callable[..., Any]
     done: str
+    #: What an account that requires its passkey is asked, if the action is consequential.
+    question: str = ""
 
 
 ACTIONS = {
@@ -26,9 +28,16 @@ ACTIONS = {
     "assume": Action(forms.SensitivityForm, staging.assume, "The assumption is saved."),
     "discard": Action(forms.SeenForm, changesets.discard, "The change set is discarded."),
     "request": Action(forms.RevisionForm, commits.request, "Approval is requested."),
-    "approve": Action(forms.SeenForm, commits.approve, "You have approved this revision."),
+    "approve": Action(
+        forms.SeenForm,
+        commits.approve,
+        "You have approved this revision.",
+        "Approve this revision?",
+    ),
     "commit": Action(forms.SeenForm, commits.commit, "The change set is committed."),
     "rollback": Action(forms.CommitForm, commits.begin_rollback, "The rollback is staged."),
     "walk": Action(forms.StepForm, demo.walk, "The walkthrough has taken its step."),
-    "reset": Action(Form, lambda actor: demo.reset(), "The demo is back at its start."),
+    "reset": Action(
+        Form, lambda actor: demo.reset(), "The demo is back at its start.", "Reset the demo?"
+    ),
 }

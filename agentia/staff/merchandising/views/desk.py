@@ -19,13 +19,16 @@ from agentia.staff.merchandising.views import sections
 from agentia.staff.merchandising.views.actions import ACTIONS
 from shop import changelog
 from shop.actors import actor_of
+from webmcp import proof
+from webmcp.consent import Summary
 from webmcp.errors import Refusal
 from webmcp.forms import Form
 from webmcp.registry import offers
 
 
 def for_desk_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    return admin.site.admin_view(permission_required(MAY_STAGE, raise_exception=True)(view))
+    permitted = permission_required(MAY_STAGE, raise_exception=True)(view)
+    return proof.exempt(admin.site.admin_view(permitted))  # `_act` asks, for what is not staging
 
 
 def _render(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
@@ -40,6 +43,8 @@ def _act(request: HttpRequest, name: str) -> Form:
     action = ACTIONS[name]
     form = action.form(request.POST, auto_id=f"{name}-%s")
     if form.is_valid():
+        if action.question:  # the fields name the change set and the revision that was seen
+            proof.require(request, Summary(action.question))
         try:
             action.service(actor=actor_of(request), **form.cleaned_data)
             messages.success(request, action.done)
