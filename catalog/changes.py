@@ -5,12 +5,15 @@ from contextlib import nullcontext
 from typing import Any
 
 from django.db import models
+from django.dispatch import Signal
 
 from shop import changelog
 from shop.changelog import changing
 
 #: Each is called with the products whose prices may have changed, before that commits.
 price_watchers: list[changelog.Step] = []
+#: Sent with `variant_ids`, inside the transaction that changes their stock for shoppers.
+stock_changed = Signal()
 
 
 def touch(product_ids: Iterable[int] = (), *, settings: bool = False, prices: bool = True) -> None:

@@ -13,8 +13,9 @@ def _about(user: Any) -> QuerySet[Delivery]:
 
 
 def export(user: Any) -> dict[str, Any]:
-    # Anyone can register an address, so only its proven holder learns of its guest orders.
-    sent = _about(user).select_related("endpoint") if user.email_confirmed else []
+    sent = _about(user).select_related("endpoint")
+    if not user.email_confirmed:  # anyone can register an address, whose guest orders are not hers
+        sent = sent.filter(subject__in=user.orders.values("number"))
     return {
         "shared_with_other_systems": [
             {

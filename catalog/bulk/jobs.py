@@ -33,6 +33,7 @@ class Job:
         self._is_live = False
         self._exits = ExitStack()
         self._product_ids = set[int]()
+        self._restocked_ids = set[int]()
         self._adds_brands = False
         # What has not been written anywhere yet.
         self._added: list[Model] = []
@@ -84,6 +85,7 @@ class Job:
                 self._write()
             # A staged job's prices are recorded in batches, as it is folded in.
             changes.touch(self._product_ids, settings=self._adds_brands, prices=not self.record.pk)
+            changes.stock_changed.send(Variant, variant_ids=self._restocked_ids)
         self._is_live = True
 
     def _make_room(self) -> None:
@@ -127,10 +129,12 @@ class Job:
             model._base_manager.bulk_create(rows, batch_size=batches.MAX_ROWS)
         stock = {row.pk: row.stock for row in added if isinstance(row, Variant)}
         edits.record_stock(stock, by_id=self.record.by_id)
+        self._restocked_ids.update(pk for pk, units in stock.items() if units)
         self._note_products(added)
 
     def _take_edits(self) -> list[tuple[Model, Edit | None]]:
         edited, self._edited = self._edited, []
+        self._restocked_ids.update(row.pk for row, edit in edited if edit and "stock" in edit)
         self._note_products(row for row, _ in edited)
         return [(row, edit and _by_column(edit)) for row, edit in edited]
 

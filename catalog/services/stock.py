@@ -43,6 +43,7 @@ def move(amounts: Mapping[int, int], *, reason: str, note: str = "", by: Any = N
                     StockMove(variant_id=pk, change=change, reason=reason, note=note, by=by)
                 )
         StockMove.objects.bulk_create(ledger)
+        changes.stock_changed.send(Variant, variant_ids=[row.variant_id for row in ledger])
         changes.touch((row[1] for row in rows), prices=False)
 
 

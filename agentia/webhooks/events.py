@@ -1,0 +1,88 @@
+"""Turns what happens to orders and stock into events.
+
+Each is written last in the transaction of its change, so it tells how that change ended.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Subquery
+
+from agentia.webhooks import endpoints, payloads
+from agentia.webhooks.models import Topic
+from orders.models import Order, OrderEvent, Refund, Shipment
+from shop import changelog
+
+Kind = OrderEvent.Kind
+
+#: By the kind of a timeline's entry.
+EVENTS = {
+    Kind.PLACED: "order.placed",
+    Kind.PAID: "order.paid",
+    Kind.CHANGED: "order.updated",
+    Kind.READY: "order.ready",
+    Kind.DELIVERED: "order.delivered",
+    Kind.CANCELLED: "order.cancelled",
+    Kind.SHIPPED: "shipment.created",
+    Kind.TRACKING: "shipment.updated",
+    Kind.ARRIVED: "shipment.delivered",
+    Kind.REFUNDED: "refund.created",
+    Kind.PAYOUT: "refund.updated",
+}
+#: A change of more variants than this is announced, and not listed.
+MAX_LISTED = 250
+
+
+def on_timeline(event: OrderEvent, subject: Any, **kwargs: Any) -> None:
+    if event.kind == Kind.PAYOUT and not isinstance(subject, Refund):
+        return  # money that the order could not take: its refund is an event
+    topics = (Topic.ORDERS, Topic.SHIPMENTS, Topic.REFUNDS)
+    if event.kind in EVENTS and any(map(endpoints.is_wanted, topics)):
+        changelog.before_logging(_publish_entries, [event.pk])
+
+
+def on_stock(variant_ids: Collection[int], **kwargs: Any) -> None:
+    if variant_ids and endpoints.is_wanted(Topic.STOCK):
+        changelog.before_logging(_publish_stock, variant_ids)
+
+
+def _publish_entries(ids: set[int]) -> None:
+    entries = OrderEvent.objects.filter(pk__in=ids, kind__in=EVENTS).order_by("pk")
+    for entry in entries.select_related("order__adds_to").prefetch_related("order__lines"):
+        event, order = EVENTS[Kind(entry.kind)], entry.order
+        if event.startswith(Topic.ORDERS):
+            _publish(event, order)
+        elif event.startswith(Topic.REFUNDS):
+            for refund in Refund.objects.filter(pk=entry.subject_id or 0):
+                _publish(event, order, refund=payloads.refund(refund, order.currency))
+        elif parcel := Shipment.objects.filter(pk=entry.subject_id or 0).first():
+            _publish(event, order, shipment=payloads.shipment(parcel))
+            if entry.kind == Kind.SHIPPED and not parcel.replaces_id:
+                for finished in _finished_by(parcel):
+                    _publish("order.shipped", finished)
+        else:  # the parcels sent so far were marked together, at one time
+            arrived = order.shipments.exclude(delivered_at=None)
+            latest = arrived.order_by("-delivered_at").values("delivered_at")[:1]
+            for parcel in arrived.filter(delivered_at=Subquery(latest)):
+                _publish(event, order, shipment=payloads.shipment(parcel))
+
+
+def _finished_by(parcel: Shipment) -> list[Order]:
+    """Return the orders of which this parcel took the last piece. It may hold an addition too."""
+    orders = Order.objects.filter(pk__in=parcel.lines.values("line__order"))
+    return list(orders.filter(status=Order.Status.SHIPPED).order_by("pk"))
+
+
+def _publish(event: str, order: Order, **more: payloads.Json) -> None:
+    def describe(client_details: bool) -> payloads.Json:
+        return {**more, "order": payloads.order(order, client_details=client_details)}
+
+    endpoints.publish(event, describe, subject=order.number, email=order.email)
+
+
+def _publish_stock(ids: set[int]) -> None:
+    if len(ids) > MAX_LISTED:
+        endpoints.publish("stock.bulk_changed", lambda details: {"variantCount": len(ids)})
+    elif variants := payloads.stock(ids):
+        subject = variants[0]["productId"] if len(ids) == 1 else f"{len(ids)} variants"
+        endpoints.publish("stock.changed", lambda details: {"variants": variants}, subject=subject)
