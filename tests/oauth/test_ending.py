@@ -34,14 +34,14 @@ def test_she_ends_one_assistants_access_and_nobody_else_can():
 
 
 def change_password(ada):
-    ada.client.post("/account/password/", {"password": PASSWORD, "new_password": NEW})
+    ada.client.post("/account/password/", {"password": PASSWORD, "newPassword": NEW})
 
 
 def reset_password(ada):
 
     key = urlsafe_base64_encode(str(ada.user.pk).encode())
     link = f"/account/reset/{key}/{default_token_generator.make_token(ada.user)}/"
-    ada.client.post(ada.client.get(link)["Location"], {"new_password": NEW})
+    ada.client.post(ada.client.get(link)["Location"], {"newPassword": NEW})
 
 
 def erase(ada):
