@@ -2,9 +2,10 @@ from dataclasses import replace
 
 from django.utils import timezone
 
+from agentia.agents.cards.endpoint import CardsEndpoint
 from agentia.agents.jsonrpc import messages
 from agentia.agents.jsonrpc import tools as mcp_tools
-from agentia.agents.jsonrpc.endpoint import Endpoint, Json
+from agentia.agents.jsonrpc.endpoint import Json
 from agentia.agents.jsonrpc.messages import RpcError
 from agentia.agents.mcp import callers, listing, parameters
 from agentia.agents.mcp.parameters import Given
@@ -18,7 +19,7 @@ from webmcp.registry import Tool, tools
 from webmcp.remote import Remote
 
 
-class ShopEndpoint(Endpoint):
+class ShopEndpoint(CardsEndpoint):
     """Serves guests, and accounts that are linked by OAuth."""
 
     cache_scope = "public"
@@ -59,7 +60,9 @@ class ShopEndpoint(Endpoint):
             caller, left = callers.bind_guest(request, agent, self.access, given), refusal
         with languages.using(given.language or self._language()):
             reply = mcp_tools.call(request, self.message, name, left)
-        return self._respond(item, caller, reply)
+            shown = self.result_meta(name, reply["result"])
+        answer = self._respond(item, caller, reply)
+        return answer | {"_meta": shown | answer.get("_meta", {})} if shown else answer
 
     def _agent(self) -> str:
         if self.access:

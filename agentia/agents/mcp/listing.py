@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
+from agentia.agents.cards.endpoint import tool_meta
 from agentia.agents.jsonrpc import tools as mcp_tools
 from agentia.agents.mcp import callers, parameters
 from shop import markets
@@ -71,4 +72,5 @@ def _definition(item: Tool, *, needs_account: bool) -> dict[str, Any]:
     if needs_account or item.scope:
         schemes.append({"type": "oauth2", "scopes": sorted(callers.scopes_for(item))})
     # Some clients keep only `_meta` of the keys that the protocol does not define.
-    return entry | {"securitySchemes": schemes, "_meta": {"securitySchemes": schemes}}
+    meta = {"securitySchemes": schemes, **tool_meta(item.name)}
+    return entry | {"securitySchemes": schemes, "_meta": meta}

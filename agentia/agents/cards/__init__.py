@@ -1,0 +1,1 @@
+"""Product cards and a bag for hosts that have MCP Apps."""
