@@ -71,8 +71,10 @@ def current_remote() -> Remote | None:
 
 def address(path: str) -> str:
     """Return a path as the caller can follow it: with the site's address, for a remote one."""
-    remote = current_remote()
-    return urljoin(remote.origin, path) if remote else path
+    if not (remote := current_remote()):
+        return path
+    is_own = path.startswith("/") and not path.startswith("//")
+    return remote.origin + path if is_own else urljoin(remote.origin, path)
 
 
 def navigate(request: HttpRequest, url: str, *, reload: bool = False) -> None:

@@ -47,7 +47,7 @@ def _gives_prices(item: Tool) -> bool:
 def schemas(item: Tool) -> dict[str, Any]:
     """Return those that matter to a tool. The others are accepted too, since models add them."""
     offered: dict[str, Any] = {}
-    if is_for_guests(item):
+    if is_for_guests(item) or _gives_prices(item):  # a product's card adds to that bag
         offered["cartId"] = {"type": "string", "description": CART_ID}
     elif item.name in VIEWS:
         offered["cartId"] = {"type": "string", "description": CART_ID_FOR_CARDS}
