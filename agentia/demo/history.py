@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -17,6 +17,11 @@ UNITS = {"slow": (0, 2), "steady": (6, 10), "strong": (22, 30)}  # sold in eight
 REVIEWS = {"slow": (0, 2), "steady": (1, 4), "strong": (3, 6)}
 MEMBERS_ORDERS = 2
 TAX_PERCENT = Decimal(8)
+
+
+def opening_day() -> datetime:
+    """Return when the stock came in, which is before the first sample order."""
+    return timezone.now() - timedelta(weeks=8)
 
 
 def add_samples(
@@ -99,10 +104,11 @@ def _add_orders(baskets: list[Counter[Variant]], home: Address, dice: random.Ran
         for order in orders
     )
     sold = sum(baskets, Counter())
+    moves = [(v, units, StockMove.Reason.RECEIVED, opening_day()) for v, units in sold.items()]
+    moves += [(s.variant, -s.quantity, StockMove.Reason.SOLD, s.order.placed_at) for s in lines]
     StockMove.objects.bulk_create(
-        StockMove(variant=variant, change=change, reason=reason, note="Sample orders")
-        for variant, units in sold.items()
-        for change, reason in ((units, StockMove.Reason.RECEIVED), (-units, StockMove.Reason.SOLD))
+        StockMove(variant=variant, change=change, reason=reason, note="Sample orders", at=at)
+        for variant, change, reason, at in moves
     )
     for units in set(sold.values()):
         ids = [variant.pk for variant in sold if sold[variant] == units]

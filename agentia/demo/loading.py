@@ -173,8 +173,9 @@ def add_pieces(specs: list[Spec]) -> list[Variant]:
         for product, spec in pairs
         for position, (size, stock) in enumerate(spec["stock"].items())
     )
+    received = {"reason": StockMove.Reason.RECEIVED, "at": history.opening_day()}
     StockMove.objects.bulk_create(
-        StockMove(variant=variant, change=variant.stock, reason=StockMove.Reason.RECEIVED)
+        StockMove(variant=variant, change=variant.stock, **received)
         for variant in variants
         if variant.stock
     )

@@ -8,6 +8,7 @@ from django_tasks_db import admin as their_admin
 from django_tasks_db.models import DBTaskResult
 
 from agentia.operations.models import Round
+from shop import mail
 from shop.admin.base import ReadOnlyAdmin
 
 admin.site.register(Round, ReadOnlyAdmin)
@@ -16,9 +17,20 @@ admin.site.unregister(DBTaskResult)
 
 @admin.register(DBTaskResult)
 class TaskAdmin(their_admin.DBTaskResultAdmin):
-    list_display: Any = ["task_name", "status", "enqueued_at", "display_run_after", "finished_at"]
+    list_display: Any = [
+        "task_name",
+        "mail_to",
+        "status",
+        "enqueued_at",
+        "display_run_after",
+        "finished_at",
+    ]
     list_filter = ("status",)  # type: ignore[assignment]
     actions = ["try_again"]
+
+    def mail_to(self, task: DBTaskResult) -> str | None:
+        is_mail = task.task_path == mail.deliver.module_path
+        return task.args_kwargs["args"][0].get("to") if is_mail else None
 
     def get_readonly_fields(self, request: HttpRequest, obj: DBTaskResult | None = None) -> list:
         # The arguments of an e-mail may hold a link that resets a password.

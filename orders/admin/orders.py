@@ -17,7 +17,7 @@ from django.utils.formats import date_format
 from orders.admin import actions, amounts, steps, work
 from orders.documents import customs
 from orders.models import Method, Order
-from orders.services import fulfilment, summaries
+from orders.services import fulfilment, summaries, waiting
 from shop.admin.base import ReadOnlyAdmin
 
 Status = Order.Status
@@ -57,8 +57,7 @@ class WaitingFilter(admin.SimpleListFilter):
             case "shipping":
                 return fulfilment.to_ship(queryset)
             case "collection":
-                in_hand = queryset.filter(status__in=[Status.PENDING, Status.PROCESSING])
-                return in_hand.filter(collected=True)
+                return waiting.to_collect(queryset)
             case "dispute":
                 return queryset.filter(pk__in=summaries.undecided().values("order"))
             case "unreserved":

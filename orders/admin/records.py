@@ -1,5 +1,6 @@
 """Payment methods, and the records that hang from orders. Those are worked on the order's page."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from django.contrib import admin
@@ -28,6 +29,7 @@ from orders.models import (
     ShipmentLine,
 )
 from orders.payments import refusals
+from orders.services import waiting
 from shop import mail
 from shop.admin.base import ReadOnly, ReadOnlyAdmin, ShopAdmin
 
@@ -45,6 +47,21 @@ class PaymentMethodAdmin(ShopAdmin):
             "webhook": webhook,
         }
         return super().changelist_view(request, context)
+
+
+def waiting_filter(label: str, narrow: Callable[[Any], Any]) -> type[admin.SimpleListFilter]:
+    """Return a filter with one choice: the rows that the admin's home counts as waiting."""
+
+    class WaitingFilter(admin.SimpleListFilter):
+        title, parameter_name = "waiting for", "waiting"
+
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            return [("staff", label)]
+
+        def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+            return narrow(queryset) if self.value() else queryset
+
+    return WaitingFilter
 
 
 class RecordAdmin(ReadOnlyAdmin):
@@ -138,7 +155,7 @@ class RefundAdmin(RecordAdmin):
         "reason",
         "reference",
     ]
-    list_filter = ["status"]
+    list_filter = [waiting_filter("You to pay it back", waiting.to_pay_back), "status"]
     inlines = [RefundLineInline, RefundTaxInline]
 
 
@@ -161,7 +178,7 @@ class ReturnAdmin(RecordAdmin):
     ]
     list_display_links = None
     readonly_fields: ClassVar[Any] = [*list_display, "restocked"]
-    list_filter = ["status"]
+    list_filter = [waiting_filter("Its parcel or your decision", waiting.to_settle), "status"]
     list_select_related = ["line__order"]
     search_fields = [
         "line__order__number",
@@ -204,7 +221,7 @@ class OrderEventAdmin(RecordAdmin):
 class DisputeAdmin(RecordAdmin):
     list_display = ["opened_at", "its_order", charged("amount"), "status", "reason", "respond_by"]
     readonly_fields: ClassVar[Any] = [*list_display, charged("booked"), "reference"]
-    list_filter = ["status"]
+    list_filter = [waiting_filter("Its outcome", waiting.undecided), "status"]
 
 
 @admin.register(GatewayRefusal)

@@ -1,12 +1,9 @@
-from datetime import timedelta
-
 import pytest
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
-from django.utils import timezone
 
 from agentia.accounts import signin
 from agentia.accounts.models import User
@@ -14,7 +11,6 @@ from agentia.staff.dashboard.groups import GROUPS, create_groups
 from cart.models import ShippingZone, TaxRate
 from catalog.models import Brand, Category, Product, Variant
 from orders.models import Order
-from shop.models import Shop
 from tests.helpers import Agent, assert_accessible
 
 
@@ -34,25 +30,6 @@ def colleague(group):
         Group.objects.filter(name=group)
     )
     return Agent().sign_in("colleague@example.com").client
-
-
-def test_sales_are_the_paid_orders_since_the_shops_own_midnight(owner):
-    shop = Shop.objects.get()
-    shop.time_zone = "Asia/Tokyo"
-    shop.save()
-    with timezone.override("Asia/Tokyo"):
-        midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    order(10_000, placed_at=midnight, channel="browser")
-    order(2_550, "SHIPPED")
-    order(700, "PENDING")
-    order(900, "CANCELLED", channel="browser")
-    oldest = order(300, placed_at=midnight - timedelta(seconds=1))
-
-    home = owner.get("/admin/")
-
-    for words in ("$125.50", "2 paid orders, 1 awaiting payment", "25%", "1 of 4 orders"):
-        assert words in " ".join(home.text.split())
-    assert (home.context["to_ship"].total, home.context["to_ship"].first[0]) == (2, oldest)
 
 
 def test_low_stock_is_what_is_tracked_and_on_sale(owner):

@@ -43,7 +43,7 @@ def test_no_coupon_tax_or_other_card_touches_a_card_and_its_sale_counts_once(mai
         "132.00||100.00",
     ]
     assert sum(map(float, exported("gift-cards", columns="Change"))) == 380
-    assert figures.trade()["sales"] == 25200
+    assert figures.trade().today.total == 25200
     refund(maison.owner, order, **{f"line{order.lines.last().pk}": 1})
     assert state(order) == "PROCESSING"
 

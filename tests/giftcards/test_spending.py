@@ -95,7 +95,7 @@ def test_a_refund_fills_the_cards_first_and_gives_an_expired_one_time(maison):
     assert [(r.to_cards, r.cash) for r in order.refunds.order_by("pk")] == [(3000, 0), (2000, 8200)]
     assert ledger.usable().get().balance == 5000
     assert "We are refunding €82.00 the way you paid. €20.00 is back on" in maison.said(order)
-    assert figures.trade()["sales"] == 0
+    assert figures.trade().today.total == 0
 
 
 def test_a_return_is_refunded_as_credit_if_the_shopper_agrees(maison):

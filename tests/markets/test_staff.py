@@ -117,7 +117,7 @@ def test_staff_see_the_shops_currency_whatever_they_browse_in(milan, swiss, coat
     # €1,232, CHF 952 at 0.94 and ¥161,920 at 160, less CHF 470.
     home = words(client.get("/admin/"))
     assert "€2,756.77" in home and "After €500.00 in refunds" in home
-    assert "€2,720.00" in words(client.get(desk.DESK))
+    assert "€2,500.00" in words(client.get(desk.DESK))
     assert milan.owner.call("list_products")["products"][0]["price"] == "610.00"
     by_value = words(client.get("/admin/orders/order/", {"o": "6"}))
     assert by_value.index("¥161,920") < by_value.index("CHF 952.00") < by_value.index("€1,232.00")

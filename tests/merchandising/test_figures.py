@@ -4,24 +4,25 @@ import random
 from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
-from fractions import Fraction
-from math import ceil
 from unittest.mock import patch
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from agentia.staff.merchandising import upkeep
+from agentia.staff.merchandising import upkeep as desk_upkeep
 from agentia.staff.merchandising.models import Rules
 from agentia.staff.merchandising.services import summary
+from agentia.staff.reports import upkeep as reports_upkeep
 from catalog import changes
 from catalog.models import Brand, Category, Product, Variant
 from catalog.services import stock
-from orders.models import Order, OrderLine, PaymentMethod
+from orders.models import Order, OrderLine, PaymentMethod, RefundLine
 from orders.services import cancelling, fulfilment, paying, refunds
 from shop import changelog
+from shop.current import visit
 from shop.models import Change, Shop
 from shop.money import plain
 from tests.helpers import BLOUSE, Agent
@@ -32,10 +33,16 @@ from webmcp.errors import Refusal
 TAGS = ["silk", "Evening", " new in", "rare"]
 
 
+def upkeep():
+    with visit():
+        reports_upkeep.run()
+        desk_upkeep.run()
+
+
 @pytest.fixture(autouse=True)
 def _bank_transfers(demo):
     PaymentMethod.objects.create(code="BANK_TRANSFER", instructions="Sample bank, account 0000")
-    upkeep.run()
+    upkeep()
 
 
 class Trade:
@@ -122,11 +129,15 @@ class Trade:
 
 def check(staff, dice):
     rules, sold, revenue = Rules.current(), Counter(), 0
-    start = timezone.now() - timedelta(weeks=rules.weeks)
-    for line in OrderLine.objects.select_related("order"):
-        if line.order.placed_at >= start and line.order.status not in ("PENDING", "CANCELLED"):
-            sold[line.product_id] += line.left
-            revenue += ceil(Fraction((line.amount - line.discount) * line.left, line.quantity))
+    today = timezone.localtime(timezone=ZoneInfo(Shop.objects.get().time_zone))
+    start = today.replace(hour=0, minute=0, second=0) - timedelta(weeks=rules.weeks, days=-1)
+    paid = OrderLine.objects.filter(order__payments__accepted=True)
+    for line in paid.filter(order__payments__received_at__gte=start):
+        sold[line.product_id] += line.quantity
+        revenue += line.amount - line.discount
+    for part in RefundLine.objects.filter(refund__made_at__gte=start):  # each of a whole line
+        sold[part.line.product_id] -= part.quantity
+        revenue -= part.line.amount - part.line.discount
     published = Product.objects.filter(published=True).select_related("brand", "category")
     pieces = [piece for piece in published.prefetch_related("variants") if piece.variants.all()]
     held = [variant for piece in pieces for variant in piece.variants.all() if variant.tracked]
@@ -170,7 +181,7 @@ def test_figures_equal_a_plain_count_after_random_trade(staff, monkeypatch, seed
             getattr(trade, step)()
         check(staff.sign_in("staff@example.com"), trade.dice)
         if trade.dice.random() < 0.4:
-            upkeep.run()
+            upkeep()
 
 
 def units_sold(staff):
@@ -213,7 +224,7 @@ def test_a_change_to_too_many_products_for_one_query_is_followed_too(staff, monk
     Variant.objects.update(cost=100)
     changes.touch(Product.objects.values_list("pk", flat=True))
     check(staff, random.Random(0))
-    upkeep.run()
+    upkeep()
     check(staff, random.Random(0))
 
 
@@ -229,15 +240,15 @@ def test_figures_hold_when_the_worker_stops_halfway_or_writes_during_a_read(staf
         monkeypatch.setattr(summary, name, interrupted)
 
     buy(Agent())
-    once("_stored", upkeep.run)
+    once("_stored", upkeep)
     check(staff, random.Random(0))
     buy(Agent())
     Change.objects.filter(revision__lt=changelog.latest()).delete()
     once("_holds", lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        upkeep.run()
+        upkeep()
     check(staff, random.Random(0))
-    upkeep.run()
+    upkeep()
     check(staff, random.Random(0))
 
 
@@ -245,9 +256,9 @@ def test_a_visit_and_an_idle_round_write_nothing(staff):
     buy(Agent())
     with CaptureQueriesContext(connection) as visiting:
         staff.client.get(DESK)
-    upkeep.run()
+    upkeep()
     with CaptureQueriesContext(connection) as idling:
-        upkeep.run()
+        upkeep()
     verbs = {query["sql"].split()[0] for query in [*visiting, *idling]}
     assert "SELECT" in verbs and not verbs & {"INSERT", "UPDATE", "DELETE"}
 
@@ -262,13 +273,13 @@ def takings(staff):
 def test_an_order_counts_once_it_is_paid_and_until_it_is_refunded(staff):
     revenue, units, sold = before = takings(staff)
     order = buy(Agent(), "MMM", paymentMethod="BANK_TRANSFER", couponCode="WELCOME10")
-    upkeep.run()
+    upkeep()
     assert takings(staff) == before
     version = staff.client.get(f"{DESK}version/").text
     paying.mark_paid(order)
     assert takings(staff) == (revenue + 505_00, units + 3, sold + 3)
     assert staff.client.get(f"{DESK}version/").text != version
-    upkeep.run()
+    upkeep()
     refunds.by_line(order, {order.lines.get().pk: 1}, restock=False)
     assert takings(staff) == (revenue + 336_67, units + 2, sold + 2)
 
@@ -278,13 +289,13 @@ def test_a_refund_of_an_amount_lowers_revenue_and_the_last_of_it_takes_the_units
     payment = buy(Agent()).payments.get()
     fulfilment.ship(payment.order)  # or the last refund would cancel it
     half = payment.amount // 2
-    upkeep.run()
+    upkeep()
     refunds.note_outside(payment, amount=half, reference="first")
     assert takings(staff) == (revenue + 92_50, units + 1, sold + 1)
-    upkeep.run()
+    upkeep()
     last = refunds.note_outside(payment, amount=half, reference="second")
     assert takings(staff) == before
-    upkeep.run()
+    upkeep()
     last.delete()  # as when a lost dispute is won after all
     assert takings(staff) == (revenue + 92_50, units + 1, sold + 1)
 

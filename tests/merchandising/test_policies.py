@@ -2,6 +2,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
+from django.core.management import call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from agentia.staff.merchandising.services.margins import Margins
 from cart.models import Coupon
 from catalog import changes
 from catalog.models import Product
-from orders.models import Order
+from orders.models import Payment
 from shop.models import Shop
 from tests.merchandising.desk import (
     COWL,
@@ -38,7 +39,8 @@ def test_bands_come_from_orders_that_were_paid(staff):
     assert (cowl["margin"], cowl["stock"], cowl["bestPrice"]) == (52.7, 27, "111.00")
     assert strong["weeksOfCover"] == round(40 * 8 / strong["sold"])
     assert "bestPrice" not in strong
-    Order.objects.update(status="CANCELLED")
+    Payment.objects.update(accepted=False)
+    call_command("rebuild_reports")
     changes.touch(Product.objects.values_list("pk", flat=True))
     assert staff.call("get_store_summary")["sellers"] == {"slow": 62, "steady": 0, "strong": 0}
 

@@ -119,14 +119,12 @@ def test_the_checklist_asks_for_the_uks_limit_in_another_currency(paris):
 def test_todays_sales_are_net_of_refunds(paris):
     coat = paris.piece(120)
     kept, cancelled, old = (paris.sell(PARIS, coat, coat) for _ in range(3))
-    old.placed_at = old.placed_at.replace(year=2020, day=1)
-    old.save()
+    old.payments.update(received_at=old.placed_at.replace(year=2020, day=1))
     for order, units in ((kept, 1), (cancelled, 2), (old, 1)):
         refund(paris.owner, order, **{f"line{order.lines.get().pk}": units})
     home = paris.owner.client.get("/admin/")
-    assert home.context["trade"]["sales"] == 13200
-    assert "After €120.00 in refunds" in home.text
-    assert "€120.00 refunded today on earlier orders" in home.text
+    assert home.context["trade"].today.total == 1200
+    assert "After €492.00 in refunds" in home.text
 
 
 @pytest.mark.parametrize("where", [{"region": "New York"}, {"region": "", "postcode": "10013"}])

@@ -5,7 +5,6 @@ from functools import wraps
 from inspect import isfunction
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import BadRequest, ValidationError
@@ -88,18 +87,6 @@ class ShopAdminSite(admin.AdminSite):
         return sorted(found, key=lambda app: RANKS.get(app["app_label"], 0))
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        # The site is made before the models are loaded.
-        from agentia.staff.dashboard import checklist, figures
+        from agentia.staff.dashboard import home  # the site is made before the models are loaded
 
-        context: dict[str, Any] = {}
-        if request.user.has_perm("orders.view_order"):
-            context |= {"trade": figures.trade(), "to_ship": figures.to_ship()}
-            context["to_refund"] = figures.to_refund()
-        if request.user.has_perm("catalog.view_product"):
-            context["low_stock"] = figures.low_stock()
-        if request.user.has_perm("shop.change_shop"):
-            steps = checklist.steps()
-            done = sum(step.done for step in steps)
-            launching = done < len(steps) and not settings.DEMO
-            context |= {"steps": steps, "steps_done": done, "launching": launching}
-        return super().index(request, context)
+        return super().index(request, home.context_for(request.user))

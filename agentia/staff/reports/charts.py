@@ -26,6 +26,11 @@ class Mark(NamedTuple):
     length: str
     negative: bool
     at: str = ""  # a column's left edge
+    orders: int = 0
+
+    @property
+    def sign(self) -> str:
+        return "negative" if self.negative else "positive"
 
 
 class Tick(NamedTuple):
@@ -55,13 +60,13 @@ def bars(rows: Sequence[Row], measure: Measure) -> list[Mark]:
     shown = [row for row in rows if row.name is not DELIVERY][:MAX_BARS]
     values = [measure.of(row.sums) for row in shown]
     low, high = min([0, *values]), max([0, *values])
-    if low == high:
-        return []
+    reach = high - low or 1
     return [
         Mark(
             *(row.name.label, _shown(value, measure)),
-            *(_percent((min(value, 0) - low) / (high - low)), _percent(abs(value) / (high - low))),
+            *(_percent((min(value, 0) - low) / reach), _percent(abs(value) / reach)),
             negative=value < 0,
+            orders=row.sums.orders,
         )
         for row, value in zip(shown, values, strict=True)
     ]

@@ -13,6 +13,7 @@ from django.utils import timezone
 from agentia.staff.merchandising.models import Rules
 from agentia.staff.merchandising.services import sales, selection
 from agentia.staff.merchandising.services.summary import Summary
+from agentia.staff.reports.services import reorder
 from cart.tax.rules import home_percent
 from catalog import shelf
 from catalog.models import Campaign, Product, Variant
@@ -71,7 +72,9 @@ class Figures:
     def weeks_of_cover(self) -> int | None:
         """How long the stock lasts at the recent pace; None with no sales or no limit."""
         stock = self.stock
-        return round(stock * self.weeks / self.sold) if self.sold and stock is not None else None
+        if not self.sold or stock is None:
+            return None
+        return reorder.weeks_of_cover(stock, self.sold, self.weeks)
 
 
 def _skus(ids: list[int]) -> dict[int, dict[int, Sku]]:
@@ -96,7 +99,7 @@ def read(ids: Iterable[int], rules: Rules) -> dict[int, Figures]:
     found = {}
     products = Product.objects.filter(pk__in=ids)
     for pk, slug, name, featured in products.values_list("pk", "slug", "name", "featured"):
-        units = sold[pk][0] if pk in sold else 0
+        units = max(sold[pk][0], 0) if pk in sold else 0
         band = sales.band_of(units, rules)
         found[pk] = Figures(pk, slug, name, featured, skus[pk], units, rules.weeks, band)
     return {pk: found[pk] for pk in ids if pk in found}

@@ -19,6 +19,7 @@ from pyroaring import BitMap
 
 from agentia.staff.merchandising.models import ProductSummary, Rules, ShopSummary
 from agentia.staff.merchandising.services import sales
+from agentia.staff.reports.services.sums import DELETED
 from catalog import changes
 from catalog.models import Product, Variant
 from shop import changelog
@@ -48,7 +49,7 @@ class Summary:
         """Group those products by the units that each sold, fewest first."""
         saved = _saved_groups(self.saved.version) if self.saved else {}
         unchanged = ids - BitMap(self.recounted)
-        groups = _grouped((row.sold, pk) for pk, row in self.recounted.items() if pk in ids)
+        groups = _grouped((max(row.sold, 0), pk) for pk, row in self.recounted.items() if pk in ids)
         for sold, products in saved.items():
             groups[sold] |= products & unchanged
         groups[0] |= ids.difference(BitMap(), *groups.values())
@@ -83,12 +84,12 @@ def _outdated(saved: ShopSummary, start: datetime) -> set[int] | None:
     logged = changes.products_after(saved.revision)
     if logged is None or saved.low_stock != get_shop().low_stock:
         return None
-    # The clock, or a new number of weeks, moves orders across the window's start.
-    stale = logged | set(sales.products_ordered_between(saved.sales_from, start)[: MAX_IDS + 1])
+    # Midnight, or a new number of weeks, moves sales across the window's start.
+    stale = logged | sales.products_sold_between(saved.sales_from, start, limit=MAX_IDS + 1)
     if len(stale) > MAX_IDS:
         return None
     if stale and Product.objects.filter(pk__in=stale).count() < len(stale):
-        stale.add(sales.DELETED)
+        stale.add(DELETED)
     return stale
 
 
