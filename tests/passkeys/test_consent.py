@@ -210,8 +210,7 @@ def test_a_lost_passkey_lapses_after_a_week_unless_it_is_used(her, clock, mailou
     assert is_asking(her.post(REQUIRE, {"required": "no"}))
     clock(timedelta(hours=1))
     upkeep.run()
-    assert "no longer asks" in mailoutbox[-1].body
-    assert her.click(dialog(her.by_password(MEMBER))["url"])["success"]
+    assert "no longer asks" in mailoutbox[-1].body and not her.account.passkey_required
 
 
 def test_she_can_report_it_from_a_reset_link(her, mailoutbox):

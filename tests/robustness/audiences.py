@@ -39,6 +39,7 @@ ROUTES = {
         /admin/password_change/
     """,
     "its owner": """
+        /account/passkeys/<int:passkey_id>/name/ /account/passkeys/<int:passkey_id>/remove/
         /account/orders/<slug:number>/ /account/orders/<slug:number>/cancel/
         /account/orders/<slug:number>/change/ /account/orders/<slug:number>/return/
         /account/orders/<slug:number>/pay/ /account/orders/<slug:number>/paid/
@@ -59,8 +60,12 @@ ROUTES = {
     """,
     # The demo has no gateway, so it refuses everyone.
     "the gateway": "/payments/stripe/",
-    "any staff": "/admin/ /admin/agent/ /admin/jsi18n/ /admin/password_change/done/",
+    "any staff": """
+        /admin/ /admin/agent/ /admin/jsi18n/ /admin/password_change/done/
+        /account/authenticator/ /account/authenticator/remove/ /account/recovery-codes/
+    """,
     "permitted staff": """
+        /account/staff-rule/
         /webmcp/definitions/<slug:group>.<slug:digest>.json /preview/<int:page_id>/
     """,
 }

@@ -82,6 +82,7 @@ class World:
             "slug": BLOUSE,
             "number": order,
             "address_id": address,
+            "passkey_id": member.user.passkeys.create(credential_id="sample").pk,
             "document_id": Document.objects.get(order__number=order).pk,
             "token": Fitting.objects.latest("pk").link.split("/")[2],
             "consent_id": member.reply("clear_cart")["confirm"]["url"].split("/")[3],

@@ -86,6 +86,13 @@ def steps() -> list[Step]:
             settings.SITE_URL.startswith("https://"),
             "Put it behind a TLS proxy, and set AGENTIA_URL to its https address.",
         ),
+        Step(
+            "Require a second factor of staff",
+            get_shop().staff_second_factor,
+            "A password alone opens refunds and every client’s details. An owner adds her own "
+            "passkey or authenticator app, and then requires one of everyone.",
+            "security",
+        ),
         *_stylist(),
     ]
 

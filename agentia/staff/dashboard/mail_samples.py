@@ -12,6 +12,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from agentia.accounts.models import User
+from agentia.accounts.security import notices
 from agentia.accounts.services import confirming as accounts
 from agentia.accounts.services import passwords
 from agentia.fittings import emails as fittings
@@ -148,6 +149,7 @@ KINDS: dict[str, tuple[str, Callable[[Sample], object]]] = {
     "store_credit": ("Store credit", lambda s: s.gift_card("")),
     "confirm_account": ("Confirm an account", lambda s: accounts.send_link(s.user)),
     "password": ("Choose a password", lambda s: passwords.send_reset_link(user=s.user)),
+    "passkey": ("Passkey added", lambda s: notices.send(s.user, notices.PASSKEY_ADDED)),
     "confirm_fitting": ("Confirm a fitting", lambda s: s.fitting(holds_slot=False)),
     "fitting": ("Fitting booked", lambda s: s.fitting(email_confirmed=True)),
     "fitting_cancelled": ("Fitting cancelled", lambda s: s.fitting(cancelled_at=s.now)),
