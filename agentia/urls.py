@@ -18,12 +18,13 @@ urlpatterns = [
     path("", include("agentia.fittings.urls")),  # /fitting/
     path("", include("agentia.agents.mcp.urls")),  # /mcp
     path("", include("agentia.agents.approvals.urls")),  # /approve/
+    path("", include("agentia.agents.api.urls")),  # /api/, /admin/mcp
     path("", include("agentia.agents.oauth.urls")),  # /oauth/, /account/assistants/
     path("", include("agentia.agents.stylist.urls")),  # /stylist/
     path("", include("agentia.agents.inspector.urls")),  # /inspector/
     path("", include("agentia.staff.counter.urls")),  # /admin/counter/
     path("", include("agentia.staff.merchandising.urls")),  # /admin/merchandising/desk/
-    path("", include("agentia.staff.toolkit.urls")),  # /admin/agent/
+    path("", include("agentia.staff.toolkit.urls")),  # /admin/agent/, /admin/approvals/
     path("", include("agentia.staff.reports.urls")),  # /admin/reports/
     path("", include("agentia.staff.lab.urls")),  # /admin/lab/studio/
     path("admin/", admin.site.urls),

@@ -53,7 +53,8 @@ def digest(*parts: Any) -> str:
 
 def state_of(request: HttpRequest, item: Tool) -> str:
     # A link outlives much that its agent does meanwhile, so only its own tool's state counts.
-    shared = None if remote_of(request) else conf.hook("STATE", request)
+    caller = remote_of(request)
+    shared = caller.attempt if caller else conf.hook("STATE", request)
     return digest(shared, item.state and item.state(request))
 
 

@@ -69,7 +69,8 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
         if call.remote:
             return _hand_over(request, item, accepted, summary, call)
         call.effects["confirm"] = consent.ask(request, item, accepted, summary, again=False)
-        reporter = option("OUTCOME_TOOL")  # a tool that has done its work may be gone from the page
+        # A tool that has done its work may be gone from the page. Staff pages have no reporter.
+        reporter = "" if item.private else option("OUTCOME_TOOL")
         then = f"call {reporter} for the outcome" if reporter else "repeat this call"
         return failure("CONFIRMATION_REQUIRED", WAITING.format(then))
 

@@ -6,7 +6,7 @@ changes nothing. `dispatch.answer_link` acts on her answer.
 
 import copy
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urljoin
 from uuid import UUID
@@ -36,6 +36,8 @@ WAITING = (
 )
 #: The keys of a result that waits for the person, as a shape of `webmcp.output`.
 OUTPUT = {"approvalUrl": output.URL, "approvalId": str, "expiresAt": str}
+#: What an outcome gains for a caller with `replay_seconds`, who may have meant a new call.
+REPEATED = {"confirmedAt": output.described(str, "It was done then, and not again by this call.")}
 KEPT_AFTER_EXPIRY = timedelta(hours=1)
 
 
@@ -180,9 +182,27 @@ def replay(request: HttpRequest, item: Tool, arguments: dict[str, Any]) -> Resul
     result = last.reply["result"]
     if not result["success"]:
         consent.settle(last, last.reply)
-    elif item.restate:
-        return result | item.restate(request, result)
-    return result
+        return result
+    if caller_of(last).replay_seconds:
+        if _was_heard_long_ago(last):
+            return None
+        result = result | {"confirmedAt": _moment(last.answered_at)}
+    return result | item.restate(request, result) if item.restate else result
+
+
+def _was_heard_long_ago(answered: Consent) -> bool:
+    """Note when the agent first hears an outcome. Well after that, the same call is a new wish."""
+    assert answered.reply is not None
+    now = timezone.now().timestamp()
+    if "heard" not in answered.reply:
+        consent.settle(
+            answered, answered.reply | {"heard": now}, replay_state=answered.replay_state
+        )
+    return now - answered.reply.get("heard", now) > caller_of(answered).replay_seconds
+
+
+def _moment(when: datetime | None) -> str:
+    return timezone.localtime(when).isoformat(timespec="seconds")
 
 
 def withdraw(**which: Any) -> None:

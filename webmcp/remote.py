@@ -36,6 +36,10 @@ class Remote:
     approval_route: str = "approval"
     #: How long such a link lasts.
     approval_seconds: int = 1800
+    #: How long a call's outcome is repeated once it has been heard. 0 is as long as it is kept.
+    replay_seconds: int = 0
+    #: Tells apart calls that are alike but meant one by one, as idempotency keys do.
+    attempt: str = ""
     #: The guest's secret, from which `visitor` comes unless a token acts for an account.
     handle: str = field(default="", repr=False)
     #: Whether the caller brought no handle and no account, so that nothing is hers yet.

@@ -28,7 +28,8 @@ def _respond(request: HttpRequest, reply: Reply) -> HttpResponse:
     return _json(compact(reply))
 
 
-def _arguments(request: HttpRequest) -> Any:
+def arguments_of(request: HttpRequest) -> Any:
+    """Return a request's JSON body, or the `Refusal` to dispatch in its place."""
     try:
         binding.check_size(int(request.META.get("CONTENT_LENGTH") or 0))
         if request.content_type == "multipart/form-data":
@@ -45,7 +46,7 @@ def call(request: HttpRequest, name: str) -> HttpResponse:
     caller = request.headers.get("X-WebMCP-Caller", "")
     caller = caller if caller in CALLERS else "browser"
     is_withheld = name in tools and not definitions.for_browsers([tools[name]])
-    arguments = Refusal("TOOL_NOT_FOUND", WITHHELD) if is_withheld else _arguments(request)
+    arguments = Refusal("TOOL_NOT_FOUND", WITHHELD) if is_withheld else arguments_of(request)
     return _respond(request, dispatch.dispatch(request, name, arguments, caller=caller))
 
 

@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "agentia.storefront.discovery",
     "agentia.webhooks",
     "agentia.agents.idempotency",
+    "agentia.agents.api",
     "agentia.agents.oauth",
     "agentia.agents.stylist",
     "agentia.staff.toolkit",

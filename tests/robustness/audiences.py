@@ -21,7 +21,7 @@ ROUTES = {
         /.well-known/oauth-authorization-server /.well-known/oauth-protected-resource
         /.well-known/oauth-protected-resource/<path:path> /oauth/register /oauth/token /oauth/revoke
         /stylist/ /stylist/log /stylist/message /stylist/outcome /stylist/clear /stylist/stop
-        /webmcp/state /webmcp/tools/<str:name> /mcp /mcp/
+        /webmcp/state /webmcp/tools/<str:name> /mcp /mcp/ /api/openapi.json
     """,
     # Guests too, unless the shop is for members only.
     "shoppers": """
@@ -57,6 +57,9 @@ ROUTES = {
         /account/orders/<slug:number>/payment/
         /approve/<str:key>/ /cart/open/<str:key>/
         /account/reset/<slug:uidb64>/<slug:token>/
+    """,
+    "who holds a token": """
+        /api/tools/<str:name> /api/approvals/<str:approval_id> /admin/mcp /admin/mcp/
     """,
     # The demo has no gateway, so it refuses everyone.
     "the gateway": "/payments/stripe/",

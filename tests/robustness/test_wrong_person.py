@@ -17,6 +17,7 @@ from webmcp.schema import form_schema
 
 WRONG = {
     "anyone": [],
+    "who holds a token": [],  # tests/api/test_wrong_person.py sends these their JSON
     "shoppers": ["guest"],
     "members": ["guest"],
     "its owner": ["guest", "another shopper", "staff without the permission"],

@@ -25,6 +25,7 @@ GROUPS = {
         "redirects.*",
         "pages.*",
         "webhooks.*",
+        "api.*",
         "accounts.view_user",
         "webmcp.view_*",
     ],

@@ -11,6 +11,7 @@ from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
 from agentia.fittings.models import Fitting
+from agentia.staff.toolkit import approvals
 from agentia.webhooks.models import Delivery
 from orders.documents.ledger import Period
 from orders.models import Dispute, Order, Refund, ReturnRequest, Withdrawal
@@ -21,6 +22,7 @@ from shop import mail
 class Queue(NamedTuple):
     key: str
     title: str
+    #: Empty for all staff.
     permission: str
     #: Takes the member of staff who is looking.
     rows: Callable[[Any], QuerySet[Any]]
@@ -67,6 +69,7 @@ _TODAY = {"day": "today", "cancelled_at__isnull": True}
 _UNPAID = {"status__exact": Order.Status.PENDING}
 
 QUEUES = [
+    Queue("approvals", "Your agent’s requests", "", approvals.asked_of, "staff_agent", {}),
     _listed("toShip", "Orders to ship", Order, {"waiting": "shipping"}, fulfilment.to_ship),
     _listed("toCollect", "Orders to collect", Order, {"waiting": "collection"}, waiting.to_collect),
     _listed("unpaid", "Orders awaiting payment", Order, _UNPAID),
@@ -86,5 +89,5 @@ QUEUES = [
 
 def counts(user: Any) -> list[Count]:
     """Return how many of each kind are waiting, of the kinds that she may see."""
-    permitted = (queue for queue in QUEUES if user.has_perm(queue.permission))
+    permitted = (q for q in QUEUES if not q.permission or user.has_perm(q.permission))
     return [Count(queue, queue.rows(user).count()) for queue in permitted]

@@ -19,7 +19,7 @@ GROUP = "admin"
 
 def reading_tool(permission: str, **options: Any) -> Callable[[Function], Function]:
     """Declare a tool that changes nothing, for staff with this permission."""
-    return _declare(available=gate(permission, READ), read_only=True, **options)
+    return _declare(available=gate(permission, READ), scope=READ, read_only=True, **options)
 
 
 def writing_tool(
@@ -38,7 +38,8 @@ def writing_tool(
         return consent(request, **arguments)
 
     available = gate(permission, *filter(None, [scope]), PROPOSE)
-    return _declare(available=available, consent=unless_trusted, refreshes=GROUP, **options)
+    options |= {"scope": scope or PROPOSE, "refreshes": GROUP}
+    return _declare(available=available, consent=unless_trusted, **options)
 
 
 def gate(permission: str, *scopes: str) -> Gate:
@@ -62,7 +63,10 @@ def _declare(**options: Any) -> Callable[[Function], Function]:
         def run(request: HttpRequest, **arguments: Any) -> Result:
             return marks.present(actor_of(request), function(request, **arguments))
 
-        tool(**{"group": GROUP, "private": True, "untrusted": True, **options})(run)
+        output = {**options.get("output", {}), **marks.OUTPUT}
+        tool(**{"group": GROUP, "private": True, "untrusted": True, **options, "output": output})(
+            run
+        )
         return function
 
     return register

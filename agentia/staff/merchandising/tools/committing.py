@@ -4,28 +4,37 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from agentia.staff.merchandising import approvals
 from agentia.staff.merchandising.forms import CommitForm, RevisionForm
 from agentia.staff.merchandising.models import Rules
 from agentia.staff.merchandising.services import changesets, commits, demo
 from agentia.staff.merchandising.services.review import Review
-from agentia.staff.merchandising.tools import common
+from agentia.staff.merchandising.tools import common, outputs
 from agentia.staff.merchandising.tools.common import at_desk, editing_tool, given
 from agentia.staff.merchandising.tools.staging import outcome
+from agentia.staff.toolkit.approvals import notify
 from shop.actors import actor_of
 from webmcp.consent import Summary
 from webmcp.errors import Result
+from webmcp.page import address
+from webmcp.remote import remote_of
 
 
-@editing_tool(form=RevisionForm)
+@editing_tool(form=RevisionForm, output=outputs.REQUESTED)
 def request_commit(request: HttpRequest, **seen: Any) -> Result:
     """Ask a person to approve the set as it stands. Returns at once; get_changeset then shows
     whether it is approved. Refused while anything is blocked."""
     review = commits.request(actor=actor_of(request), **seen)
-    first = "It is approved" if review.changeset.approved else "Ask a person to press Approve"
-    return common.standing(review) | {"message": f"{first}. Then call commit_approved_changes."}
+    changeset, result = review.changeset, common.standing(review)
+    first = "It is approved" if changeset.approved else "Ask a person to press Approve"
+    if (caller := remote_of(request)) and not changeset.approved:
+        waiting = approvals.waiting(changeset, caller.agent)
+        notify(request.user, caller, waiting, once_for=f"{changeset.pk}.{changeset.revision}")
+        result["approvalUrl"], first = address(waiting.path), f"{first} at approvalUrl"
+    return result | {"message": f"{first}. Then call commit_approved_changes."}
 
 
-@editing_tool(form=RevisionForm)
+@editing_tool(form=RevisionForm, output=outputs.COMMITTED)
 def commit_approved_changes(request: HttpRequest, **seen: Any) -> Result:
     """Apply the revision that a person has approved to the live shop: all of it or none, once.
     Refused if it is not approved, a policy now blocks it, or a live value has changed."""
@@ -34,7 +43,7 @@ def commit_approved_changes(request: HttpRequest, **seen: Any) -> Result:
     return given(done | {"campaign": common.campaign(commit)})
 
 
-@editing_tool(form=CommitForm)
+@editing_tool(form=CommitForm, output={"title": str, **outputs.OUTCOME})
 def begin_rollback(request: HttpRequest, *, commit_id: int) -> Result:
     """Open a change set that undoes a commit. It needs its own approval, and shows conflicts with
     later changes. It becomes this account's set; the one before is kept."""
@@ -52,6 +61,7 @@ def _resetting(request: HttpRequest) -> Summary:
 
 @editing_tool(
     available=lambda request: demo.only_here() or at_desk(request),
+    needs_page=True,
     consent=_resetting,
     state=lambda request: changesets.version(request.user),
 )

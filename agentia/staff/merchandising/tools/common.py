@@ -6,18 +6,20 @@ from functools import partial
 
 from django.utils import timezone
 
+from agentia.accounts.staff_scopes import PROPOSE, READ
 from agentia.staff.merchandising.models import MAY_STAGE, Change, ChangeSet, Plan
 from agentia.staff.merchandising.services.lines import Line, Move, Violation
 from agentia.staff.merchandising.services.review import Forecast, Review
+from agentia.staff.toolkit.declaring import gate
 from shop.money import plain
 from webmcp.errors import Result
-from webmcp.registry import staff_with, tool
+from webmcp.registry import tool
 
 GROUP = "desk"
-at_desk = staff_with(MAY_STAGE)
-desk_tool = partial(tool, group=GROUP, private=True, available=at_desk)
-reading_tool = partial(desk_tool, read_only=True, untrusted=True)
-editing_tool = partial(desk_tool, refreshes=GROUP, untrusted=True)
+at_desk = gate(MAY_STAGE, PROPOSE)
+desk_tool = partial(tool, group=GROUP, private=True, untrusted=True)
+reading_tool = partial(desk_tool, available=gate(MAY_STAGE, READ), scope=READ, read_only=True)
+editing_tool = partial(desk_tool, available=at_desk, scope=PROPOSE, refreshes=GROUP)
 
 
 def given(entry: Result) -> Result:

@@ -16,7 +16,7 @@ from agentia.staff.merchandising.services import (
 from agentia.staff.merchandising.services.commits import Rollback
 from agentia.staff.merchandising.services.figures import Figures, Offer
 from agentia.staff.merchandising.services.margins import Margins
-from agentia.staff.merchandising.tools import common
+from agentia.staff.merchandising.tools import common, outputs
 from agentia.staff.merchandising.tools.common import amounts, given, moment, reading_tool
 from catalog import shelf
 from shop.current import get_shop
@@ -28,7 +28,7 @@ from webmcp.forms import PagedForm
 USUAL_LIMIT = 10
 
 
-@reading_tool()
+@reading_tool(output=outputs.SUMMARY)
 def get_store_summary(request: HttpRequest) -> Result:
     """Start here: the shop's date and time zone, stock, recent sales, how many pieces sell slowly,
     and unfinished change sets. The desk's order is begin_changeset, stage, validate_changeset,
@@ -73,7 +73,7 @@ def _product(piece: Figures, offer: Offer, margins: Margins, best: int | None) -
     return entry | given({"bestPrice": best and plain(best), **placed})
 
 
-@reading_tool(form=ProductListForm)
+@reading_tool(form=ProductListForm, output=outputs.PRODUCTS)
 def list_products(
     request: HttpRequest, *, offset: int, limit: int | None, **filters: str
 ) -> Result:
@@ -92,7 +92,7 @@ def list_products(
     return {"products": Paged(entries, offset=offset, total=len(ids)), "total": len(ids)}
 
 
-@reading_tool()
+@reading_tool(output=outputs.POLICIES)
 def get_store_policies(request: HttpRequest) -> Result:
     """Get the rules that block a change set or warn about it, and how seller bands are set."""
     rules = Rules.current()
@@ -119,7 +119,7 @@ def get_store_policies(request: HttpRequest) -> Result:
     }
 
 
-@reading_tool(form=PagedForm)
+@reading_tool(form=PagedForm, output=outputs.CAMPAIGNS)
 def list_campaigns(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
     """List committed campaigns, latest first: scheduled, running or ended."""
     found = figures.campaigns()
@@ -155,7 +155,7 @@ def _commit(commit: Commit, rollbacks: dict[int, Rollback]) -> Result:
     )
 
 
-@reading_tool(form=HistoryForm)
+@reading_tool(form=HistoryForm, output=outputs.HISTORY)
 def get_commit_history(
     request: HttpRequest, *, commit_id: int | None, offset: int, limit: int | None
 ) -> Result:

@@ -11,7 +11,7 @@ from agentia.staff.merchandising.models import Change, Rules
 from agentia.staff.merchandising.services import changesets, staging
 from agentia.staff.merchandising.services.lines import Violation
 from agentia.staff.merchandising.services.review import Review
-from agentia.staff.merchandising.tools import common
+from agentia.staff.merchandising.tools import common, outputs
 from agentia.staff.merchandising.tools.common import editing_tool, given, reading_tool
 from shop.actors import actor_of
 from webmcp.budget import Paged
@@ -38,7 +38,7 @@ def _staged(change: Change, review: Review) -> Result:
     return {"change": shown, **outcome(review, lambda found: found.slug == change.slug)}
 
 
-@editing_tool(form=forms.BeginForm)
+@editing_tool(form=forms.BeginForm, output=outputs.BEGUN)
 def begin_changeset(request: HttpRequest, *, title: str, goal: str) -> Result:
     """Open a new change set, which staff see and edit too. Nothing in it is live until a person
     approves it and it is committed. It becomes this account's set; the one before is kept."""
@@ -50,7 +50,7 @@ def begin_changeset(request: HttpRequest, *, title: str, goal: str) -> Result:
     )
 
 
-@editing_tool(form=forms.PriceForm)
+@editing_tool(form=forms.PriceForm, output=outputs.STAGED)
 def stage_price_change(request: HttpRequest, **values: Any) -> Result:
     """Stage a new price for a piece, in place of its earlier one. A price that a policy blocks is
     still staged: the result gives the nearest allowed price, so that you can correct it."""
@@ -58,7 +58,7 @@ def stage_price_change(request: HttpRequest, **values: Any) -> Result:
     return _staged(change, _review(request, values["changeset_id"]))
 
 
-@editing_tool(form=forms.MarkdownForm)
+@editing_tool(form=forms.MarkdownForm, output={"staged": int, **outputs.OUTCOME})
 def stage_markdown(request: HttpRequest, **values: Any) -> Result:
     """Stage a percentage off the regular price of every piece in a seller band, category, brand or
     tag. Give at least one; all must match. It replaces those pieces' staged prices."""
@@ -66,14 +66,14 @@ def stage_markdown(request: HttpRequest, **values: Any) -> Result:
     return {"staged": count, **outcome(_review(request, values["changeset_id"]))}
 
 
-@editing_tool(form=forms.FeaturedForm)
+@editing_tool(form=forms.FeaturedForm, output=outputs.STAGED)
 def stage_featured_product(request: HttpRequest, **values: Any) -> Result:
     """Stage a piece to lead the home page, or to stop doing so."""
     change = staging.stage_featured(actor=actor_of(request), **values)
     return _staged(change, _review(request, values["changeset_id"]))
 
 
-@editing_tool(form=forms.CampaignToolForm)
+@editing_tool(form=forms.CampaignToolForm, output={"campaign": outputs.CAMPAIGN, **outputs.OUTCOME})
 def stage_campaign(request: HttpRequest, **values: Any) -> Result:
     """Make the set a campaign, or replace its campaign: its prices, placements and a banner then
     hold only between these times. Without one, changes apply at commit and stay."""
@@ -82,14 +82,14 @@ def stage_campaign(request: HttpRequest, **values: Any) -> Result:
     return {"campaign": common.campaign(review.changeset), **outcome(review, lambda v: not v.move)}
 
 
-@editing_tool(form=forms.UnstageForm)
+@editing_tool(form=forms.UnstageForm, output=outputs.OUTCOME)
 def unstage_change(request: HttpRequest, **values: Any) -> Result:
     """Take a piece's staged changes, or the campaign, out of the set."""
     staging.unstage(actor=actor_of(request), **values)
     return outcome(_review(request, values["changeset_id"]))
 
 
-@editing_tool(form=forms.ChangeSetForm)
+@editing_tool(form=forms.ChangeSetForm, output={"discarded": str})
 def discard_changeset(request: HttpRequest, *, changeset_id: int | None) -> Result:
     """Close a change set without applying any of it."""
     return {
@@ -97,7 +97,7 @@ def discard_changeset(request: HttpRequest, *, changeset_id: int | None) -> Resu
     }
 
 
-@reading_tool(form=forms.ChangeListForm, optional=("goal",))
+@reading_tool(form=forms.ChangeListForm, optional=("goal",), output=outputs.CHANGESET)
 def get_changeset(
     request: HttpRequest, *, changeset_id: int | None, offset: int, limit: int | None
 ) -> Result:
@@ -122,7 +122,7 @@ def get_changeset(
     return result | {"changes": Paged.of(entries, offset=offset, limit=limit), "total": review.size}
 
 
-@reading_tool(form=forms.ValidateForm)
+@reading_tool(form=forms.ValidateForm, output=outputs.VALIDATED)
 def validate_changeset(
     request: HttpRequest,
     *,
