@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("agentia.agents.approvals.urls")),  # /approve/
     path("", include("agentia.agents.api.urls")),  # /api/, /admin/mcp
     path("", include("agentia.agents.oauth.urls")),  # /oauth/, /account/assistants/
+    path("", include("agentia.agents.ucp.urls")),  # /.well-known/ucp, /ucp/, /buy/
     path("", include("agentia.agents.stylist.urls")),  # /stylist/
     path("", include("agentia.agents.inspector.urls")),  # /inspector/
     path("", include("agentia.staff.counter.urls")),  # /admin/counter/

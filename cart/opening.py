@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods
 from cart import handover, places
 from cart.bags import bag_of
 from cart.models import Bag
+from cart.priced import Quote
 from cart.quotes import quote
 from cart.views import shoppers_only
 from shop.actors import actor_of
@@ -33,10 +34,13 @@ def open_link(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("checkout")
 
 
-def offer(request: HttpRequest, handed: Bag, *, then: str) -> HttpResponse:
+def offer(
+    request: HttpRequest, handed: Bag, *, then: str, priced: Quote | None = None
+) -> HttpResponse:
     """Show a guest's bag, which need not be saved. Its buttons copy it, and go on to `then`.
 
     They post to the same address. If this browser has pieces of its own, they ask what to keep.
+    `priced` is its quote, where more than the market is known of its delivery.
     """
     actor, error = actor_of(request), ""
     if (choice := request.POST.get("choice")) in CHOICES and handed.lines:
@@ -48,7 +52,7 @@ def offer(request: HttpRequest, handed: Bag, *, then: str) -> HttpResponse:
             return redirect(reverse("cart") if choice == "browse" else then)
     place = places.default_for(actor.market)
     context = {
-        "quote": quote(handed, place=place, email=actor.email),
+        "quote": priced or quote(handed, place=place, email=actor.email),
         "own": quote(Bag(lines=handover.own_lines(bag_of(actor), handed)), place=place),
         "error": error,
     }

@@ -60,6 +60,12 @@ def default_for(market: ActiveMarket) -> Place:
     return place if (place := home()).country == market.country else Place(market.country)
 
 
+def or_usual(typed: Place, *, has_street: bool) -> Place:
+    """Return a half-typed place, or the market's usual one while only its country is given."""
+    usual = default_for(markets.current())
+    return usual if typed == Place(usual.country) and not has_street else typed
+
+
 def name_of(country: str) -> str:
     """Return a country's name in the language in use."""
     return formats.locale().territories.get(country, country)

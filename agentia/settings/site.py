@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "agentia.agents.api",
     "agentia.agents.oauth",
     "agentia.agents.stylist",
+    "agentia.agents.ucp",
     "agentia.staff.toolkit",
     "agentia.staff.counter",
     "agentia.staff.reports",
@@ -143,6 +144,7 @@ WEBMCP = {
         "billingAddress",
         "taxNumber",
         "sdi",
+        *("streetAddress", "extendedAddress", "postalCode", "phoneNumber"),  # UCP's names
     ),
     "OUTCOME_TOOL": "get_page_context",
     "EXTRA_PACKAGES": [app.partition(".")[0] for app in EXTRA_APPS],

@@ -91,9 +91,7 @@ def prepare(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> Checkout:
     method = _payment_method(details.get("payment_method", ""))
     details = {**details, "payment_method": method}
     address, label = _destination(actor, bag, details)
-    email = actor.email or details.get("email", "").lower()
-    if not email:
-        raise Refusal("INVALID_INPUT", _("A guest's order needs an e-mail address."), field="email")
+    email = email_of(actor, details)
     priced = price(actor, bag, addresses.place_of(address), details)
     if priced.problems:
         raise Refusal(
@@ -109,6 +107,13 @@ def prepare(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> Checkout:
     return Checkout(
         priced, address, label, email, method, billed, plan, gift if priced.gift_cards_sold else {}
     )
+
+
+def email_of(actor: Actor, details: Mapping[str, Any]) -> str:
+    """Return the order's e-mail address: a member's own, or the one that a guest must give."""
+    if email := actor.email or details.get("email", "").lower():
+        return email
+    raise Refusal("INVALID_INPUT", _("A guest's order needs an e-mail address."), field="email")
 
 
 def _destination(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> tuple[dict[str, str], str]:

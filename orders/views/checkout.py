@@ -22,7 +22,6 @@ from orders.giftcards import issuing, wallet
 from orders.models import Address, Order
 from orders.services import abandoned, access, addresses, checkout, delivery, terms
 from orders.views import drafts
-from shop import markets
 from shop.actors import actor_of
 from webmcp import consent, proof
 from webmcp.errors import show_in
@@ -164,6 +163,4 @@ def _context(request: HttpRequest, form: CheckoutForm) -> dict[str, Any]:
 def _destination(form: CheckoutForm, chosen: Address | None) -> Place:
     if chosen:
         return places.locate_roughly(str(chosen.country), chosen.state, chosen.zip_code)
-    place, usual = form.place(), places.default_for(markets.current())
-    untouched = place == Place(usual.country) and not form["street"].value()
-    return usual if untouched else place
+    return places.or_usual(form.place(), has_street=bool(form["street"].value()))

@@ -21,6 +21,7 @@ ROUTES = {
         /.well-known/oauth-authorization-server /.well-known/oauth-protected-resource
         /.well-known/oauth-protected-resource/<path:path> /oauth/register /oauth/token /oauth/revoke
         /stylist/ /stylist/log /stylist/message /stylist/outcome /stylist/clear /stylist/stop
+        /.well-known/ucp /buy /buy/ /buy/<str:items>
         /webmcp/state /webmcp/tools/<str:name> /mcp /mcp/ /api/openapi.json
     """,
     # Guests too, unless the shop is for members only.
@@ -52,6 +53,7 @@ ROUTES = {
         /webmcp/consents/<uuid:consent_id>/withdraw
     """,
     "who holds the link": """
+        /checkout/continue/<str:token>/
         /fitting/<str:token>/ /fitting/<str:token>/fitting.ics
         /account/orders/<slug:number>/confirm/ /back-in-stock/<uuid:key>/
         /account/orders/<slug:number>/payment/
@@ -60,6 +62,13 @@ ROUTES = {
     """,
     "who holds a token": """
         /api/tools/<str:name> /api/approvals/<str:approval_id> /admin/mcp /admin/mcp/
+    """,
+    # They read no cookie. tests/ucp/test_wrong_person.py tries other platforms and accounts.
+    "a platform": """
+        /ucp/mcp /ucp/catalog/search /ucp/catalog/lookup /ucp/catalog/product
+        /ucp/carts /ucp/carts/<str:token> /ucp/carts/<str:token>/cancel /ucp/orders/<str:token>
+        /ucp/checkout-sessions /ucp/checkout-sessions/<str:token>
+        /ucp/checkout-sessions/<str:token>/complete /ucp/checkout-sessions/<str:token>/cancel
     """,
     # The demo has no gateway, so it refuses everyone.
     "the gateway": "/payments/stripe/",

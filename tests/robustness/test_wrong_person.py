@@ -17,6 +17,7 @@ from webmcp.schema import form_schema
 
 WRONG = {
     "anyone": [],
+    "a platform": [],
     "who holds a token": [],  # tests/api/test_wrong_person.py sends these their JSON
     "shoppers": ["guest"],
     "members": ["guest"],

@@ -28,6 +28,7 @@ GROUPS = {
         "api.*",
         "accounts.view_user",
         "webmcp.view_*",
+        "ucp.view_*",
     ],
     "Merchandiser": [
         *_SEE_CATALOGUE,

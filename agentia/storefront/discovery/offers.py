@@ -70,7 +70,7 @@ def of(origin: str, piece: Piece, items: tuple[Item, ...]) -> list[Offer]:
             title=", ".join(filter(None, [piece.name, item.label])),
             url=origin + links.variant_url(piece, item),
             images=images[item.color],
-            gtin=_gtin(item.barcode),
+            gtin=gtin(item.barcode),
             availability=_availability(item),
             shipping=None if piece.gift_card else next(iter(delivery_options.for_item(item)), None),
         )
@@ -78,7 +78,7 @@ def of(origin: str, piece: Piece, items: tuple[Item, ...]) -> list[Offer]:
     ]
 
 
-def _gtin(barcode: str) -> str:
+def gtin(barcode: str) -> str:
     """Return the barcode if it is a number that names a product everywhere."""
     if not (barcode.isascii() and ean.is_valid(barcode)):
         return ""

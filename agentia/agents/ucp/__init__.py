@@ -1,0 +1,1 @@
+"""The Universal Commerce Protocol, over REST and MCP. docs/ucp.md describes it."""

@@ -1,0 +1,1 @@
+"""The shop's products, bags and orders in UCP's shapes."""
