@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 TEMPLATES := templates webmcp/templates
 PRETTIER := npx --yes prettier@3.10.3 --print-width 100 --log-level warn '{,webmcp/}static/**/*.{css,js}'
 
-.PHONY: run test check format messages bench lock
+.PHONY: run test interop check format messages bench lock
 
 run: $(VENV)/.runs
 	$(BIN)/agentia demo $(ARGS)
@@ -12,6 +12,10 @@ run: $(VENV)/.runs
 test: $(VENV)/.tests
 	scripts/install-test-programs $(BIN)
 	$(BIN)/pytest -q -n auto --dist worksteal $(ARGS)
+
+interop: $(VENV)/.tests
+	cd tests/interop && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	$(BIN)/pytest -q tests/interop $(ARGS)
 
 check: $(VENV)/.tests
 	$(BIN)/ruff check .
