@@ -22,7 +22,7 @@ def test_she_ends_one_assistants_access_and_nobody_else_can():
     assert "See your orders" not in page
     path = f"/account/assistants/{Link.objects.order_by('pk')[0].pk}/"
     assert eve.client.get(path).status_code == 404
-    eve.client.post(f"{path}end/")
+    assert eve.client.post(f"{path}end/").status_code == 404
     assert ada.client.get(f"{path}end/").status_code == 405
     assert access(tokens)
     for _ in range(2):

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from agentia.agents.cards.display import VIEWS
 from cart import places
 from orders.services import access
 from shop import languages
@@ -16,7 +15,6 @@ from webmcp.registry import Tool, signed_in
 
 MAX_LENGTH = 500
 CART_ID = "A guest's cartId from an earlier result. It holds her bag, orders and fittings."
-CART_ID_FOR_CARDS = "A guest's cartId, if she has one, so that the cards shown add to that bag."
 ORDER_URL = "For a guest's order made elsewhere: the link in its confirmation e-mail."
 COUNTRY = "The shopper's country, as a name or code. It decides prices and currency."
 LANGUAGE = "The shopper's language, for names, messages and the pages that links open."
@@ -49,8 +47,6 @@ def schemas(item: Tool) -> dict[str, Any]:
     offered: dict[str, Any] = {}
     if is_for_guests(item) or _gives_prices(item):  # a product's card adds to that bag
         offered["cartId"] = {"type": "string", "description": CART_ID}
-    elif item.name in VIEWS:
-        offered["cartId"] = {"type": "string", "description": CART_ID_FOR_CARDS}
     if is_for_orders(item):
         offered["orderUrl"] = {"type": "string", "description": ORDER_URL}
     if _gives_prices(item):

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import OuterRef, QuerySet, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from agentia.accounts.models import User
 from agentia.agents.oauth import activity, links, resources
 from agentia.agents.oauth.models import Link
+from shop import ways
 from webmcp.models import ToolCall
 
 CALLS_A_PAGE = 30
@@ -29,8 +30,8 @@ def assistants(request: HttpRequest) -> HttpResponse:
     latest = ToolCall.objects.filter(grant=OuterRef("grant")).values("at")[:1]
     context = {
         "links": _own(request).annotate(used_at=Subquery(latest)),
-        "address": resources.MCP.url(request),
-        "staff_address": resources.STAFF.url(request),
+        "address": ways.is_on("mcp") and resources.MCP.url(request),
+        "staff_address": ways.is_on("staff") and resources.STAFF.url(request),
     }
     return render(request, "oauth/assistants.html", context)
 
@@ -48,6 +49,9 @@ def calls(request: HttpRequest, link_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def end(request: HttpRequest, link_id: int) -> HttpResponse:
-    links.end(Link.objects.filter(user=request.user.pk, pk=link_id))
+    named = Link.objects.filter(pk=link_id)  # none, if the form is sent again
+    if named.exclude(user=request.user.pk).exists():
+        raise Http404
+    links.end(named.filter(user=request.user.pk))
     messages.success(request, _("That assistant no longer has access to your account."))
     return redirect("assistants")
