@@ -20,7 +20,7 @@ from catalog.admin.variant_rows import VariantInline, VariantRows
 from catalog.bulk import batches
 from catalog.models import Photo, Product, Variant
 from catalog.models.products import GIFT_CARD_VARIANT
-from catalog.services import details, photo_colors, slugs
+from catalog.services import details, photo_colors, publishing, slugs
 from catalog.services.spelling import OPTION_NAMES, OPTIONS, respell
 from catalog.shelf.pieces import DETAILS
 from catalog.tasks import queue_pictures
@@ -242,7 +242,7 @@ class ProductAdmin(
         if free := products.filter(lowest=0).count():
             message = f"Left out {free:,} with a price of zero. Give them a price first."
             self.message_user(request, message, messages.WARNING)
-        self._set(request, products.filter(lowest__gt=0), published=True)
+        self.message_user(request, f"Changed {publishing.publish(products):,} of the products.")
 
     @admin.action(description="Make drafts", permissions=["change"])
     def unpublish(self, request: HttpRequest, products: QuerySet[Product]) -> None:

@@ -1,6 +1,7 @@
 from catalog.models.campaigns import Campaign, CampaignPrice
 from catalog.models.collections import Collection, CollectionPick, CollectionRule
 from catalog.models.content import Policy, Synonym
+from catalog.models.deliveries import StockBooking, Supplier, SupplierItem, SupplierSheet
 from catalog.models.guarantee import GuaranteeNotice
 from catalog.models.imports import ProductImport, Spelling
 from catalog.models.jobs import BulkJob, Stageable, StagedEdit
@@ -55,7 +56,11 @@ __all__ = [
     "SizeRow",
     "Spelling",
     "StagedEdit",
+    "StockBooking",
     "StockMove",
+    "Supplier",
+    "SupplierItem",
+    "SupplierSheet",
     "Synonym",
     "TaxClass",
     "Variant",

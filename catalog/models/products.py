@@ -258,6 +258,9 @@ class StockMove(AppendOnly):
     change = models.IntegerField()
     reason = models.CharField(max_length=10, choices=Reason)
     note = models.CharField(max_length=200, blank=True, help_text="The order's number, or why.")
+    booking = models.ForeignKey(
+        "StockBooking", models.PROTECT, null=True, editable=False, related_name="moves"
+    )
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
     at = models.DateTimeField(default=timezone.now)
 

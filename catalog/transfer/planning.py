@@ -184,7 +184,7 @@ class Planner:
             if not entry.picture_colors.get(url):
                 entry.picture_colors[url] = picture_colors.stated(colors)
         if not held:
-            _order_by_size(added)
+            order_by_size(added)
         self._plan.added += added
         self._check_options(entry, held + added, former)
         if absent and pairs and pairs[0][0].options is not None:
@@ -300,7 +300,7 @@ class Planner:
             self.listed.append((product.slug, what))
 
 
-def _order_by_size(variants: list[Variant]) -> None:
+def order_by_size(variants: list[Variant]) -> None:
     """Files list a size that was added later last. Sizes of no known scale keep their order."""
     if all(normalize.is_on_scale(variant.size) for variant in variants):
         looks = {

@@ -78,36 +78,35 @@ class Table:
         readings, self._encoding_note = (
             _sheets(data) if self._is_workbook else _texts(data, encoding)
         )
-        fields = {_key(name): field for field, names in columns.items() for name in names}
+        self._fields = {_key(name): field for field, names in columns.items() for name in names}
         candidates = (
-            (
-                len(set(map(fields.get, map(_key, line[:MAX_COLUMNS]))) - {None}),
-                -number,
-                lines,
-                line,
-            )
+            (self.rank(line), -number, lines, line)
             for lines in readings
             for number, line in enumerate(_top(lines), 1)
         )
         if not (best := max(candidates, key=lambda found: found[:2], default=None)):
             raise BadFile("The file is empty.")
-        self._start, self._lines, self._header = -best[1], best[2], best[3]
-        if len(self._header) > MAX_COLUMNS:
+        self._start, self._lines, self.header = -best[1], best[2], best[3]
+        if len(self.header) > MAX_COLUMNS:
             raise BadFile(f"The file has over {MAX_COLUMNS:,} columns.")
         self._places: dict[str, int] = {}
         #: The file's own heading for each field that it has.
         self.headings: dict[str, str] = {}
-        for place, cell in enumerate(self._header):
-            if (field := fields.get(_key(cell))) and field not in self._places:
-                self._read(field, place)
+        for place, cell in enumerate(self.header):
+            if (field := self._fields.get(_key(cell))) and field not in self._places:
+                self.read(field, place)
             elif field and _key(self.headings[field]) == _key(cell):
                 raise BadFile(Remark(self._start, _text(cell), "Two columns have this name."))
         self._filled: set[int] = set()
         if missing := [columns[field][0] for field in required if field not in self.headings]:
             raise BadFile(f"The file has no column named {' or '.join(missing)}.")
 
-    def _read(self, field: str, place: int) -> None:
-        self._places[field], self.headings[field] = place, _text(self._header[place])
+    def rank(self, line: Sequence[str]) -> tuple[int, ...]:
+        """Return how well a row would do as the header."""
+        return (len(set(map(self._fields.get, map(_key, line[:MAX_COLUMNS]))) - {None}),)
+
+    def read(self, field: str, place: int) -> None:
+        self._places[field], self.headings[field] = place, _text(self.header[place])
 
     def ignore(self, fields: Collection[str]) -> None:
         """Stop reading these fields, so that their columns are reported as not read."""
@@ -117,17 +116,17 @@ class Table:
 
     def read_others(self) -> list[str]:
         """Read every other column that has a heading too, and return their fields."""
-        places = [n for n, cell in enumerate(self._header) if _text(cell)]
+        places = [n for n, cell in enumerate(self.header) if _text(cell)]
         others = {f"column{n}": n for n in places if n not in self._places.values()}
         for field, place in others.items():
-            self._read(field, place)
+            self.read(field, place)
         return list(others)
 
     def __iter__(self) -> Iterator[Row]:
-        width, places, problems, number = len(self._header), self._places.items(), [], 0
+        width, places, problems, number = len(self.header), self._places.items(), [], 0
         try:
             for number, line in enumerate(self._lines(), 1):
-                if number <= self._start or line == self._header:
+                if number <= self._start or line == self.header:
                     continue
                 if not self._is_workbook and any(map(_text, line[width:])):
                     message = "It has more cells than the header. Put text with commas in quotes."
@@ -149,7 +148,7 @@ class Table:
 
     def unread(self) -> list[str]:
         """Return the names of the columns with values that the rows left out."""
-        return [self._name(n) for n in sorted(self._filled - set(self._places.values()))]
+        return [self.name_of(n) for n in sorted(self._filled - set(self._places.values()))]
 
     def notes(self) -> list[str]:
         """Return how the file was decoded, and which columns with values the rows left out."""
@@ -157,8 +156,8 @@ class Table:
         listed = unread and f"Columns that were not read: {', '.join(unread)}."
         return [note for note in (self._encoding_note, listed) if note]
 
-    def _name(self, place: int) -> str:
-        heading = _text(self._header[place]) if place < len(self._header) else ""
+    def name_of(self, place: int) -> str:
+        heading = _text(self.header[place]) if place < len(self.header) else ""
         return heading or f"column {_letters(place)} (no heading)"
 
 

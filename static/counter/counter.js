@@ -1,5 +1,5 @@
 // The counter: each tap or scan is posted, and the sale is redrawn around what is being typed.
-import { fetchPart, listen, queue, suggest, warn } from "../dashboard/scanning.js";
+import { fetchPart, listen, queue, suggest, warning } from "../dashboard/scanning.js";
 
 const form = document.getElementById("sale");
 const part = (id) => document.getElementById(id);
@@ -15,7 +15,8 @@ function change(action = {}) {
       const headers = { "X-Redraw": "1" };
       redraw(await fetchPart(location.href, { method: "POST", body, headers }), action);
     } catch {
-      warn(part("notice"), "The shop did not answer. Reload the page to see what the sale holds.");
+      const text = "The shop did not answer. Reload the page to see what the sale holds.";
+      part("notice").replaceChildren(warning(text));
     }
     part("notice").firstElementChild?.scrollIntoView({ block: "center" });
   });

@@ -1,5 +1,7 @@
 // A box that takes a barcode scanner, which types a code and Enter, as well as a person's words.
 const PAUSE = 250;
+const SCANNER_GAP = 60; // ms between keys, at most
+const SHORTEST_CODE = 5;
 
 /** Returns a function that runs its jobs one after another, so that no quick scan is lost. */
 export function queue() {
@@ -16,10 +18,8 @@ export async function fetchPart(url, options) {
   return part.content;
 }
 
-export function warn(place, text) {
-  const warning = Object.assign(document.createElement("p"), { className: "floor-warning" });
-  warning.textContent = text;
-  place.replaceChildren(warning);
+export function warning(textContent) {
+  return Object.assign(document.createElement("p"), { className: "floor-warning", textContent });
 }
 
 /** Fills `place` from `address(words)` when typing pauses. An outdated answer is dropped. */
@@ -35,14 +35,33 @@ export function suggest(input, place, address) {
         const part = await fetchPart(address(encodeURIComponent(words)));
         if (isCurrent()) place.replaceChildren(part);
       } catch {
-        warn(place, "The shop did not answer. Try again.");
+        place.replaceChildren(warning("The shop did not answer. Try again."));
       }
     }, PAUSE);
   });
 }
 
+/** Takes a code that was scanned into a box for a number, and gives the box its number back. */
+function rescue(take) {
+  let burst = { text: "", before: "", at: 0 };
+  const onKey = (event) => {
+    const { key, target, timeStamp: at } = event;
+    if (!target.matches("input[inputmode]")) return;
+    if (at - burst.at > SCANNER_GAP) burst = { text: "", before: target.value };
+    burst.at = at;
+    if (key.length === 1) burst.text += key;
+    if (key !== "Enter" || burst.text.length < SHORTEST_CODE) return;
+    event.preventDefault();
+    target.value = burst.before;
+    take(burst.text);
+    burst.at = 0;
+  };
+  document.addEventListener("keydown", onKey, { capture: true });
+}
+
 /** Calls `take` with each code or phrase that is entered, and empties the box for the next. */
 export function listen(input, take) {
+  rescue(take);
   input.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();

@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils.module_loading import module_has_submodule
 
 from cart import coupons
-from catalog.services import stock
+from catalog.services import bookings, stock
 from orders.documents import reconciliation as documents
 from orders.giftcards import reconciliation as gift_cards
 from orders.services import reconciliation, work_reconciliation
@@ -19,6 +19,7 @@ class Command(BaseCommand):
     @visit()
     def handle(self, *args: Any, **options: Any) -> None:
         found = [*stock.discrepancies(), *coupons.discrepancies(), *reconciliation.discrepancies()]
+        found += bookings.discrepancies()
         found += [*documents.discrepancies(), *gift_cards.discrepancies()]
         found += work_reconciliation.discrepancies()
         for app in apps.get_app_configs():

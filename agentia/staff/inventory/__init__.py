@@ -1,0 +1,1 @@
+"""The stockroom: deliveries, counts, suppliers' sheets and drafts."""

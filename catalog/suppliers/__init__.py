@@ -1,0 +1,1 @@
+"""Suppliers' own sheets: read by their columns, and imported as drafts and deliveries."""
