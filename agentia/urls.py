@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("agentia.agents.stylist.urls")),  # /stylist/
     path("", include("agentia.agents.inspector.urls")),  # /inspector/
     path("", include("agentia.staff.counter.urls")),  # /admin/counter/
+    path("", include("agentia.staff.inventory.urls")),  # /admin/inventory/
     path("", include("agentia.staff.merchandising.urls")),  # /admin/merchandising/desk/
     path("", include("agentia.staff.toolkit.urls")),  # /admin/agent/, /admin/approvals/
     path("", include("agentia.staff.reports.urls")),  # /admin/reports/

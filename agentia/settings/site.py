@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "agentia.agents.ucp",
     "agentia.staff.toolkit",
     "agentia.staff.counter",
+    "agentia.staff.inventory",
     "agentia.staff.reports",
     "agentia.staff.merchandising",
     "agentia.staff.lab",

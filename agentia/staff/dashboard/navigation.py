@@ -22,6 +22,7 @@ DAILY = [
     HOME,
     Place("Orders", "admin:orders_order_changelist", "orders.view_order"),
     Place("Counter", "counter", "orders.add_order"),
+    Place("Stock", "inventory", "catalog.add_stockmove"),
     Place("Products", "admin:catalog_product_changelist", "catalog.view_product"),
     Place("Reports", "reports", "reports.view_report"),
 ]
