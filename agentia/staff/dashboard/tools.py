@@ -22,6 +22,7 @@ def sees_any_queue(request: HttpRequest) -> Refusal | None:
     group=GROUP,
     private=True,
     available=sees_any_queue,
+    scope=READ,
     read_only=True,
     output={"waiting": [{"kind": KIND, "count": int, "url": str}], "clear": [KIND]},
 )

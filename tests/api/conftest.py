@@ -1,0 +1,1 @@
+from tests.toolkit.samples import done, owner  # noqa: F401
