@@ -41,7 +41,7 @@ function say(button, text, role) {
   if (!text) return;
   const note = Object.assign(document.createElement("p"), {
     id: "passkey-note",
-    className: "notice",
+    className: role === "alert" ? "notice errornote" : "notice", // the shop's, and the admin's
     textContent: text,
     role,
   });

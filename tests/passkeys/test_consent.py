@@ -3,17 +3,24 @@
 import re
 from datetime import timedelta
 from io import StringIO
+from uuid import UUID
 
 import pytest
 from django.core.management import call_command
+from django.test import Client
+from django.utils import timezone
 
 from agentia.accounts import upkeep
 from agentia.accounts.models import Passkey, User
+from agentia.agents.api.models import Token
+from agentia.fittings.models import Fitting
 from agentia.staff.merchandising.models import ChangeSet, Rules
 from catalog.models import Product, Variant
 from orders.models import Address, Order, ReturnRequest
+from tests.oauth.linking import Assistant, query_of
 from tests.orders.counter import work
 from tests.passkeys.device import PRESENT, Device, Person, is_asking
+from tests.remote.client import path_of
 from tests.untidy import MEMBER, OWNER, PASSWORD, SCARF, TOP
 from webmcp.registry import tools
 
@@ -251,6 +258,39 @@ def test_every_form_of_the_admin_asks(her):
     assert owner.is_in
     owner.post("/admin/logout/")
     assert not owner.is_in
+
+
+def test_cancelling_a_fitting_asks(her):
+    starts = timezone.now() + timedelta(days=30)
+    booked = Fitting.objects.create(starts=starts, ends=starts, name="Émile", email=MEMBER)
+    asking = her.post(booked.link)
+    assert Fitting.objects.standing().exists()
+    her.go_on(asking)
+    assert not Fitting.objects.standing().exists()
+
+
+def test_linking_an_assistant_asks(her):
+    assistant = Assistant()
+    url, allowed = assistant.url(resource=None), {"account": her.user.pk, "scopes": "bag"}
+    signed = allowed | {"passkey": her.device.sign(her.offer(url, allowed))}
+    assert is_asking(her.post(Assistant().url(resource=None), signed))
+    assert "code" in query_of(her.go_on(her.post(url, allowed)).url)
+
+
+def test_a_token_and_its_approvals_need_the_passkey(owner):
+    owner.require_passkey()
+    form = {"reference": UUID(int=1), "name": "Agent", "user": owner.user.pk, "scopes": "propose"}
+    asking = owner.post("/admin/api/token/add/", form)
+    assert not Token.objects.exists()
+    bearer = {"Authorization": f"Bearer {owner.go_on(asking).context['secret']}"}
+
+    sale = {"items": [{"variantId": str(Variant.objects.get(product__slug=SCARF).pk)}]}
+    sale |= {"channel": "counter", "paymentMethod": "CASH"}
+    asked = Client().post("/api/tools/sell_to_client", sale, "application/json", headers=bearer)
+    link = path_of(asked.json()["approvalUrl"])
+    assert is_asking(owner.post(link, {"answer": "confirm"})) and not Order.objects.exists()
+    owner.signed(link, {"answer": "confirm"})
+    assert Order.objects.exists()
 
 
 def test_the_desk_can_take_approvals_by_passkey_alone(owner):

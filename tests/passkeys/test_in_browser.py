@@ -85,7 +85,7 @@ def test_clicks_alone_order_nothing_and_do_not_turn_it_off(open_browser, untidy_
     assert Order.objects.count() == 2
 
     remote = Remote()
-    remote.add(productId=SCARF)
+    remote.add(SCARF)
     page.goto(remote.ask("create_order", **ORDER))
     refused_then_given(page, device, button, nothing_done=lambda: Order.objects.count() == 2)
     page.wait_for_url("/account/orders/*/")

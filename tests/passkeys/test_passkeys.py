@@ -1,6 +1,7 @@
 """Adding, naming and removing passkeys, and signing in with them."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -125,6 +126,18 @@ def test_an_old_sign_in_gives_its_password_before_a_change(her, clock):
     her.post(PAGE, {"password": PASSWORD})
     her.add_passkey(Device())
     assert Passkey.objects.count() == 2
+
+
+@pytest.mark.parametrize("confirmed", [True, False])
+def test_whoever_registered_a_strangers_address_keeps_no_way_in(her, mailoutbox, confirmed):
+    User.objects.update(email_confirmed=confirmed)
+    her.add_passkey()
+    reader = Person()
+    reader.post("/account/reset/", {"email": her.user.email})
+    choose = reader.get(re.search(r"/account/reset/\S+", mailoutbox[-1].body)[0]).url
+    reader.post(choose, {"newPassword": "another fine thread"})
+    her.signed(LOGIN)
+    assert reader.is_in and her.is_in == confirmed
 
 
 def test_an_account_has_only_so_many(her, monkeypatch):

@@ -53,6 +53,15 @@ def remove(*, user: User, passkey: Passkey) -> None:
             notices.send(user, notices.PASSKEY_REMOVED)
 
 
+def forget_unproven(*, user: User) -> None:
+    """Remove a shopper's passkeys if a reset link is the first proof of her address.
+
+    They may be those of a stranger who registered it, and who would now gain her orders.
+    """
+    if user.has_second_factor and not (user.email_confirmed or user.is_staff or user.is_superuser):
+        factors.reset(user=user)
+
+
 def verify(party: Party, purpose: str, answer: str, user: User | None = None) -> User | None:
     """Return the account whose passkey has answered. That proves it is not lost."""
     signer = ceremonies.signer(party, purpose, answer, user)

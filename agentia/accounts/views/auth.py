@@ -175,6 +175,8 @@ class ChoosePassword(PasswordResetConfirmView):
     def form_valid(self, form: Any) -> HttpResponse:
         if form.user.passkey_required:  # an agent may read her mail too
             guard.require(self.request, form.user, Summary(_("Change your password?")))
+        else:
+            passkeys.forget_unproven(user=form.user)
         passwords.set_password(user=form.user, password=form.cleaned_data["new_password"])
         confirming.confirm(form.user)  # the link came by mail
         sessions.sign_in(self.request, form.user)

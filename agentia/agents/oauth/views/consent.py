@@ -69,7 +69,7 @@ def _respond(request: HttpRequest, resource: resources.Resource | None) -> HttpR
     form = ConsentForm(posted(request), offered=asking.offered, initial={"scopes": asking.ticked})
     if form.is_valid():
         granted = form.cleaned_data["scopes"]
-        proof.require(request, partial(_summary, asking, granted))
+        proof.require(request, partial(_summary, asking, granted, here))
         return HttpResponseRedirect(authorization.grant(actor_of(request), asking, granted))
     template = "oauth/staff_consent.html" if asking.resource.for_staff else "oauth/consent.html"
     return render(request, template, context | {"asking": asking, "form": form})
@@ -85,7 +85,7 @@ def _check(request: HttpRequest, resource: resources.Resource | None) -> Authori
     return asking
 
 
-def _summary(asking: Authorization, granted: list[str]) -> Summary:
+def _summary(asking: Authorization, granted: list[str], address: str) -> Summary:
     allowed = [(_("Allow it to"), str(asking.offered[scope])) for scope in granted]
     facts = [(_("Access goes to"), asking.return_host), *allowed]
-    return Summary(_("Link an assistant"), facts=facts)
+    return Summary(_("Link an assistant"), facts=facts, terms=address)
