@@ -117,7 +117,7 @@ def _confirm_url(consent: Consent) -> str:
 def to_prove(request: HttpRequest, consent_id: UUID) -> Summary | None:
     """Return what a proof must be bound to, while the visitor's consent is unanswered."""
     waiting = _own(request).filter(pk=consent_id, status=Consent.Status.PENDING).first()
-    return waiting and Summary(waiting.tool, terms=waiting.shown)
+    return Summary(waiting.tool, terms=waiting.shown) if waiting else None
 
 
 def claim(request: HttpRequest, consent_id: UUID) -> tuple[Consent | None, bool]:

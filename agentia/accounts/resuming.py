@@ -47,7 +47,7 @@ class ResumeMiddleware(MiddlewareMixin):
             try:
                 sessions.sign_in_with_passkey(request, answer)
             except Refusal as refusal:
-                return _ask(request, problem=refusal.message)
+                return _ask(request, problem=refusal.messages[0])
         elif (form := _sent_form(request)) and form.errors:
             return _ask(request, form)
         return None if request.user.is_authenticated else _ask(request)

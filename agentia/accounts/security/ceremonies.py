@@ -66,7 +66,7 @@ def offer_to_create(party: Party, user: User) -> Offer:
             user_verification=structs.UserVerificationRequirement.REQUIRED,
         ),
     )
-    return _offer(party, "create", options, _not_created().message)
+    return _offer(party, "create", options, _not_created().messages[0])
 
 
 def _not_created() -> Refusal:

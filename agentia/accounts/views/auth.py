@@ -1,7 +1,7 @@
 """The ways in and out. Each way in is a page, and a fragment for the dialog."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib import messages
@@ -169,7 +169,7 @@ class ChoosePassword(PasswordResetConfirmView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if "lost" not in request.POST:
             return super().post(request, *args, **kwargs)
-        passkeys.report_lost(user=self.user)
+        passkeys.report_lost(user=cast(User, self.user))
         return redirect(request.path)
 
     def form_valid(self, form: Any) -> HttpResponse:
