@@ -222,7 +222,7 @@ async function openLink(url) {
 /** The first result. When it is a failure, the agent explains it and the cards take no room. */
 function begin(result) {
   main.ariaBusy = "false";
-  if (!draw(result) && !main.firstChild) document.body.hidden = true;
+  if (!draw(result) && !main.childElementCount) document.body.hidden = true;
 }
 
 connect({

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from playwright.sync_api import expect
 
 from agentia.agents.cards.display import VIEWS
@@ -56,13 +57,13 @@ def test_the_bag_is_written_as_its_page_writes_it_in_the_results_language(untidy
     assert '"total":"178.90"' in answer["result"]["content"][0]["text"]
 
 
-def test_she_shops_from_the_cards(open_browser, untidy_shop, live_server):
+def test_she_shops_from_the_cards(open_browser, untidy_shop, live_server, monkeypatch):
     change(Shop, other_languages=["de"])
     change(Product, {"slug": TOP}, name=f"Marinière {MARKUP}")
+    # The test server would hand out the fonts itself, without the shop's leave for other origins.
+    monkeypatch.setattr(StaticFilesHandler, "_should_handle", lambda self, path: False)
     with hosting(open_browser(), live_server.url, BRIDGE) as host:
-        shop_from_the_cards(
-            host, query="marinière", name=MARKUP, size="M", held={"productId": SCARF}
-        )
+        shop_from_the_cards(host, query="hauts", name=MARKUP, size="M", held={"productId": SCARF})
 
         cards = host.show("get_product_details", productId=COAT)
         cards.get_by_text("Camel").click()

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from queue import Queue
 
+import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
 from mcp.client.oauth import BrowserAuth
@@ -45,14 +46,20 @@ def official(url):
             portal.call(portal.stop, True)
 
 
+@pytest.fixture
+def page(open_browser, untidy_shop):
+    page = open_browser()
+    yield page
+    page.close()
+    # The client stops listening once it has its code, so the browser finds no icon there.
+    page.errors[:] = [error for error in page.errors if "CONNECTION_REFUSED" not in error]
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def test_she_registers_on_the_way_orders_and_ends_the_access(
-    open_browser, untidy_shop, live_server
-):
-    page = open_browser()
+def test_she_registers_on_the_way_orders_and_ends_the_access(page, live_server):
     with official(f"{live_server.url}/mcp") as agent:
         history = agent.start("get_order_history")
         page.goto(agent.opened.get(timeout=60))
@@ -91,8 +98,7 @@ def test_she_registers_on_the_way_orders_and_ends_the_access(
         assert refused.exception(timeout=60)
 
 
-def test_the_owner_links_the_back_office(open_browser, untidy_shop, live_server):
-    page = open_browser()
+def test_the_owner_links_the_back_office(page, live_server):
     with official(f"{live_server.url}/admin/mcp") as agent:
         listed = agent.start("list_products")
         page.goto(agent.opened.get(timeout=60))

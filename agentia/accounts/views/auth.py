@@ -45,7 +45,8 @@ def _in_dialog(request: HttpRequest) -> bool:
 def next_of(request: HttpRequest) -> str:
     url = request.POST.get("next") or request.GET.get("next", "")
     plain = url.startswith("/") and url.isprintable() and len(url) < MAX_NEXT
-    return url if plain and url_has_allowed_host_and_scheme(url, allowed_hosts=None) else ""
+    path = url.partition("?")[0]  # Django's check refuses all that is over 2,048 characters
+    return url if plain and url_has_allowed_host_and_scheme(path, allowed_hosts=None) else ""
 
 
 def _query(after: str) -> str:
