@@ -28,6 +28,7 @@ urlpatterns = [
     path("", include("agentia.staff.merchandising.urls")),  # /admin/merchandising/desk/
     path("", include("agentia.staff.toolkit.urls")),  # /admin/agent/, /admin/approvals/
     path("", include("agentia.staff.reports.urls")),  # /admin/reports/
+    path("", include("agentia.staff.clients.urls")),  # /admin/clients/
     path("", include("agentia.staff.lab.urls")),  # /admin/lab/studio/
     path("admin/", admin.site.urls),
     *(

@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "agentia.staff.counter",
     "agentia.staff.inventory",
     "agentia.staff.reports",
+    "agentia.staff.clients",
     "agentia.staff.merchandising",
     "agentia.staff.lab",
     "agentia.agents.inspector",

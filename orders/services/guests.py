@@ -9,6 +9,11 @@ from shop import mail
 TO_ERASE = "to erase"
 
 
+def holds_address(user: Any) -> bool:
+    """Tell whether an account's address is its holder's. A stranger may have registered it."""
+    return user.email_confirmed or not user.has_usable_password()
+
+
 def claim_orders(user: Any) -> None:
     """Give the account its guest orders. Their links in mail keep working."""
     if not user.email_confirmed:

@@ -26,6 +26,7 @@ from orders.services import (
     checkout,
     delivery,
     fulfilment,
+    guests,
     paying,
     payment_links,
     timeline,
@@ -71,7 +72,7 @@ def account_of(email: str) -> Any:
     """Return the account with an address, unless a stranger may have registered it."""
     found = get_user_model().objects.filter(email__in=mail.spellings(email), is_active=True)
     user: Any = found.first() if email else None
-    return user if user and (user.email_confirmed or not user.has_usable_password()) else None
+    return user if user and guests.holds_address(user) else None
 
 
 def is_collected(details: Details) -> bool:

@@ -21,6 +21,7 @@ GROUPS = {
         "fittings.*",
         "merchandising.*",
         "reports.*",
+        "clients.*",
         "lab.*",
         "redirects.*",
         "pages.*",
@@ -76,6 +77,7 @@ GROUPS = {
         "cart.view_coupon",
         "cart.view_automaticdiscount",
         "fittings.*",
+        "clients.*",
         "accounts.view_user",
     ],
 }

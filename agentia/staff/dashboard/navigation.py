@@ -24,6 +24,7 @@ DAILY = [
     Place("Counter", "counter", "orders.add_order"),
     Place("Stock", "inventory", "catalog.add_stockmove"),
     Place("Products", "admin:catalog_product_changelist", "catalog.view_product"),
+    Place("Clients", "clients", "clients.view_client"),
     Place("Reports", "reports", "reports.view_report"),
 ]
 OTHERS = [

@@ -100,9 +100,16 @@ class Journal:
 
     pending: set[int]
     unsaved: list[Entry | EntryLine]
+    orders: QuerySet[Order] | None = None  # None for all
 
     def stored(self, model: Any) -> QuerySet[Any]:
-        return model.objects.exclude(order__in=self.pending)
+        rows = model.objects.exclude(order__in=self.pending)
+        return rows if self.orders is None else rows.filter(order__in=self.orders)
+
+    def of(self, orders: QuerySet[Order]) -> "Journal":
+        """Return the part that those orders have in it."""
+        pending = set(orders.filter(pk__in=self.pending).values_list("pk", flat=True))
+        return Journal(pending, [row for row in self.unsaved if row.order_id in pending], orders)
 
 
 def read() -> Journal:

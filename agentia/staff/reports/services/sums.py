@@ -174,6 +174,17 @@ def units_sold(journal: Journal, span: Span) -> dict[int, tuple[int, int]]:
     return {pk: sold for pk, sold in found.items() if pk and sold[0] > 0}
 
 
+def by_product_and_size(journal: Journal) -> dict[tuple[int, str], tuple[int, int]]:
+    """Return the units kept and the units returned of each size of each product, over all time."""
+    rows = journal.stored(EntryLine).values_list(PRODUCT.sql, "size")
+    rows = rows.annotate(Sum("units"), Sum("returned"))
+    found = {(product, size): (units, returned) for product, size, units, returned in rows}
+    for line in _unsaved(journal, EntryLine, Span()):
+        units, returned = found.get(key := (line.product_id or DELETED, line.size), (0, 0))
+        found[key] = units + line.units, returned + line.returned
+    return found
+
+
 def by_day(journal: Journal, span: Span) -> dict[date, Sums]:
     """Return the sums of each of the shop's days that has an entry, in order."""
     stored = _stored(journal, Entry, span).values_list("second", flat=True)
