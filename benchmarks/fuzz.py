@@ -14,7 +14,14 @@ from benchmarks.support import save
 from tests.operations.machines import Postgres
 
 #: Inputs for each target in one round. An admin page costs as much as twenty tool calls.
-ROUND = {"tools": 100, "shop_forms": 50, "admin_forms": 5, "addresses": 3}
+ROUND = {
+    "tools": 100,
+    "remote_tools": 50,
+    "remote_messages": 100,
+    "shop_forms": 50,
+    "admin_forms": 5,
+    "addresses": 3,
+}
 
 
 def shard(number: int, database: str, wanted: int, deadline: float) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """With a gateway, confirming goes on to its page."""
 
+from cart.models import Bag
 from orders.models import Order
 from tests.helpers import BLOUSE
 from tests.orders import stripe_server
@@ -20,5 +21,5 @@ def test_she_pays_on_the_gateways_page_or_gets_her_bag_back(stripe, browser):  #
     browser.get(answer(browser, agent.ask("create_order", **order)).url)
     assert stripe_server.deliver(stripe_server.COMPLETED, stripe.pay("cs_1")) == 200
     assert agent.call("create_order", **order)["order"]["status"] == "PROCESSING"
-    assert "Your bag is empty" in browser.get("/cart/").text
+    assert not any(bag.lines for bag in Bag.objects.all())
     assert set(Order.objects.values_list("channel", "agent")) == {("mcp", "Sample Assistant")}

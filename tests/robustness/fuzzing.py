@@ -15,6 +15,10 @@ from django.db import connection
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
+from tests.helpers import BLOUSE
+from tests.oauth.linking import Assistant
+from tests.outputs import check_output
+from tests.remote.client import MODERN, Remote, answer, path_of
 from tests.robustness import inputs
 from tests.robustness.page_forms import forms_seen
 from tests.robustness.world import PARAMETER, World, routes, undone
@@ -24,6 +28,11 @@ from webmcp.registry import tools
 from webmcp.schema import form_schema
 
 BOOKS = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "(orders_|cart_coupon|catalog_(var|stock))')
+MCP_METHODS = """
+    initialize ping server/discover tools/list tools/call resources/list resources/read
+    resources/templates/list prompts/list notifications/initialized subscriptions/listen
+""".split()
+MCP_PARAMS = "_meta arguments capabilities clientInfo cursor inputResponses uri".split()
 
 
 class Fuzzer(logging.Handler):
@@ -39,6 +48,32 @@ class Fuzzer(logging.Handler):
             people = [world.staff] if item.private else [world.member, world.guest]
             arguments = inputs.for_tool(form_schema(item.form), world.arguments_of(item))
             yield name, people, arguments, partial(self.call, name)
+
+    def remote_tools(self):
+        member, guest = Remote(Assistant().link(self.world.member)["access_token"]), Remote()
+        handle = guest.add(BLOUSE, size="M")["cartId"]
+        for name, tool in guest.tools().items():
+            known = self.world.arguments_of(tools[name]) | {"cartId": handle}
+            arguments = inputs.for_tool(tool["inputSchema"], known)
+            yield f"/mcp {name}", [member, guest], arguments, partial(self.call_remotely, tool)
+
+    def remote_messages(self):
+        guest = Remote()
+        for method in MCP_METHODS:
+            params = {"name": "get_cart", "protocolVersion": "2025-11-25"}
+            names = [*params, *MCP_PARAMS]
+            spoiled = st.one_of(
+                inputs.spoiled(st.just(params), names, inputs.junk),
+                inputs.spoiled(st.just(params | {"_meta": guest.meta}), names, inputs.junk),
+                inputs.spoiled(st.just(guest.meta), list(guest.meta), inputs.junk).map(
+                    lambda meta, params=params: params | {"_meta": meta}
+                ),
+            )
+            good = spoiled.map(lambda p, m=method: {"id": 1, "method": m, "params": p})
+            bodies = inputs.mostly(
+                good, inputs.spoiled(good, ["id", "method", "params"], inputs.junk)
+            )
+            yield f"/mcp {method}", [guest], bodies, partial(self.send_message, method)
 
     def shop_forms(self):
         people = [self.world.member, self.world.guest]
@@ -88,6 +123,34 @@ class Fuzzer(logging.Handler):
         assert max(map(budget.size, results)) <= budget.RESULT, "over budget"
         assert results[-1].get("error") != "EXECUTION_ERROR", results[-1]
         return results[-1].get("error", "success")
+
+    def call_remotely(self, tool, agent, arguments):
+        def result():
+            reply = agent.send("tools/call", name=tool["name"], arguments=arguments).json()
+            if "error" in reply:
+                assert reply["error"]["code"] == -32602 and not isinstance(arguments, dict), reply
+                return {"error": "malformed"}
+            told = reply["result"]["structuredContent"]
+            assert budget.size(told) <= budget.REMOTE_RESULT, "over budget"
+            check_output(tool["outputSchema"], told)
+            return told
+
+        if "approvalUrl" in (told := result()):
+            browser, link = self.world.member.client, path_of(told["approvalUrl"])
+            with undone(self.world.member):
+                assert browser.get(link).status_code == 200
+                assert answer(browser, link).status_code == 302
+                call_command("reconcile", stdout=StringIO())
+                told = result()
+        assert told.get("error") != "EXECUTION_ERROR", told
+        return told.get("error", "success")
+
+    def send_message(self, method, agent, body):
+        headers = {"Mcp-Method": method, "Mcp-Name": "get_cart"}
+        if "_meta" in str(body):
+            headers["MCP-Protocol-Version"] = MODERN
+        text = json.dumps({"jsonrpc": "2.0", **body})
+        return self.status(agent.client.post("/mcp", text, "application/json", headers=headers))
 
     def submit(self, form, agent, values):
         files = {

@@ -9,7 +9,15 @@ from webmcp.registry import tools
 
 
 @pytest.mark.parametrize(
-    ("kind", "examples"), [("tools", 8), ("shop_forms", 6), ("admin_forms", 2), ("addresses", 2)]
+    ("kind", "examples"),
+    [
+        ("tools", 8),
+        ("remote_tools", 5),
+        ("remote_messages", 8),
+        ("shop_forms", 6),
+        ("admin_forms", 2),
+        ("addresses", 2),
+    ],
 )
 def test_no_input_breaks_anything(demo, kind, examples):
     fuzzer = Fuzzer()
