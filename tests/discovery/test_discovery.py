@@ -149,4 +149,4 @@ def test_llms_txt_names_the_public_tools_and_its_links_open(client):
     }
     assert "- `clear_cart` (asks)" in text
     links = re.findall(rf"\]\({SITE}(.*?)\)", text)
-    assert {client.get(link).status_code for link in links} == {200}
+    assert {client.head(link).status_code for link in links} == {200}

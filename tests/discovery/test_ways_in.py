@@ -6,6 +6,9 @@ from tests.helpers import Agent
 SWITCHES = "/admin/shop/waysin/"
 ADDRESSES = {
     "stylist": ["/stylist/", "/stylist/log"],
+    "mcp": ["/mcp"],
+    "ucp": ["/.well-known/ucp", "/ucp/mcp", "/ucp/carts"],
+    "staff": ["/admin/mcp", "/api/openapi.json", "/api/tools/list_orders"],
     "feeds": ["/feeds/google.xml", "/feeds/openai.jsonl.gz"],
 }
 WAYS = ["browser", "stylist", "mcp", "ucp", "feeds", "staff"]
@@ -30,9 +33,11 @@ def test_a_way_that_is_off_answers_nothing_and_the_others_go_on(owner, client, w
     assert closed() == []
     switch_off(owner, way)
     assert closed() == ADDRESSES[way]
+    assert f"testserver{ADDRESSES[way][0]}" not in client.get("/llms.txt").text
     assert ("stylist" in client.get("/").text) == (way != "stylist")
     switch_off(owner)
     assert closed() == []
+    assert way == "stylist" or f"testserver{ADDRESSES[way][0]}" in client.get("/llms.txt").text
 
 
 def test_without_browsers_agents_pages_offer_no_tool_and_staff_keep_theirs(owner, client):

@@ -1,5 +1,6 @@
 from itertools import islice
 
+from django.conf import settings
 from django.core.paginator import EmptyPage
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -11,7 +12,7 @@ from agentia.storefront.discovery import sitemap
 from agentia.storefront.discovery.addresses import origin_of, sections
 from agentia.storefront.pages import published
 from catalog.services.shop import policies
-from shop import languages, markets
+from shop import languages, markets, ways
 from shop.current import get_shop
 from webmcp.definitions import public_document
 from webmcp.registry import SITE, tools
@@ -33,6 +34,8 @@ def llms(request: HttpRequest) -> HttpResponse:
     context = {
         "origin": origin_of(request),
         "shop": get_shop(),
+        "ways": ways.switches(),
+        "members_only": settings.MEMBERS_ONLY,
         "languages": [(languages.NAMES[c], languages.prefix(c)) for c in languages.offered()],
         "currencies": _countries_by_currency(),
         "sections": islice(sections().items(), MAX_SECTIONS),
