@@ -8,7 +8,7 @@ from tests.helpers import Agent
 from tests.oauth.linking import ORIGIN, Assistant, query_of
 from tests.passkeys.device import Person, is_asking
 from tests.remote.client import Remote, answer
-from tests.untidy import MEMBER, OWNER, SCARF
+from tests.untidy import MEMBER, OWNER, SCARF, TOP
 from webmcp.models import Consent
 
 
@@ -17,10 +17,12 @@ def test_her_page_tells_each_assistants_calls_in_her_words(untidy_shop):
     first, second = (Remote(Assistant().link(her)["access_token"]) for _ in range(2))
     first.call("search_products", query="<i>laine</i>")
     first.call("add_to_cart", productId="no-such-piece")
+    first.call("get_product_details", productId=TOP)
     second.add(SCARF)
     path = f"/account/assistants/{Link.objects.order_by('pk')[0].pk}/"
     page = her.client.get(path)
     assert [entry[1:] for entry in page.context["entries"]] == [
+        ("Looked at pieces", "Marinière « L’Été »", "Done"),
         ("Added to your bag", "no-such-piece", "Not done"),
         ("Searched the shop", "<i>laine</i>", "Done"),
     ]

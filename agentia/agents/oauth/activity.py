@@ -1,6 +1,7 @@
 """An agent's calls, in words for the person whom it acts for."""
 
 import json
+from collections.abc import Sequence
 from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -8,11 +9,13 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
+from catalog import shelf
 from webmcp.models import ToolCall
 from webmcp.registry import tools
 
 STAFF_GROUPS = ("admin", "desk", "lab")
 SUBJECTS = ("query", "orderId", "productId")
+MAX_SUBJECT_LENGTH = 255
 #: Patterns of the calls' names, of which the first that fits counts.
 WORDS = {
     "get_order_* get_order": gettext_lazy("Looked at your orders"),
@@ -21,8 +24,10 @@ WORDS = {
     "change_order_item": gettext_lazy("Asked to change an order"),
     "request_return": gettext_lazy("Asked for a return"),
     "write_review": gettext_lazy("Prepared a review"),
+    "get_checkout": gettext_lazy("Looked at your checkout"),
     "*_checkout": gettext_lazy("Prepared your checkout"),
     "get_cart": gettext_lazy("Looked at your bag"),
+    "clear_cart": gettext_lazy("Asked to empty your bag"),
     "add_*_cart": gettext_lazy("Added to your bag"),
     "*_cart *_cart_* apply_coupon": gettext_lazy("Changed your bag"),
     "get_wishlist": gettext_lazy("Looked at your wishlist"),
@@ -44,8 +49,18 @@ class Entry(NamedTuple):
     outcome: str
 
 
-def entry(call: ToolCall) -> Entry:
-    return Entry(call.at, _action(call), _subject(call), _outcome(call.outcome))
+def entries(calls: Sequence[ToolCall]) -> list[Entry]:
+    subjects = list(map(_subject, calls))
+    pieces = shelf.current().named([text for key, text in subjects if key == "productId"])
+    return [
+        Entry(
+            call.at,
+            _action(call),
+            pieces[text].name if key == "productId" and text in pieces else text,
+            _outcome(call.outcome),
+        )
+        for call, (key, text) in zip(calls, subjects, strict=True)
+    ]
 
 
 def _action(call: ToolCall) -> str:
@@ -58,12 +73,13 @@ def _action(call: ToolCall) -> str:
     return _("Made a change") if tool and not tool.read_only else _("Looked something up")
 
 
-def _subject(call: ToolCall) -> str:
-    """Return the words that were searched for, or the order or piece that a call was about."""
+def _subject(call: ToolCall) -> tuple[str, str]:
+    """Return the argument that says most of what a call was about, and its value."""
     arguments = json.loads(call.arguments)
-    given = (arguments.get(key) for key in SUBJECTS) if isinstance(arguments, dict) else ()
-    text = next((value for value in given if isinstance(value, str)), "")
-    return "".join(filter(str.isprintable, text[:120]))
+    for key in SUBJECTS if isinstance(arguments, dict) else ():
+        if isinstance(text := arguments.get(key), str):
+            return key, "".join(filter(str.isprintable, text[:MAX_SUBJECT_LENGTH]))
+    return "", ""
 
 
 def _outcome(code: str) -> str:

@@ -9,7 +9,7 @@ READ_ORDERS, MANAGE_ORDERS, FITTINGS = "orders:read", "orders:manage", "fittings
 
 #: Each scope, with what it allows in the words of the person who grants it.
 SCOPES = {
-    PROFILE: gettext_lazy("See your name, your sizes and the labels of your saved addresses"),
+    PROFILE: gettext_lazy("See your name, sizes and addresses, without street or phone"),
     BAG: gettext_lazy("See and change your bag and wishlist"),
     CHECKOUT: gettext_lazy("Prepare an order or an address for you to confirm"),
     READ_ORDERS: gettext_lazy("See your orders and follow their delivery"),

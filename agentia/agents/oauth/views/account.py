@@ -42,7 +42,7 @@ def calls(request: HttpRequest, link_id: int) -> HttpResponse:
     link = get_object_or_404(_own(request), pk=link_id)
     logged = ToolCall.objects.filter(grant=link.grant)
     page = Paginator(logged, CALLS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"link": link, "calls": page, "entries": list(map(activity.entry, page))}
+    context = {"link": link, "calls": page, "entries": activity.entries(list(page))}
     return render(request, "oauth/calls.html", context)
 
 
