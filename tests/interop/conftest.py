@@ -23,8 +23,8 @@ def served(tmp_path_factory):
 def node(tmp_path):
     """Runs a script of this folder with Node, in a home of its own and with nothing inherited."""
 
-    def run(script, *arguments):
-        env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "DO_NOT_TRACK": "1"}
+    def run(script, *arguments, **variables):
+        env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "DO_NOT_TRACK": "1"} | variables
         command = [program("node"), HERE / script, *map(str, arguments)]
         return subprocess.run(
             command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=120

@@ -208,6 +208,14 @@ def test_the_link_asks_before_it_joins_her_own_pieces(platform, coats, milan):
     assert fields_of(shopper.client.get("/checkout/"))["street"] == "1 Example Street"
 
 
+def test_a_code_that_the_platform_takes_off_leaves_her_page_too(platform, coat):
+    Coupon.objects.create(code="TEN", percent=10)
+    shopper, reply = Agent(), platform.checkout(coat, discounts={"codes": ["TEN"]})
+    assert shopper.client.get(reply["continue_url"], follow=True).context["quote"].discount
+    platform.call("update_checkout", reply["id"], line_items=lines(coat), discounts={"codes": []})
+    assert not shopper.client.get(reply["continue_url"], follow=True).context["quote"].discount
+
+
 def test_an_order_of_other_pieces_does_not_complete_it(platform, coat, milan):
     shopper, reply = Agent(), platform.checkout(coat)
     shopper.client.get(reply["continue_url"])

@@ -103,6 +103,14 @@ def test_a_linked_account_has_its_address_and_keeps_its_own_bag(ada, coats):
     assert not Session.objects.exists()
 
 
+def test_a_guests_checkout_becomes_hers_at_its_first_linked_update(ada, coat):
+    guest = Platform()
+    begun = guest.call("create_checkout", line_items=lines(coat))
+    hers = linked(ada, CHECKOUT).call("update_checkout", begun["id"], line_items=lines(coat))
+    assert (begun["status"], hers["status"]) == ("incomplete", "requires_escalation")
+    assert guest.refused("get_checkout", begun["id"]) == (401, "identity_required")
+
+
 def test_an_accounts_sessions_need_its_own_token(ada, coat):
     cart, checkout, _ = begin(linked(ada, CHECKOUT), coat, ada)
     number = Order.objects.get().number

@@ -53,7 +53,7 @@ def open_session(request: HttpRequest, token: str) -> HttpResponse:
     if bag.lines:
         market_choice.choose(request, priced.market.country)
     if bag.lines and not handover.own_lines(bag_of(actor), bag):
-        handover.take(actor, bag)
+        handover.take(actor, bag, replace=True)
         response: HttpResponse = redirect(then)
     else:
         response = opening.offer(request, bag, then=then, priced=priced)

@@ -1,4 +1,4 @@
-"""The ids that a platform is given. Each is a secret, made from the shop's key and never stored."""
+"""The ids that a platform is given. Each is a secret, derived from the shop's key."""
 
 from uuid import UUID
 

@@ -94,6 +94,8 @@ def sharing(visitor: str) -> QuerySet[Session]:
 
 def attach(order: Order) -> None:
     """Give a new order to the checkout that its bag came from, and end that checkout's cart."""
+    if not sharing(order.source).exists():  # another way in's bag is not locked after stock
+        return
     bag = Bag.objects.select_for_update().filter(visitor=order.source).first()
     products = [line["product"] for line in bag.lines] if bag else []
     # If she has kept none of its pieces, the order is no business of the platform's.
@@ -126,15 +128,3 @@ def _gave_details(session: Session, order: Order) -> bool:
     compared = ["full_name", "street", "city", "zip_code", "phone"]
     same_address = all(given[name] == getattr(order, name) for name in compared)
     return same_address and fields["email"].lower() == order.email
-
-
-def prune() -> None:
-    """Delete what ended a day ago. A completed checkout stays with its order, less the buyer."""
-    ended = Session.objects.filter(expires_at__lt=timezone.now() - timedelta(days=1))
-    if visitors := list(ended.values_list("visitor", flat=True)[:500]):
-        ended.filter(visitor__in=visitors, order=None).delete()
-        ended.filter(visitor__in=visitors).update(asked={}, notices=[], expires_at=None)
-        in_use = Session.objects.filter(visitor__in=visitors, expires_at__isnull=False)
-        Bag.objects.filter(visitor__in=visitors).exclude(
-            visitor__in=in_use.values("visitor")
-        ).delete()

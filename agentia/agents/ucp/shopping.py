@@ -140,6 +140,8 @@ def _closed(session: Session) -> Json | None:
 
 def _update(caller: Caller, kind: str, session_id: str, given: schemas.Cart) -> Json:
     with _editing(caller, kind, session_id) as (session, bag):
+        if caller.is_linked and session.is_open:  # she may have linked her account meanwhile
+            session.user = caller.actor.user
         asked, refusal = _agreed(caller, session, given)
         if not (refusal := _closed(session) or refusal):
             sessions.write(session, caller.actor, bag, asked)

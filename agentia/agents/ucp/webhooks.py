@@ -14,8 +14,6 @@ from agentia.webhooks import queue
 from webmcp.budget import compact
 from webmcp.consent import digest
 
-BATCH = 200
-
 
 @transaction.atomic
 def report(order_id: int) -> None:
@@ -42,13 +40,6 @@ def report(order_id: int) -> None:
                 email=order.email,
             )
     session.save(update_fields=["changed_at", "last_sent"])
-
-
-def report_overdue() -> None:
-    """Report the changes whose process died between their commit and their report."""
-    changed = Session.objects.filter(changed_at__isnull=False)
-    for order_id in list(changed.values_list("order", flat=True)[:BATCH]):
-        report(order_id)
 
 
 def sign(url: str, body: bytes, event_id: str, at: datetime) -> dict[str, str]:
