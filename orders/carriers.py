@@ -49,6 +49,13 @@ PAGES = {
     ),
     "https://auspost.com.au/mypost/track/details/{}": "australiapost auspost",
 }
+#: Offered to staff as they type. Each finds its page.
+NAMES = (
+    *("Australia Post", "Austrian Post", "BRT", "Canada Post", "Chronopost", "Colissimo"),
+    *("Correos", "Correos Express", "Deutsche Post", "DHL", "DHL Paket", "DPD", "DPD UK", "Evri"),
+    *("FedEx", "GLS", "GLS Italy", "Parcelforce", "Poste Italiane", "Royal Mail", "SEUR"),
+    *("Swiss Post", "TNT", "UPS", "USPS"),
+)
 _BY_NAME = {name: page for page, names in PAGES.items() for name in names.split()}
 
 

@@ -10,7 +10,17 @@ from django.db.models import F
 from django.utils import timezone
 
 from catalog.models import Product, Review, StockMove, Variant
-from orders.models import ADDRESS_FIELDS, Address, Order, OrderLine, OrderTax, Payment
+from orders.models import (
+    ADDRESS_FIELDS,
+    Address,
+    Order,
+    OrderLine,
+    OrderTax,
+    Payment,
+    Shipment,
+    ShipmentLine,
+)
+from orders.services import shipments
 from shop import money
 
 UNITS = {"slow": (0, 2), "steady": (6, 10), "strong": (22, 30)}  # sold in eight weeks
@@ -89,6 +99,7 @@ def _add_orders(baskets: list[Counter[Variant]], home: Address, dice: random.Ran
         lines += own
     Order.objects.bulk_create(orders)
     OrderLine.objects.bulk_create(lines)
+    _add_parcels(orders, lines)
     OrderTax.objects.bulk_create(
         OrderTax(order=order, percent=TAX_PERCENT, base=order.subtotal, tax=order.tax)
         for order in orders
@@ -115,6 +126,18 @@ def _add_orders(baskets: list[Counter[Variant]], home: Address, dice: random.Ran
         Variant.objects.filter(pk__in=ids).update(sold=F("sold") + units)
 
 
+def _add_parcels(orders: list[Order], lines: list[OrderLine]) -> None:
+    parcels = Shipment.objects.bulk_create(
+        Shipment(order=order, shipped_at=order.shipped_at, delivered_at=order.delivered_at)
+        for order in orders
+    )
+    by_order = {parcel.order_id: parcel for parcel in parcels}
+    parts = shipments.lines_for((line, line.quantity) for line in lines)
+    for part in parts:
+        part.shipment = by_order[part.line.order_id]
+    ShipmentLine.objects.bulk_create(parts)
+
+
 def _line(variant: Variant, quantity: int) -> OrderLine:
     return OrderLine(
         product=variant.product,
@@ -126,6 +149,7 @@ def _line(variant: Variant, quantity: int) -> OrderLine:
         color=variant.color,
         sku=variant.sku,
         quantity=quantity,
+        shipped=quantity,
         unit_price=variant.price,
         unit_cost=variant.cost,
         tax=money.percent_of(variant.price * quantity, TAX_PERCENT),

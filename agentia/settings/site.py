@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "agentia.agents.stylist",
     "agentia.agents.ucp",
     "agentia.staff.toolkit",
+    "agentia.staff.fulfilment",
     "agentia.staff.counter",
     "agentia.staff.inventory",
     "agentia.staff.reports",

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -13,7 +13,7 @@ from catalog.models import Variant
 from orders import export
 from orders.admin import steps
 from orders.models import Order, OrderLine
-from orders.services import paying, status, summaries
+from orders.services import packing, paying, status, summaries
 from shop.changelog import changing
 from shop.current import get_shop
 from webmcp.spreadsheets import csv_response, xlsx_response
@@ -41,6 +41,12 @@ def _without(request: HttpRequest, chosen: list[Order], left: list[Order], why: 
     return [order for order in chosen if order not in left]
 
 
+def _firsts(chosen: list[Order]) -> list[Order]:
+    """Return the orders less the additions that go with another of them."""
+    states = {order.pk: order.status for order in chosen}
+    return [order for order in chosen if states.get(order.adds_to_id or 0) != order.status]
+
+
 def _run_step(
     modeladmin: admin.ModelAdmin,
     request: HttpRequest,
@@ -51,7 +57,8 @@ def _run_step(
     """Take one step on every order. One refusal undoes the whole batch."""
     outcomes: Counter[str] = Counter()
     for order in chosen:
-        done = steps.STEPS[step].run(order, data or QueryDict())
+        with steps.acting(request):
+            done = steps.STEPS[step].run(order, data or QueryDict())
         modeladmin.log_change(request, order, done)
         outcomes[done] += 1
     for done, count in outcomes.items():
@@ -88,7 +95,11 @@ def packing_slips(
 ) -> HttpResponse:
     if not (chosen := _batch(request, orders)):
         return redirect(request.get_full_path())
-    return render(request, "admin/orders/order/slips.html", {"orders": chosen, "shop": get_shop()})
+    return slips(request, [slip for order in _firsts(chosen) for slip in packing.current(order)])
+
+
+def slips(request: HttpRequest, packed: list[packing.Packing]) -> HttpResponse:
+    return render(request, "admin/orders/order/slips.html", {"slips": packed, "shop": get_shop()})
 
 
 @admin.action(description="Mark paid", permissions=["fulfil"])
@@ -115,12 +126,13 @@ def mark_shipped(modeladmin: admin.ModelAdmin, request: HttpRequest, orders: Ord
     chosen = _batch(request, orders.exclude(status=Status.SHIPPED))
     chosen = _without(request, chosen, [o for o in chosen if o.collected], "to be collected")
     disputed = [order for order in chosen if summaries.open_disputes(order)]
-    _run_step(modeladmin, request, _without(request, chosen, disputed, "as disputed"), "ship")
+    chosen = _without(request, chosen, disputed, "as disputed")
+    _run_step(modeladmin, request, _firsts(chosen), "ship")
 
 
 @admin.action(description="Mark delivered or collected", permissions=["fulfil"])
 def mark_delivered(modeladmin: admin.ModelAdmin, request: HttpRequest, orders: Orders) -> None:
-    _run_step(modeladmin, request, _batch(request, orders), "deliver")
+    _run_step(modeladmin, request, _firsts(_batch(request, orders)), "deliver")
 
 
 @admin.action(description="Cancel", permissions=["fulfil"])
@@ -152,16 +164,20 @@ def _cancel(
     chosen = _without(request, chosen, unasked, "as paid")
     if chosen:
         _lock_stock(chosen)
+        chosen = [order for order in chosen if order.adds_to not in chosen]  # those go with it
         _run_step(modeladmin, request, chosen, "cancel", request.POST)
     return None
 
 
 def _may_cancel(request: HttpRequest, order: Order) -> bool:
     allowed = request.user.has_perm(steps.permission_for("cancel", order))
-    return allowed and status.cancellable(order) and not summaries.refunds_stopped(order)
+    whole = status.cancellable(order) and not order.partly_shipped
+    return allowed and whole and not summaries.refunds_stopped(order)
 
 
 def _lock_stock(orders: list[Order]) -> None:
     """Lock a batch's variants by id, as a checkout does, so that the two cannot deadlock."""
-    held = OrderLine.objects.filter(order__in=orders).values("variant")
+    held = OrderLine.objects.filter(Q(order__in=orders) | Q(order__adds_to__in=orders)).values(
+        "variant"
+    )
     list(Variant.objects.filter(pk__in=held).order_by("pk").select_for_update().values("pk"))

@@ -17,7 +17,7 @@ from django.utils.formats import date_format
 from orders.admin import actions, amounts, steps, work
 from orders.documents import customs
 from orders.models import Method, Order
-from orders.services import fulfilment, summaries, waiting
+from orders.services import fulfilment, packing, summaries, waiting
 from shop.admin.base import ReadOnlyAdmin
 
 Status = Order.Status
@@ -59,7 +59,7 @@ class WaitingFilter(admin.SimpleListFilter):
             case "collection":
                 return waiting.to_collect(queryset)
             case "dispute":
-                return queryset.filter(pk__in=summaries.undecided().values("order"))
+                return summaries.disputed(queryset)
             case "unreserved":
                 return queryset.filter(status=Status.PENDING, reserved=False)
         return queryset
@@ -157,19 +157,26 @@ class OrderAdmin(ReadOnlyAdmin):
             raise Http404
         return (work.take_step if request.method == "POST" else work.show)(self, request, order)
 
-    def slip_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        orders = Order.objects.filter(pk=get_object_or_404(Order, pk=pk).pk)
-        return actions.packing_slips(self, request, orders)
-
-    def customs_view(self, request: HttpRequest, pk: int) -> FileResponse:
+    def _packed(self, request: HttpRequest, pk: int) -> list[packing.Packing]:
+        """Return the parcel that the address names, or else the order's present ones."""
         if not self.has_view_permission(request):
             raise PermissionDenied
         order = get_object_or_404(Order, pk=pk)
-        if not customs.is_needed(order):
+        if (wanted := request.GET.get("parcel")) is None:
+            return packing.current(order)
+        found = [p for p in packing.of_parcels(order) if p.parcel and str(p.parcel.pk) == wanted]
+        if not found:
             raise Http404
-        return FileResponse(BytesIO(customs.draw(order)), filename=f"customs-{order}.pdf")
+        return found
+
+    def slip_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        return actions.slips(request, self._packed(request, pk))
+
+    def customs_view(self, request: HttpRequest, pk: int) -> FileResponse:
+        packed = self._packed(request, pk)[-1]
+        if not customs.is_needed(packed.order):
+            raise Http404
+        return FileResponse(BytesIO(customs.draw(packed)), filename=f"customs-{packed.order}.pdf")
 
     def has_fulfil_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(steps.FULFIL)

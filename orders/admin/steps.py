@@ -1,49 +1,52 @@
 """What staff can do on an order's page: each step reads a form and calls a service."""
 
+import dataclasses
+import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from django import forms
-from django.http import QueryDict
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, QueryDict
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from cart.views import cleaned
 from orders.documents import recording
+from orders.forms import staff
 from orders.forms.aftercare import ReasonForm, ReturnPageForm, SwapForm
 from orders.forms.billing import BillingPageFields
 from orders.forms.checkout import AddressFields
 from orders.forms.withdrawal import UnitsForm
-from orders.models import Order, OrderLine, Refund, ReturnRequest
+from orders.models import Order, OrderLine, Refund, ReturnRequest, Shipment
 from orders.services import (
     billing,
     cancelling,
     confirming,
+    editing,
     exchanges,
     fulfilment,
+    notes,
     paying,
     payouts,
-    refunds,
+    refunding,
     returns,
     shipments,
     status,
     summaries,
+    timeline,
     withdrawals,
 )
 from shop import money
+from shop.actors import actor_of
 from webmcp.errors import Refusal
 from webmcp.forms import Form
 
 FULFIL, REFUND = "orders.change_order", "orders.add_refund"
 RETURN = "orders.change_returnrequest"
-
-
-class ShipForm(Form):
-    carrier = forms.CharField(required=False, max_length=60)
-    tracking_number = forms.CharField(required=False, max_length=80)
-    tracking_url = forms.URLField(
-        required=False, max_length=500, label="Tracking link", assume_scheme="https"
-    )
+LINE_FIELD = re.compile(r"line([0-9]+)")
 
 
 class ReaddressForm(AddressFields):
@@ -54,12 +57,12 @@ class CancelForm(ReasonForm):
     quiet = forms.BooleanField(required=False)
 
 
-class RefundForm(ReasonForm):
+class SeenForm(Form):
     seen = forms.IntegerField(help_text="How many refunds the page showed.")
-    whole = forms.BooleanField(required=False)
-    as_credit = forms.BooleanField(required=False)
-    shipping = forms.BooleanField(required=False)
-    restock = forms.BooleanField(required=False)
+
+
+class ShownForm(Form):
+    shown = forms.IntegerField(required=False, help_text="The difference that the page showed.")
 
 
 class SettleForm(ReasonForm):
@@ -67,7 +70,6 @@ class SettleForm(ReasonForm):
     as_credit = forms.BooleanField(required=False)
     restock = forms.BooleanField(required=False)
     size = forms.CharField(required=False, max_length=255)
-    tracking_number = forms.CharField(required=False, max_length=80)
 
 
 class Step(NamedTuple):
@@ -77,6 +79,11 @@ class Step(NamedTuple):
 
 
 STEPS: dict[str, Step] = {}
+
+
+def acting(request: HttpRequest) -> AbstractContextManager[None]:
+    """Have the timeline name her, and the admin, for the steps that the block takes."""
+    return timeline.acting(dataclasses.replace(actor_of(request), channel="admin"))
 
 
 def step(permission: str) -> Callable[[Any], Any]:
@@ -114,18 +121,47 @@ def rebill(order: Order, data: QueryDict) -> str:
     return "Saved the billing details."
 
 
+def _with_lines(data: QueryDict) -> dict[str, Any]:
+    """Return a page's fields, with its `line12=1` as the list of lines that a tool takes."""
+    chosen = [
+        {"lineId": found[1], "quantity": typed}
+        for name, typed in data.items()
+        if (found := LINE_FIELD.fullmatch(name)) and typed.strip().strip("0")
+    ]
+    return {**data.dict(), "lines": chosen}
+
+
 @step(FULFIL)
 def ship(order: Order, data: QueryDict) -> str:
-    fulfilment.ship(order, **cleaned(ShipForm(data)))
-    return "Marked shipped."
+    units, tracking = staff.parcel_of(order, cleaned(staff.ShipForm(_with_lines(data))))
+    if units is None and any(map(LINE_FIELD.fullmatch, data)):  # she has unticked them all
+        units = {}
+    fulfilment.ship(order, units, **tracking)
+    order.refresh_from_db()
+    return "Shipped a part." if fulfilment.shippable(order) else "Marked shipped."
+
+
+def _parcel(order: Order, data: QueryDict) -> Shipment:
+    parcels = shipments.holding(status.with_additions(order))
+    return get_object_or_404(parcels, pk=cleaned(SettleForm(data))["row"])
 
 
 @step(FULFIL)
 def track(order: Order, data: QueryDict) -> str:
-    parcels = shipments.holding(status.with_additions(order))
-    parcel = get_object_or_404(parcels, pk=cleaned(SettleForm(data))["row"])
-    shipments.correct(parcel, **cleaned(ShipForm(data)))
-    return "Corrected the tracking."
+    shipments.correct(_parcel(order, data), **cleaned(staff.TrackingForm(data)))
+    return "Saved the tracking."
+
+
+@step(FULFIL)
+def arrive(order: Order, data: QueryDict) -> str:
+    shipments.mark_arrived(_parcel(order, data))
+    return "Marked the parcel delivered."
+
+
+@step(FULFIL)
+def note(order: Order, data: QueryDict) -> str:
+    notes.add(order, cleaned(staff.NoteForm(data))["note"])
+    return "Added the note."
 
 
 @step(FULFIL)
@@ -144,7 +180,7 @@ def deliver(order: Order, data: QueryDict) -> str:
 def cancel(order: Order, data: QueryDict) -> str:
     asked = cleaned(CancelForm(data))
     cancelling.cancel(order, reason=asked["reason"], notify=not asked["quiet"])
-    return "Cancelled."
+    return "Cancelled what had not left." if order.partly_shipped else "Cancelled."
 
 
 def permission_for(name: str, order: Order) -> str:
@@ -152,9 +188,18 @@ def permission_for(name: str, order: Order) -> str:
     return REFUND if name == "cancel" and order.status in summaries.PAID else STEPS[name].permission
 
 
+def check_removal(user: Any, name: str, order: Order, data: QueryDict) -> None:
+    """Removing a line that is paid for counts as refunding it."""
+    if name == "remove_line":
+        line = _line(order, cleaned(staff.UnitsForm(data)))
+        if not user.has_perm(permission_to_remove(line)):
+            raise PermissionDenied
+
+
 def _line(order: Order, wanted: dict[str, Any]) -> OrderLine:
     line_id = forms.IntegerField().clean(wanted.pop("line_id"))
-    return get_object_or_404(order.lines, pk=line_id)
+    lines = OrderLine.objects.filter(order__in=status.with_additions(order))
+    return get_object_or_404(lines.select_related("order"), pk=line_id)
 
 
 @step(FULFIL)
@@ -163,26 +208,61 @@ def change(order: Order, data: QueryDict) -> str:
     return f"Changed to {exchanges.change(_line(order, wanted), **wanted).staff_title}."
 
 
+@step(FULFIL)
+def add_line(order: Order, data: QueryDict) -> str:
+    piece, item, quantity = staff.piece_of(cleaned(staff.AddLineForm(data)))
+    changed = editing.add(order, piece, item, quantity, shown=cleaned(ShownForm(data))["shown"])
+    done = f"Added {quantity} × {piece.name}."
+    if changed.status != Order.Status.PENDING:
+        return done
+    return f"{done} The shopper is asked for {money.display(changed.due, order.currency)}."
+
+
+def permission_to_remove(line: OrderLine) -> str:
+    return REFUND if line.order.status in summaries.PAID else FULFIL
+
+
+@step(FULFIL)
+def remove_line(order: Order, data: QueryDict) -> str:
+    wanted = cleaned(staff.UnitsForm(data))
+    line = _line(order, wanted)
+    units = wanted["quantity"] or editing.removable(line)
+    made = editing.remove(line, units)
+    done = f"Removed {units} × {line.staff_title}."
+    return f"{done} Refunded {money.display(made.amount, order.currency)}." if made else done
+
+
+def _make_refund(order: Order, wanted: refunding.Wanted) -> str:
+    amount = sum(made.amount for made in refunding.refund(order, wanted))
+    return f"Refunded {money.display(amount, order.currency)}."
+
+
 @step(REFUND)
 def refund(order: Order, data: QueryDict) -> str:
-    form, ids = RefundForm(data), list(order.lines.values_list("pk", flat=True))
-    form.fields |= {f"line{pk}": forms.IntegerField(required=False, min_value=0) for pk in ids}
-    asked = cleaned(form)
-    if asked["seen"] != order.refunds.count():  # a double click, or a colleague
+    if (
+        cleaned(SeenForm(data))["seen"] != refunds_of(order).count()
+    ):  # a double click, or a colleague
         raise Refusal("STALE_REVISION", "A refund was made since this page was opened. Look again.")
-    cancels = asked["whole"] and order.status == Order.Status.PROCESSING  # nothing has left
-    how = {"restock": asked["restock"] or cancels, "reason": asked["reason"]}
-    how["as_credit"] = asked["as_credit"]
-    if asked["whole"]:
-        made = refunds.whole(order, **how)
-    else:
-        units = {pk: asked[f"line{pk}"] for pk in ids}
-        made = refunds.by_line(order, units, shipping=asked["shipping"], **how)
-    return f"Refunded {money.display(made.amount, order.currency)}."
+    ticked = data.get("restock", "false")
+    if data.get("whole") and ticked != "on":  # what has not left is cancelled
+        ticked = "unsent"
+    restock = None if ticked == "unsent" else ticked.lower() not in ("", "false")
+    given = cleaned(staff.RefundForm(_with_lines(data))) | {"restock": restock}
+    return _make_refund(order, staff.refund_of(order, given))
+
+
+@step(REFUND)
+def gesture(order: Order, data: QueryDict) -> str:
+    given = cleaned(staff.RefundForm(data.dict() | {"lines": []}))
+    return _make_refund(order, staff.refund_of(order, given))
+
+
+def refunds_of(order: Order) -> QuerySet[Refund]:
+    return Refund.objects.filter(order__in=status.with_additions(order))
 
 
 def _refund(order: Order, data: QueryDict) -> Refund:
-    return get_object_or_404(order.refunds, pk=cleaned(SettleForm(data))["row"])
+    return get_object_or_404(refunds_of(order), pk=cleaned(SettleForm(data))["row"])
 
 
 @step(REFUND)
@@ -205,7 +285,8 @@ def open_return(order: Order, data: QueryDict) -> str:
 
 def _return(order: Order, data: QueryDict) -> tuple[ReturnRequest, dict[str, Any]]:
     given = cleaned(SettleForm(data))
-    return get_object_or_404(ReturnRequest, line__order=order, pk=given["row"]), given
+    family = status.with_additions(order)
+    return get_object_or_404(ReturnRequest, line__order__in=family, pk=given["row"]), given
 
 
 @step(RETURN)
@@ -225,7 +306,7 @@ def refund_return(order: Order, data: QueryDict) -> str:
 @step(RETURN)
 def replace(order: Order, data: QueryDict) -> str:
     asked, given = _return(order, data)
-    returns.replace(asked, size=given["size"], tracking_number=given["tracking_number"])
+    returns.replace(asked, size=given["size"], **cleaned(staff.TrackingForm(data)))
     return f"Replaced {asked}."
 
 

@@ -19,7 +19,7 @@ class RemoveCardForm(Form):
 
 
 class GiftFields(Form):
-    """What an order says of gift cards. It takes no code, since an agent may fill it in."""
+    """What an order says of gifts. It takes no code, since an agent may fill it in."""
 
     keep_credit = forms.BooleanField(
         required=False, label=_("Keep my store credit for another time"), help_text="Spend none"
@@ -34,6 +34,6 @@ class GiftFields(Form):
         required=False,
         max_length=300,
         label=_("Message (optional)"),
-        help_text="With them",
+        help_text="Sent with the order",
         widget=forms.Textarea({"rows": 3}),
     )

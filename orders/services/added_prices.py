@@ -27,9 +27,7 @@ class Priced(NamedTuple):
 
 def price(order: Order, piece: Piece, item: Item, quantity: int) -> Priced:
     """Price units for an order's address, as part of all that the order holds."""
-    family = [
-        each for each in status.with_additions(order) if each.status != Order.Status.CANCELLED
-    ]
+    family = [order, *status.standing_additions(order)]
     held = [line for each in family for line in each.lines.all() if line.left]
     rows = [_row(line.variant_id, line.product_id, line.left) for line in held]
     place = Place(str(order.country), order.state, order.zip_code)

@@ -47,7 +47,7 @@ class Checkout:
     payment_method: str
     billing: BillingAddress | None
     plan: wallet.Plan
-    #: Whom the gift cards in the bag go to, and with what words.
+    #: Whom the gift cards in the bag go to, and the words for them and for the packing slip.
     gift: dict[str, str]
 
 
@@ -103,10 +103,8 @@ def prepare(actor: Actor, bag: Bag, details: Mapping[str, Any]) -> Checkout:
     if 0 < plan.prepaid == priced.total:
         method = Method.GIFT_CARD
     gift = {name: details.get(name) or "" for name in ("gift_email", "gift_message")}
-    gift["gift_email"] = gift["gift_email"].lower()
-    return Checkout(
-        priced, address, label, email, method, billed, plan, gift if priced.gift_cards_sold else {}
-    )
+    gift["gift_email"] = gift["gift_email"].lower() if priced.gift_cards_sold else ""
+    return Checkout(priced, address, label, email, method, billed, plan, gift)
 
 
 def email_of(actor: Actor, details: Mapping[str, Any]) -> str:

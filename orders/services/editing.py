@@ -29,7 +29,7 @@ from orders.services import (
     summaries,
     timeline,
 )
-from shop import languages
+from shop import languages, money
 from webmcp.errors import Refusal
 
 Status = Order.Status
@@ -58,6 +58,17 @@ class Adding(NamedTuple):
     @property
     def to_pay(self) -> int:
         return self.result.due
+
+    @property
+    def totals(self) -> list[tuple[str, str]]:
+        """What the piece adds, and what she then has to pay."""
+        before, after = self.target, self.result.amounts
+        by = self.priced.discount
+        rows = [(f"Discount, {coupons.label(by)}", -self.priced.line.discount)] if by else []
+        rows += [("Tax, included" if before.tax_included else "Tax", after["tax"] - before.tax)]
+        rows += [("Difference", self.difference)] if self.difference != self.to_pay else []
+        rows += [("To pay", self.to_pay)]
+        return [(name, money.display(amount, before.currency)) for name, amount in rows]
 
 
 def why_not_addable(order: Order) -> str:
@@ -189,12 +200,16 @@ def _announce(order: Order, done: str) -> None:
         emails.to_shopper("new_total", order, lines=lines, instructions=instructions)
 
 
+def may_remove_from(order: Order) -> bool:
+    if order.status == Status.PROCESSING:
+        return not summaries.refunds_stopped(order)
+    return reducing.is_possible(order)
+
+
 def removable(line: OrderLine) -> int:
-    """Return how many of a line's units can be taken off its order."""
-    order = line.order
-    if order.status == Status.PENDING:
-        return line.quantity if reducing.is_possible(order) else 0
-    return line.to_send if order.status == Status.PROCESSING else 0
+    """Return how many of a line's units are still in the shop, on an order that stands."""
+    by_status = {Status.PENDING: line.quantity, Status.PROCESSING: line.to_send}
+    return by_status.get(Status(line.order.status), 0)
 
 
 def plan_removing(line: OrderLine, units: int) -> refunds.Plan | reducing.Recalculated:

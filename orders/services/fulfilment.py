@@ -1,6 +1,7 @@
 """From a paid order to the shopper's door."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -12,6 +13,8 @@ from orders.services import addresses, emails, entries, shipments, status, summa
 from webmcp.errors import Refusal
 
 Status = Order.Status
+#: Within this time, a second call for the same pieces without tracking is taken for a repeat.
+REPEAT = timedelta(minutes=2)
 
 
 def to_ship(orders: QuerySet[Order]) -> QuerySet[Order]:
@@ -74,7 +77,7 @@ def plan_parcel(order: Order, units: Mapping[int, int] | None) -> dict[OrderLine
     return content
 
 
-def same_parcel(order: Order, units: Mapping[int, int] | None, **tracking: str) -> Shipment | None:
+def _same_parcel(order: Order, units: Mapping[int, int] | None, **tracking: str) -> Shipment | None:
     """Return the latest parcel that has just this tracking and content, which may be a repeat."""
     if units is None and shippable(order):
         return None
@@ -87,6 +90,16 @@ def same_parcel(order: Order, units: Mapping[int, int] | None, **tracking: str) 
     return None
 
 
+def repeated_parcel(
+    order: Order, units: Mapping[int, int] | None, **tracking: str
+) -> Shipment | None:
+    """Return the parcel that a call repeats. Unlike a page's form, a call has no revision."""
+    known = _same_parcel(order, units, **tracking)
+    if known and units and not known.tracking_number:
+        return known if timezone.now() - known.shipped_at < REPEAT else None
+    return known
+
+
 def ship(order: Order, units: Mapping[int, int] | None = None, **tracking: str) -> Shipment:
     """Send a parcel with these units by line id, or with all that waits, and tell the shopper.
 
@@ -94,7 +107,7 @@ def ship(order: Order, units: Mapping[int, int] | None = None, **tracking: str) 
     """
     with status.locked(order) as order:
         certain = units is None or tracking.get("tracking_number")
-        if certain and (known := same_parcel(order, units, **tracking)):
+        if certain and (known := _same_parcel(order, units, **tracking)):
             return known
         content = plan_parcel(order, units)
         shipment = shipments.create(order, content, **tracking)
@@ -133,6 +146,11 @@ def may_deliver(order: Order) -> bool:
     if order.partly_shipped:
         return shipments.holding([order]).filter(delivered_at=None).exists()
     return status.may_become(order, Status.DELIVERED)
+
+
+def has_arrived(order: Order) -> bool:
+    """Tell whether all that has left of an order is marked delivered."""
+    return order.status == Status.DELIVERED or (order.partly_shipped and not may_deliver(order))
 
 
 def deliver(order: Order) -> None:

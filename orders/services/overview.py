@@ -9,7 +9,7 @@ from catalog import shelf
 from catalog.shelf import Item, Piece
 from orders.models import ADDRESS_FIELDS, Order, OrderLine, Refund
 from orders.models.shipments import TRACKING_FIELDS
-from orders.services import exchanges, refunds, shipments, status
+from orders.services import exchanges, refunds, shipments, status, summaries
 
 
 class SwapWords(NamedTuple):
@@ -30,6 +30,23 @@ class Row(NamedTuple):
     def returnable(self) -> int:
         """The units that the shopper has, and that are in no open return."""
         return 0 if self.line.gift_card else self.free - self.line.to_send
+
+    @property
+    def refundable(self) -> int:
+        return self.free if self.line.order.status in summaries.PAID else 0
+
+    @property
+    def remarks(self) -> list[str]:
+        """What staff read under the line's name."""
+        line, order = self.line, self.line.order
+        unpaid = order.status == Order.Status.PENDING
+        found = [
+            line.sku,
+            order.adds_to_id and ("Added, not paid" if unpaid else "Added"),
+            order.partly_shipped and line.to_send and f"{line.to_send} to ship",
+            line.refunded and f"{line.refunded} refunded",
+        ]
+        return [str(remark) for remark in found if remark]
 
     @property
     def swaps_color(self) -> bool:
@@ -64,12 +81,12 @@ def _row(order: Order, line: OrderLine, piece: Piece | None) -> Row:
 
 def revision(order: Order) -> str:
     """Return a digest of all that staff act on, by which a form tells that its page is old."""
-    names = ("status", "reserved", "total", "additions_made", *ADDRESS_FIELDS)
+    names = ("status", "reserved", *ADDRESS_FIELDS)
     family = status.with_additions(order)
     lines = OrderLine.objects.filter(order__in=family).order_by("pk", "returns")
     facts = (
         [str(getattr(order, name)) for name in names],
-        [each.status for each in family],
+        [(each.status, each.total) for each in family],
         list(lines.values_list("variant", "quantity", "shipped", "refunded", "returns__status")),
         list(shipments.holding(family).values_list(*TRACKING_FIELDS, "delivered_at")),
         Refund.objects.filter(order__in=family).count(),

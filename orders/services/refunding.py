@@ -27,8 +27,7 @@ class Wanted:
 
 def lines_of(order: Order) -> dict[int, OrderLine]:
     """Return by id the lines of an order, and of its additions that stand."""
-    first, *added = status.with_additions(order)
-    family = [first, *(each for each in added if each.status != Order.Status.CANCELLED)]
+    family = [order, *status.standing_additions(order)]
     return {line.pk: line for each in family for line in each.lines.prefetch_related("returns")}
 
 

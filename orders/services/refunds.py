@@ -116,7 +116,7 @@ def plan(
     voided: dict[int, int] = {}
     parts = []
     for line in (line for line in lines if units.get(line.pk)):
-        _check_free(line, units[line.pk])
+        _check_free(line, units[line.pk], returned)
         in_hand = 0 if returned else min(units[line.pk], line.left - line.handed_over)
         for quantity, shipped in ((in_hand, False), (units[line.pk] - in_hand, True)):
             if quantity:
@@ -244,8 +244,8 @@ def _is_prepaid(order: Order) -> bool:
     return held >= sum(worth(order, line, line.left) for line in goods) + shipping_left(order)
 
 
-def _check_free(line: OrderLine, units: int) -> None:
-    free = free_units(line)
+def _check_free(line: OrderLine, units: int, returned: bool) -> None:
+    free = line.handed_over if returned else free_units(line)
     if not 0 < units <= free:
         hint = " Settle its return first." if free < line.left else ""
         raise Refusal("INVALID_INPUT", f"{line.staff_title} has {free} left to refund.{hint}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from datetime import date, timedelta
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -130,6 +131,12 @@ def receive(asked: ReturnRequest, *, restock: bool) -> None:
         _record(order, asked, "Received and restocked" if restock else "Received")
         if restock:
             holding.move(order, [(asked.line.variant_id, asked.quantity)], stock.Reason.RETURNED)
+
+
+def worth(asked: ReturnRequest) -> int:
+    """Return what refunding an open return would give back."""
+    options: dict[str, Any] = {"restock": False, "returned": True, "withdrawal": asked.withdrawal}
+    return refunds.plan(asked.line.order, {asked.line_id: asked.quantity}, **options).refund.amount
 
 
 def refund(first: ReturnRequest, *more: ReturnRequest, as_credit: bool = False) -> None:

@@ -41,6 +41,10 @@ def with_additions(order: Order) -> list[Order]:
     return [order, *order.additions.order_by("pk")] if order.additions_made else [order]
 
 
+def standing_additions(order: Order) -> list[Order]:
+    return [added for added in with_additions(order)[1:] if added.status != Status.CANCELLED]
+
+
 def write(row: Any, **fields: Any) -> None:
     for name, value in fields.items():
         setattr(row, name, value)

@@ -27,6 +27,10 @@ def undecided() -> QuerySet[Dispute]:
     return Dispute.objects.filter(payment__accepted=True).exclude(status__in=Dispute.CLOSED)
 
 
+def disputed(orders: QuerySet[Order]) -> QuerySet[Order]:
+    return orders.filter(pk__in=undecided().values("order"))
+
+
 def load(orders: Iterable[Order]) -> None:
     """Read what the functions below need, for many orders at once. Each order reads it once."""
     paid = [order for order in orders if order.status in PAID]

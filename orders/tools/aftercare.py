@@ -9,7 +9,8 @@ from django.utils.translation import pgettext
 from catalog.services.labels import label_of
 from orders import gates
 from orders.forms.aftercare import ChangeForm, ReturnForm
-from orders.services import access, exchanges, refunds, returns
+from orders.models import Order
+from orders.services import access, exchanges, refunds, returns, timeline
 from orders.tools import outputs
 from orders.tools.describing import brief
 from shop import money
@@ -34,7 +35,7 @@ def _changing(request: HttpRequest, *, line_id: str, **wanted: str) -> Summary:
 
 def _sizes_held(request: HttpRequest) -> str:
     """After a change on the page, a repeat of the last call is a new one."""
-    unshipped = access.own_orders(actor_of(request)).filter(shipped_at=None)
+    unshipped = access.own_orders(actor_of(request)).exclude(status__in=Order.SENT)
     return str(list(unshipped.order_by("lines").values_list("lines__variant", flat=True)))
 
 
@@ -50,7 +51,8 @@ def _sizes_held(request: HttpRequest) -> str:
 )
 def change_order_item(request: HttpRequest, *, line_id: str, **wanted: Any) -> Result:
     """Swap size or color before shipping."""
-    line = exchanges.change(access.get_line(actor_of(request), line_id), **wanted)
+    with timeline.acting(actor := actor_of(request)):
+        line = exchanges.change(access.get_line(actor, line_id), **wanted)
     page.navigate(request, line.order.get_absolute_url())
     changed = {"lineId": line_id, "size": line.size, "color": label_of("color", line.color)}
     return {"order": brief(line.order), "line": changed}
@@ -81,7 +83,8 @@ def _returning(request: HttpRequest, *, line_id: str, **wanted: Any) -> Summary:
 def request_return(request: HttpRequest, *, line_id: str, **wanted: Any) -> Result:
     """Return or exchange after shipping."""
     line = access.get_line(actor_of(request), line_id)
-    asked = returns.request(line, **wanted)
+    with timeline.acting(actor_of(request)):
+        asked = returns.request(line, **wanted)
     page.navigate(request, line.order.get_absolute_url())
     outcome = {"exchangeSize": asked.exchange_size} if asked.exchange_size else {}
     return {

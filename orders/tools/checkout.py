@@ -73,10 +73,9 @@ def _delivery(ready: checkout.Checkout) -> list[tuple[str, str]]:
 
 
 def _gift(ready: checkout.Checkout) -> list[tuple[str, str]]:
-    if not ready.gift:
-        return []
-    message = [(_("Message"), text)] if (text := ready.gift["gift_message"]) else []
-    return [(_("Gift cards go to"), ready.gift["gift_email"] or ready.email), *message]
+    cards = [(_("Gift cards go to"), ready.gift["gift_email"] or ready.email)]
+    message = [(_("Gift message"), text)] if (text := ready.gift["gift_message"]) else []
+    return cards + message if ready.quote.gift_cards_sold else message
 
 
 def _lines(priced: Quote) -> list[tuple[str, str]]:

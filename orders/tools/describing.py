@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from cart.tools import automatic_discounts
 from catalog.services.labels import label_of
-from orders.models import Address, Order, OrderLine, Withdrawal
+from orders.models import Address, Order, OrderLine, Shipment, Withdrawal
 from orders.services import delivery, shipments, status, summaries, withdrawal_rights
 from shop import mail, money
 from webmcp import page
@@ -13,6 +13,7 @@ from webmcp.budget import Paged
 from webmcp.errors import Result
 
 MAX_CORRECTIONS = 2  # in a result, which must leave room for the lines
+MAX_PARCELS, MAX_REMOTE_PARCELS = 3, 15
 
 
 def brief(order: Order) -> Result:
@@ -67,6 +68,7 @@ def _line(line: OrderLine, currency: str) -> Result:
 def _aftermath(line: OrderLine) -> Result:
     latest = next(iter(line.returns.all()), None)
     facts = {"refunded": line.refunded, "return": latest and latest.status}
+    facts["toSend"] = line.order.partly_shipped and line.to_send
     return {name: value for name, value in facts.items() if value}
 
 
@@ -124,13 +126,36 @@ def _documents(order: Order) -> Result:
     return {"documents": shown} | more if found else {}
 
 
+def _tracking(parcel: Shipment) -> Result:
+    told = {"tracking": parcel.tracking, "trackingUrl": parcel.tracking_link}
+    return {name: value for name, value in told.items() if value}
+
+
+def _parcel(parcel: Shipment) -> Result:
+    parts = [
+        {"lineId": str(part.line_id), "quantity": part.quantity} for part in parcel.lines.all()
+    ]
+    told = {"shippedOn": timezone.localdate(parcel.shipped_at), "lines": parts, **_tracking(parcel)}
+    if parcel.delivered_at:
+        told["deliveredOn"] = timezone.localdate(parcel.delivered_at)
+    return told | ({"replacement": True} if parcel.replaces_id else {})
+
+
 def _parcels(order: Order) -> Result:
+    """Return the tracking of an order that left whole, or else each of its latest parcels."""
     parcels = shipments.of(order)
-    told = (
-        {"tracking": parcels[-1].tracking, "trackingUrl": parcels[-1].tracking_link}
-        if parcels
-        else {}
-    )
+    if len(parcels) < 2 and not order.partly_shipped:
+        return _tracking(parcels[0]) if parcels else {}
+    shown = parcels[-(MAX_REMOTE_PARCELS if page.current_remote() else MAX_PARCELS) :]
+    told: Result = {"parcels": list(map(_parcel, shown))}
+    told |= {"partlyShipped": True} if order.partly_shipped else {}
+    return told | ({"moreParcels": "On the order's page."} if len(shown) < len(parcels) else {})
+
+
+def _extras(order: Order) -> Result:
+    additions = [brief(added) for added in status.standing_additions(order)]
+    first = order.adds_to and order.adds_to.number
+    told = {"giftMessage": order.gift_message, "additions": additions, "addsTo": first}
     return {name: value for name, value in told.items() if value}
 
 
@@ -150,6 +175,7 @@ def in_full(order: Order, *, offset: int = 0, limit: int | None = None) -> Resul
         **_documents(order),
         **_withdrawing(order),
         **_parcels(order),
+        **_extras(order),
         **({"refunded": money.plain(refunded, order.currency)} if refunded else {}),
     }
 

@@ -1,5 +1,7 @@
 """The tools for orders that have been placed."""
 
+from functools import partial
+
 from django.db.models import Sum
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -8,9 +10,10 @@ from cart.tools import summary_lines
 from orders import gates
 from orders.forms.aftercare import CancelForm, OrderIdForm
 from orders.models import Order, OrderLine
-from orders.services import access, cancelling, guests, status, summaries
+from orders.services import access, cancelling, guests, refunds, status, summaries, timeline
 from orders.tools import outputs
 from orders.tools.describing import brief, in_full
+from shop import money
 from shop.actors import actor_of
 from webmcp import page
 from webmcp.budget import Paged
@@ -45,6 +48,7 @@ def get_order_history(request: HttpRequest, *, offset: int, limit: int | None) -
     listed=gates.member_or_on_order_page,
     read_only=True,
     untrusted=True,
+    optional=("giftMessage", "documents"),
     scope="orders:read",
     output=outputs.DETAILS,
 )
@@ -62,11 +66,28 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
     status.check_cancellable(order)
     lines = summary_lines(order.lines.all(), order.currency)
     facts = [(_("Reason"), reason)] if reason else []
+    for added in filter(status.cancellable, status.with_additions(order)[1:]):
+        pieces = "; ".join(f"{n.to_send} × {n.title}" for n in added.lines.all() if n.to_send)
+        facts.append((_("Added later, and cancelled too"), pieces))
+    if order.partly_shipped:
+        return _cancelling_rest(order, facts)
     note = _("What was paid is refunded.") if order.status == Order.Status.PROCESSING else ""
     if note and order.gift_cards_sold:
         note += " " + _("Its gift cards are cancelled. What was spent of them is not refunded.")
     title = _("Cancel order %(order)s?") % {"order": order}
     return Summary(title, lines, order.totals[-3 if order.prepaid else -1 :], facts, note)
+
+
+def _cancelling_rest(order: Order, facts: list[tuple[str, str]]) -> Summary:
+    planned = refunds.plan(order, refunds.unsent_units(order), restock=True)
+    show = partial(money.display, currency=order.currency)
+    return Summary(
+        _("Cancel the rest of order %(order)s?") % {"order": order},
+        [(f"{part.quantity} × {part.line.title}", show(part.amount)) for part in planned.parts],
+        [(_("Refund"), show(planned.refund.amount))],
+        facts,
+        _("What has been sent stays yours. You can return it from the order’s page."),
+    )
 
 
 @tool(
@@ -79,7 +100,8 @@ def _cancelling(request: HttpRequest, *, order_id: str, reason: str) -> Summary:
     idempotent=True,
 )
 def cancel_order(request: HttpRequest, *, order_id: str, reason: str) -> Result:
-    """Cancel an unshipped order, once confirmed."""
-    order = cancelling.cancel(access.get_order(actor_of(request), order_id), reason=reason)
+    """Cancel what has not shipped, if confirmed."""
+    with timeline.acting(actor := actor_of(request)):
+        order = cancelling.cancel(access.get_order(actor, order_id), reason=reason)
     page.navigate(request, order.get_absolute_url())
     return {"order": brief(order)}

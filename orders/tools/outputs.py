@@ -16,13 +16,20 @@ BRIEF = {
 }
 _TO_PAY = {"toPay": str, "reserved": bool, "confirmBy": str, "payBy": str, "note": str}
 _WITHDRAWAL = {"receivedAt": str, "units": int, "refund": MONEY, "late": str, "sendBackBy": DATE}
+_PARCEL = {
+    **dict.fromkeys(("shippedOn", "deliveredOn"), DATE),
+    "lines": [{"lineId": str, "quantity": int}],
+    "tracking": str,
+    "trackingUrl": URL,
+    "replacement": bool,
+}
 
 PLACED = {"order": {**BRIEF, **_TO_PAY}}
 HISTORY = {"orders": [{**BRIEF, "items": int}], "total": int}
 DETAILS = {
     "order": {
         **BRIEF,
-        "lines": [{**LINE, "refunded": int, "return": str}],
+        "lines": [{**LINE, "refunded": int, "return": str, "toSend": int}],
         **TOTALS,
         **dict.fromkeys(("shipTo", "shippingMethod", "paymentMethod", "tracking"), str),
         **dict.fromkeys(("arrivesFrom", "arrivesBy", "withdrawBy"), DATE),
@@ -34,6 +41,10 @@ DETAILS = {
         "moreDocuments": str,
         "lastWithdrawal": _WITHDRAWAL,
         "trackingUrl": URL,
+        "parcels": [_PARCEL],
+        "partlyShipped": bool,
+        "additions": [BRIEF],
+        **dict.fromkeys(("moreParcels", "giftMessage", "addsTo"), str),
         "refunded": MONEY,
     }
 }

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from orders import gates
 from orders.forms.withdrawal import WithdrawForm
 from orders.models import Order
-from orders.services import access, withdrawal_rights, withdrawals
+from orders.services import access, timeline, withdrawal_rights, withdrawals
 from orders.tools import outputs
 from orders.tools.describing import brief, withdrawal
 from shop import money
@@ -67,6 +67,7 @@ def withdraw_from_order(
     """EU/UK right to withdraw, no reason needed."""
     actor = actor_of(request)
     order = access.get_order(actor, order_id)
-    made = withdrawals.withdraw(order, _units(order, lines), name=_name(actor, order))
+    with timeline.acting(actor):
+        made = withdrawals.withdraw(order, _units(order, lines), name=_name(actor, order))
     page.navigate(request, order.get_absolute_url())
     return {"order": brief(access.get_order(actor, order_id)), "withdrawal": withdrawal(made)}

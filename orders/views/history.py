@@ -100,6 +100,7 @@ def _detail(request: HttpRequest, order: Order) -> HttpResponse:
         "billing": billing.of_order(order),
         "instructions": payments.instructions(order),
         "parcels": (parcels := shipments.of(order)),
+        "additions": [(added, access.link(added)) for added in status.standing_additions(order)],
         "in_parts": len(parcels) > 1 or order.partly_shipped,
         "may_return": (may_return := any(r.returnable for r in rows) and returns.is_open(order)),
         "return_by": returns.deadline(order) if may_return else None,

@@ -8,8 +8,7 @@ import openpyxl
 import pytest
 
 from catalog.models import Product
-from orders.models import Order
-from orders.services import shipments
+from orders.models import Order, Shipment
 
 PIECE = (
     "Handle,Title,Option1 Name,Option1 Value,SKU,Price,Stock,Charge tax\n"
@@ -57,8 +56,7 @@ def test_the_workbook_keeps_text_as_text_and_imports_again_unchanged(load, owner
 def test_orders_keep_their_accents_postcodes_and_tracking_numbers(demo, owner):
     number = "9400100000000000000006"
     Order.objects.update(full_name="Zoë Sample", zip_code="02108")
-    first = Order.objects.earliest("pk")
-    shipments.create(first, dict.fromkeys(first.lines.all(), 1), tracking_number=number)
+    Shipment.objects.update(tracking_number=number)
     columns = ("Full name", "Zip code", "Tracking number")
     row = csv_rows(export(owner, Order, "export_csv"))[0]
     assert [row[name] for name in columns] == ["Zoë Sample", "'02108", f"'{number}"]

@@ -20,6 +20,7 @@ from orders.models import (
     RefundLine,
     RefundTax,
     ReturnRequest,
+    SecondPayout,
     ShipmentLine,
     Withdrawal,
     WithdrawnLine,

@@ -76,9 +76,7 @@ def test_a_refunded_order_says_so_everywhere_and_invites_no_return(member, staff
     assert member.call("get_order_history")["orders"][0]["status"] == "REFUNDED"
     assert member.call("get_order_details", orderId=order.number)["order"]["status"] == "REFUNDED"
     assert ">Refunded<" in staff.client.get("/admin/orders/order/").text
-    assert re.search(
-        r">\s*Refunded\s+· ", staff.client.get(f"/admin/orders/order/{order.pk}/change/").text
-    )
+    assert ">Refunded<" in staff.client.get(f"/admin/orders/order/{order.pk}/change/").text
 
 
 def test_a_return_that_is_sent_twice_is_opened_once(agent, staff):

@@ -132,6 +132,7 @@ KINDS: dict[str, tuple[str, Callable[[Sample], object]]] = {
     "shipped": ("Order shipped", Sample.shipped),
     "ready": ("Ready to collect", lambda s: s.about_order("ready", lines=s.lines)),
     "changed": ("Order changed", lambda s: s.about_order("changed", line=s.line, before="Sample")),
+    "new_total": ("New total", lambda s: s.about_order("new_total", lines=s.lines)),
     "cancelled": ("Order cancelled", lambda s: s.about_order("cancelled", refund=s.refund)),
     "document": ("Invoice or credit note", Sample.document),
     "return_requested": ("Return", lambda s: s.about_order("return_requested", asked=s.asked)),

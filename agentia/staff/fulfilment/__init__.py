@@ -1,0 +1,1 @@
+"""The staff tools for orders: finding, shipping, changing and refunding them."""
