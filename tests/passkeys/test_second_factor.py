@@ -108,6 +108,15 @@ def test_recovery_codes_are_shown_once_and_work_once(owner, app, mailoutbox):
     assert not late.is_in and RecoveryCode.objects.count() == 10
 
 
+def test_the_admin_shows_no_secret(owner, app):
+    owner.add_passkey()
+    secrets = {Passkey: "public_key", AuthenticatorApp: "sealed_secret", RecoveryCode: "digest"}
+    for model, name in secrets.items():
+        row = model.objects.first()
+        page = owner.get(f"/admin/accounts/{model._meta.model_name}/{row.pk}/change/")
+        assert page.status_code == 200 and getattr(row, name) not in page.text
+
+
 def test_guesses_are_limited_for_the_account_and_a_passkey_still_works(owner, app):
     owner.add_passkey()
 
