@@ -18,7 +18,7 @@ def _amounts(row: Any, currency: str, *names: str) -> Json:
 
 def _line(line: OrderLine, currency: str) -> Json:
     return {
-        "lineId": line.pk,
+        "lineId": str(line.pk),
         "productId": line.slug,
         "variantId": line.variant_id and str(line.variant_id),
         "sku": line.sku,
@@ -58,7 +58,7 @@ def order(row: Order, *, client_details: bool) -> Json:
 
 def shipment(row: Shipment) -> Json:
     return {
-        "shipmentId": row.pk,
+        "parcelId": str(row.pk),
         "carrier": row.carrier,
         "trackingNumber": row.tracking_number,
         "trackingUrl": row.tracking_link,
@@ -66,7 +66,7 @@ def shipment(row: Shipment) -> Json:
         "deliveredAt": row.delivered_at,
         "isReplacement": row.replaces_id is not None,
         "lines": [
-            {"lineId": part.line_id, "sku": part.sku, "quantity": part.quantity}
+            {"lineId": str(part.line_id), "sku": part.sku, "quantity": part.quantity}
             for part in row.lines.all()
         ],
     }
@@ -74,13 +74,13 @@ def shipment(row: Shipment) -> Json:
 
 def refund(row: Refund, currency: str) -> Json:
     return {
-        "refundId": row.pk,
+        "refundId": str(row.pk),
         "status": row.status,
         "madeAt": row.made_at,
         "isGesture": row.gesture,
         **_amounts(row, currency, "amount", "shipping"),
         "lines": [
-            {"lineId": part.line_id, "quantity": part.quantity, "restocked": part.restocked}
+            {"lineId": str(part.line_id), "quantity": part.quantity, "restocked": part.restocked}
             | _amounts(part, currency, "amount")
             for part in row.lines.order_by("pk")
         ],

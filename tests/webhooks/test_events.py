@@ -61,7 +61,9 @@ def test_an_orders_life_is_told_as_each_step_ended(staff, endpoint):
         "order.shipped",
     ]
     first = events[0]["data"]
-    assert first["shipment"]["lines"] == [{"lineId": small.pk, "sku": small.sku, "quantity": 1}]
+    assert first["shipment"]["lines"] == [
+        {"lineId": str(small.pk), "sku": small.sku, "quantity": 1}
+    ]
     assert [line["toShip"] for line in first["order"]["lines"]] == [0, 1]
 
     refund(staff, order, **{f"line{small.pk}": 1})

@@ -22,7 +22,7 @@ class Command(BaseCommand):
             help=f"one or more of {', '.join(SCOPES)}. Every token may read. Without this option "
             "it may also ask for what needs approval",
         )
-        parser.add_argument("--name", default="Command line", help="what the token is for")
+        parser.add_argument("--name", default="API token", help="what the token is for")
         parser.add_argument("--days", type=int, help="after which it expires; never by default")
 
     def handle(self, *, email: str, name: str, days: int | None, **options: Any) -> None:
