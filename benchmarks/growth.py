@@ -50,6 +50,7 @@ def build(work: Path, size: int, database: Postgres | None) -> Demo:
         (shop.directory / "built").touch()
     run(shop, "agentia", "migrate")
     run(shop, "benchmarks.many_orders", str(size))
+    run(shop, "agentia", "rebuild_reports")
     if database:
         database.query(name, "VACUUM ANALYZE")
     return shop

@@ -16,7 +16,7 @@ from agentia.staff.reports.services.groupings import GROUPINGS
 from catalog.models import Brand, Product, StockMove, Variant
 from catalog.services import stock
 from orders.models import ReturnRequest
-from orders.services import fulfilment, refunds, returns
+from orders.services import fulfilment, gestures, refunds, returns
 from tests.giftcards.maison import holding
 from tests.markets.milan import words
 from tests.reports.boutique import EVER, at, move_to, pick
@@ -108,6 +108,15 @@ def test_money_that_goes_back_without_its_piece_leaves_the_cost(shop):
     fulfilment.ship(order)
     refunds.note_outside(order.payments.get(), amount=order.total, reference="dashboard")
     assert pick([shop.report()], "net", "units", "returned", "margin") == [("0.00", 0, 0, "-30.00")]
+
+
+def test_a_gesture_lowers_each_pieces_sales_and_margin_and_takes_no_unit(shop):
+    order = shop.buy(shop.stocked("Coat", 1080, cost=300), shop.stocked("Scarf", 120, cost=40))
+    gestures.refund(order, 120_00)
+    assert pick(shop.report("product")["rows"][:2], *MONEY, "margin", "units") == [
+        ("810.00", "162.00", "108.00", "510.00", 1),
+        ("90.00", "18.00", "12.00", "50.00", 1),
+    ]
 
 
 def test_an_exchange_is_a_return_of_one_size_and_a_sale_of_the_other(shop):

@@ -78,7 +78,9 @@ def _named(record: Record, refund: Movement) -> dict[int, Share]:
     lines = {line.pk: line for line in record.lines}
     for part in refund.parts:
         part.line = lines[part.line_id]
-    noted = figures.refunded_goods(refund.parts, [c for c in refund.charges if not c.on_shipping])
+    on_goods = [charge for charge in refund.charges if not charge.on_shipping]
+    by_piece = all(part.quantity for part in refund.parts)  # a gesture's note names no piece
+    noted = figures.refunded_goods(refund.parts, on_goods) if by_piece else []
     named: dict[int, Share] = {}
     for n, part in enumerate(refund.parts):
         paid = taxes.paid_for_line(record.order, part.line) or 1
