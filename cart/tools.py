@@ -154,7 +154,10 @@ def add_items_to_cart(request: HttpRequest, *, items: list[dict[str, Any]]) -> R
 )
 def get_cart(request: HttpRequest, *, offset: int, limit: int | None) -> Result:
     """The bag's lines and totals."""
-    return _bag(request, offset=offset, limit=limit)
+    bag = _bag(request, offset=offset, limit=limit)
+    if (remote := page.current_remote()) and remote.is_new:
+        bag["message"] = "No cartId was given, so this is a new bag. Pass an earlier one for hers."
+    return bag
 
 
 def _removal(request: HttpRequest, *, quantity: int = 0, **which: str) -> Summary | None:

@@ -85,7 +85,7 @@ def by_tool(calls: QuerySet[ToolCall]) -> list[dict[str, Any]]:
 @admin.register(ToolCall)
 class ToolCallAdmin(RecordAdmin):
     list_display = (*COLUMNS[:3], "agent", *COLUMNS[3:6])
-    fields = (*COLUMNS, "agent", "grant", "arguments")
+    fields = (*COLUMNS, "grant", "arguments")
     list_filter = [AttentionFilter, ("at", DateFilter), "caller", "outcome", ToolFilter]
     search_fields = ["tool", "=visitor", "=account", "agent", "flag", "arguments"]
     show_full_result_count = False

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from webmcp.budget import compact
 from webmcp.models import ToolCall
 
-COLUMNS = ("at", "tool", "caller", "outcome", "flag", "milliseconds", "visitor", "account")
+COLUMNS = ("at", "tool", "caller", "outcome", "flag", "milliseconds", "visitor", "account", "agent")
 
 
 def records(

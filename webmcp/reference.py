@@ -48,6 +48,8 @@ def _traits(item: Tool) -> str:
         "Needs consent": item.needs_consent("browser"),
         "Returns untrusted text": item.untrusted,
         "Staff only": item.private,
+        "Only in the browser": item.needs_page,
+        f"A token needs the scope `{item.scope}`": bool(item.scope),
         "Offered only when the visitor may call it": item.available is not anyone
         and not item.private,
     }

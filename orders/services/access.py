@@ -45,8 +45,9 @@ def get_order(actor: Actor, number: str) -> Order:
     if order := own_orders(actor).filter(number=number.upper().lstrip("#")).first():
         return order
     advice = "Call get_order_history, or open the order's link."
-    if actor.is_remote and not actor.user.pk:
-        advice = "Pass the cartId that it was ordered with, or its e-mailed link as orderUrl."
+    if actor.is_remote:
+        advice = "For a guest's order, pass its cartId, or its e-mailed link as orderUrl."
+        advice = f"Call get_order_history. {advice}" if actor.user.pk else advice
     raise Refusal("ORDER_NOT_FOUND", _("You have no such order."), field="order_id", advice=advice)
 
 

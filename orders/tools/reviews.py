@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from django.db.models import Max
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from catalog import shelf
+from catalog.models import Review
 from catalog.services.choosing import get_piece
 from catalog.shelf import Piece
 from orders.forms.reviews import ReviewForm
@@ -59,12 +61,18 @@ def _publishing(
     return Summary(_("Publish this review?"), facts=facts)
 
 
+def _written(request: HttpRequest) -> str:
+    """After another review, a repeat of an earlier call is a new one."""
+    return str(Review.objects.filter(author=request.user.pk).aggregate(Max("written_at")))
+
+
 @tool(
     form=ReviewForm,
     group="product",
     available=signed_in,
     listed=_bought_open_piece,
     consent=_publishing,
+    state=_written,
     consent_from=lambda caller: caller != "form",  # there, the person has pressed the form's button
     refreshes="page",
     scope="orders:manage",

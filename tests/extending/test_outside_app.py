@@ -84,6 +84,14 @@ def test_a_browsers_agent_calls_the_tool_on_any_page(tab):
     assert call(tab, "get_care_here", productId="coat") == CARE
 
 
+def test_a_remote_agent_calls_the_tool(node):
+    params = {"name": "get_care_advice", "arguments": {"productId": "coat"}}
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    assert (
+        Browser().post(f"{node.url}/mcp", json=body).json()["result"]["structuredContent"] == CARE
+    )
+
+
 def test_the_stylist_calls_the_tool(node, model):
     model.will(use("get_care_advice", productId="coat"), "Have it dry cleaned.")
     browser = Browser()

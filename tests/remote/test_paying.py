@@ -22,4 +22,5 @@ def test_she_pays_on_the_gateways_page_or_gets_her_bag_back(stripe, browser):  #
     assert stripe_server.deliver(stripe_server.COMPLETED, stripe.pay("cs_1")) == 200
     assert agent.call("create_order", **order)["order"]["status"] == "PROCESSING"
     assert not any(bag.lines for bag in Bag.objects.all())
-    assert set(Order.objects.values_list("channel", "agent")) == {("mcp", "Sample Assistant")}
+    came_by = Order.objects.filter(is_sample=False).values_list("channel", "agent")
+    assert list(came_by) == [("mcp", "Sample Assistant")] * 2

@@ -124,6 +124,17 @@ def test_a_member_keeps_addresses_and_sees_her_orders_masked(link, owner):
     assert "Exemple" not in str(told) and "member@" not in str(told) and "75001" not in str(told)
 
 
+def test_a_review_that_goes_back_to_earlier_words_is_asked_for_again(link, owner):
+    agent = link()
+    agent.buy(owner.client)
+    for step in ("mark_paid", "ship"):
+        work(Agent().sign_in(OWNER), Order.objects.get(), step)
+    for rating in (5, 3, 5):
+        review = {"productId": SCARF, "rating": rating, "body": "Sample words."}
+        assert agent.confirm(owner.client, "write_review", **review)["rating"] == rating
+    assert agent.call("get_product_details", productId=SCARF)["product"]["rating"] == 5
+
+
 class NoteForm(Form):
     text = forms.CharField(help_text="The words")
 
