@@ -13,6 +13,8 @@ from agentia.agents.oauth.models import Client, digest
 from webmcp import limits
 
 TYPE = "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
+#: The header in which the view tells the validator which audiences an assertion may name.
+AUDIENCES = "assertion-audiences"
 ALGORITHMS = ("RS256", "PS256", "ES256")
 MAX_SECONDS, CLOCK_SKEW = 60 * 60, 60
 KEYS_KEPT_SECONDS = 60 * 60

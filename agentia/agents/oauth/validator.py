@@ -16,8 +16,6 @@ from agentia.agents.oauth.models import digest
 
 #: A refresh token that comes again so soon is a client's retry, and not a thief's copy.
 RETRY_WINDOW = timedelta(seconds=30)
-#: The header in which the view says which audiences a client's assertion may name.
-AUDIENCES = "assertion-audiences"
 
 
 class Validator(OAuth2Validator):
@@ -40,8 +38,8 @@ class Validator(OAuth2Validator):
             return super().authenticate_client(request, *args, **kwargs)
         if getattr(request, "client_assertion_type", "") != assertions.TYPE:
             return False
-        client = assertions.signer(request.client_assertion, request.headers[AUDIENCES].split())
-        request.client = client
+        audiences = request.headers[assertions.AUDIENCES].split()
+        client = request.client = assertions.signer(request.client_assertion, audiences)
         return client is not None and request.client_id in (None, client.client_id)
 
     def _check_secret(self, provided_secret: str, stored_secret: str) -> bool:

@@ -18,7 +18,6 @@ from agentia.accounts import staff_scopes
 from agentia.agents.oauth import assertions, clients, resources
 from agentia.agents.oauth.forms import AUTH_METHODS
 from agentia.agents.oauth.models import digest
-from agentia.agents.oauth.validator import AUDIENCES
 from shop import languages
 from shop.current import get_shop
 from webmcp import limits
@@ -148,7 +147,10 @@ def _parameters(request: HttpRequest) -> dict[str, str]:
 
 def _answer(request: HttpRequest, respond: Callable, sent: dict[str, str]) -> HttpResponse:
     own = [resources.issuer(request), _url(request, "oauth_token"), _url(request, "oauth_revoke")]
-    given = {"Content-Type": "application/x-www-form-urlencoded", AUDIENCES: " ".join(own)}
+    given = {
+        "Content-Type": "application/x-www-form-urlencoded",
+        assertions.AUDIENCES: " ".join(own),
+    }
     if (credentials := request.headers.get("Authorization", "")).isascii():
         given["HTTP_AUTHORIZATION"] = credentials
     headers, body, status = respond(request.path, "POST", urlencode(sent), given)
