@@ -118,7 +118,7 @@ def test_a_discount_for_once_each_needs_to_know_the_client(till):
 def test_a_sale_is_refunded_and_restocked_later_but_not_as_credit_to_nobody(owner, till):
     order = till.sell(BELT)
     units = {f"line{order.lines.get().pk}": 1, "restock": "on"}
-    refund(owner, order, **units, as_credit="on")
+    refund(owner, order, **units, asCredit="on")
     assert not order.refunds.exists()
     refund(owner, order, **units)
     assert (order.refunds.get().amount, left(BELT), order.documents.count()) == (7200, 1, 2)

@@ -109,7 +109,7 @@ def test_a_member_leaves_stripe_chooses_again_and_pays_without_signing_in(stripe
 
 def test_a_collection_is_mailed_in_her_language_and_may_be_paid_in_the_boutique(owner, phone):
     shop = Shop.objects.get()
-    shop.languages = ["en", "it"]
+    shop.other_languages = ["it"]
     shop.save()
     phone.fill(**CLIENT, shippingMethod="COLLECTION", language="it")
     order = phone.sell(BELT)
