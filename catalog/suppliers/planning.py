@@ -196,10 +196,16 @@ class Plan:
         if line.piece not in self._pieces:
             self._pieces[line.piece] = Piece(self._new_product(line, kinds), True, [])
         piece = self._pieces[line.piece]
-        options = [*(getattr(line, kind) for kind in kinds), "", "", ""][:3]
+        spelt = {key(each.color): each.color for each in piece.variants}
+        given = {SIZE: line.size, COLOR: spelt.get(key(line.color), line.color)}
+        options = [*(given[kind] for kind in kinds), "", "", ""][:3]
         same = [
             v for v in piece.variants if _meaning(options_of(v), kinds) == _meaning(options, kinds)
         ]
+        for kind in kinds:
+            if not getattr(line, kind):
+                lacking = OPTION_TITLES[kind].lower()
+                self._say(line, f"This row has no {lacking}, though others of {piece.product} do.")
         if not line.price:
             self._say(line, f"{piece.product} has no selling price. Give it one to publish it.")
         return same or [self._new_variant(line, piece, options)]
@@ -259,9 +265,9 @@ def _is_color(variant: Variant, color: str, as_the_shop_names_it: bool) -> bool:
 
 
 def _meaning(options: Sequence[str], kinds: list[str]) -> list[str]:
-    """Return a new product's options as they are compared: "Large" is "L", and "BLU" is "Blu"."""
+    """Return a new product's options as they are compared: "BLU" is "Blu"."""
     named = zip(kinds, options, strict=False)
-    return [normalize.size_label(v).casefold() if kind == SIZE else key(v) for kind, v in named]
+    return [v.casefold() if kind == SIZE else key(v) for kind, v in named]
 
 
 def _slugs_in_use(slugs: set[str]) -> set[str]:

@@ -1,6 +1,7 @@
 """The lines of a supplier's sheet: one for each article, colour and size."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -17,10 +18,11 @@ TEXTS = ("name", "color", "size", "brand", "category", "gender", "fabric")
 #: What a row leaves empty because the row above says it, as merged cells do.
 CARRIED = ("name", "cost", "price", "brand", "category", "gender", "fabric", "description")
 TOTAL = re.compile(r"(grand |sub ?)?(tot|total[ei]?|totaux|summe|gesamt\w*|suma)\b.{0,20}")
-UNITS = re.compile(r"(?<=\d) ?(pcs?|pz|stk?|uds?|x)\.?$|^[-–—/x]$", re.I)
+UNITS = re.compile(r"(?<=\d) ?(pcs?|pz|stk?|uds?|x)\.?$", re.I)
+NOTHING = re.compile(r"[-–—/]+|n/a", re.I)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Line:
     row: int
     quantity: int = 0
@@ -38,6 +40,10 @@ class Line:
     fabric: str = ""
     description: str = ""
 
+    def __post_init__(self) -> None:
+        plain = unicodedata.normalize("NFKC", self.size) if self.size.isdecimal() else self.size
+        self.size = normalize.size_label(plain)
+
     @property
     def title(self) -> str:
         return self.name or self.article or self.sku or self.barcode
@@ -50,7 +56,7 @@ class Line:
     @property
     def item(self) -> tuple[str, str, str]:
         """What names this line from one sheet to the next."""
-        size = normalize.size_label(self.size).casefold()[:255]
+        size = self.size.casefold()[:255]
         return self.piece, key(self.color), key(self.sku) or size or self.barcode
 
 
@@ -62,6 +68,13 @@ def read(sheet: Sheet, cells: Cells) -> list[Line]:
     if not (lines or cells.problems):
         raise BadFile("The sheet has no pieces under its header.")
     return lines
+
+
+def _is_total(said: list[str], *, has_size: bool) -> bool:
+    """A careless total adds up the sizes too, while a “Total look” in one size is a piece."""
+    label = columns.words(said[0])
+    is_alone = len(said) == 1 or (len(said) == 2 and has_size and " " not in label)
+    return is_alone and bool(TOTAL.fullmatch(label))
 
 
 class _Reader:
@@ -76,6 +89,9 @@ class _Reader:
 
     def __iter__(self) -> Iterator[Line]:
         for row in self.cells:
+            row.update({field: "" for field, text in row.items() if NOTHING.fullmatch(text)})
+            if not any(row.values()):
+                continue
             if self._is_header(row):  # a later block can have another run of sizes
                 self.sizes = {field: columns.size_of(row[field]) for field in self.sizes}
                 self.above = None
@@ -92,7 +108,7 @@ class _Reader:
     def _is_piece(self, row: Row) -> bool:
         """Tell a piece from a total, a section's title or a note."""
         said = [row[field] for field in (*IDENTITY, "color", "size") if row[field]]
-        if not said or (len(said) == 1 and TOTAL.fullmatch(columns.words(said[0]))):
+        if not said or _is_total(said, has_size=bool(row["size"])):
             return False
         if not (self.above or any(row[field] for field in IDENTITY)):
             self.cells.refuse(row.number, "", "It has no article code, name, SKU or barcode.")

@@ -278,6 +278,12 @@ def draft(order: Order, units: Mapping[int, int] | None = None, *, in_time: bool
 
     With `in_time`, staff vouch that it was sent in time, however late it is now.
     """
+    if order.at_counter:
+        message = _(
+            "The right of withdrawal does not cover what is bought in the boutique. "
+            "Please ask us about a return."
+        )
+        raise Refusal("NOT_WITHDRAWABLE", message)
     if not applies(order):
         message = _(
             "The right of withdrawal is for orders in the EU and the UK. "

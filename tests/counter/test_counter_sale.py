@@ -6,7 +6,8 @@ from django.core.management import CommandError, call_command
 
 from agentia.operations import queue
 from cart.models import Coupon
-from catalog.models import Variant
+from catalog.models import Product, Variant
+from catalog.models.products import GIFT_CARD_VARIANT
 from orders.giftcards import issuing
 from orders.models import GiftCard, Order
 from orders.services import returns, withdrawal_rights
@@ -164,3 +165,14 @@ def test_two_tills_and_a_double_tap_sell_the_last_piece_once(transactional_db, t
     other.do(scan=BELT)
     race(till.send, till.send, other.send)
     assert (Order.objects.count(), left(BELT)) == (1, 0)
+
+
+def test_a_gift_card_is_sold_at_the_counter_to_a_client_with_an_e_mail_address(till):
+    product = Product.objects.create(slug="card", name="Gift card", gift_card=True)
+    product.variants.create(sku="CARD", price=10000, **GIFT_CARD_VARIANT)
+    till.do(scan="CARD")
+    assert "mail the gift card" in till.refusal()
+    till.fill(**CLIENT)
+    order = till.sell()
+    assert (order.status, order.tax, GiftCard.objects.get().balance) == ("DELIVERED", 0, 10000)
+    assert len(emails(order.email)) == 1

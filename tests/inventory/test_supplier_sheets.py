@@ -35,6 +35,14 @@ def test_the_sample_sheet_makes_two_drafts_with_three_variants_and_six_units(own
     assert not SupplierSheet.objects.get().content
 
 
+def test_dashes_totals_and_other_spellings_change_nothing(owner):
+    untidy = SHEET.decode().replace("pubblico\n", "pubblico\n;;;-;-;;\n") + "Totale;;;126;6;;\n"
+    untidy = untidy.replace("Blu;44;3;", "BLU;４４;3 pz;").replace(";42;", ";42.0;")
+    Upload(owner.client, untidy.encode("utf-16")).run()
+    jackets = Variant.objects.filter(product__name=JACKET).values_list("size", "color", "stock")
+    assert list(jackets) == [("42", "Blu", 2), ("44", "Blu", 3)] and drafts().count() == 2
+
+
 def test_the_same_sheet_again_is_questioned_whatever_the_shop_has_renamed(owner):
     Upload(owner.client).run()
     Variant.objects.filter(sku="GC-101-BLU-42").update(sku="MINE", option2="Navy", color="Navy")

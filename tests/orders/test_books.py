@@ -16,14 +16,17 @@ from hypothesis.stateful import (
 )
 
 from orders.models import Order, OrderLine, Payment, Refund, RefundLine, ReturnRequest
-from orders.services import cancelling
+from orders.services import cancelling, payment_links
+from tests.counter.till import CLIENT
 from tests.helpers import BLOUSE, Agent
+from tests.inventory.stockroom import Screen
 from tests.orders.counter import blouse, buy, details, left, refund, set_stock, state, work
 
 SIZES, UNITS, PICK = st.sampled_from("SML"), st.integers(1, 3), st.integers(0, 5)
 METHODS = st.sampled_from(["DEMO_CARD", "BANK_TRANSFER"])
 STOCK = 8
 LINES = OrderLine.objects.filter(order__is_sample=False)
+LINKED = Order.objects.filter(status="PENDING", payment_method="LINK")
 RETURNS = ReturnRequest.objects.all()
 
 
@@ -41,6 +44,7 @@ class Boutique(RuleBasedStateMachine):
         super().__init__()
         self.savepoint = transaction.savepoint()
         self.shopper, self.staff = Agent(), Agent().sign_in("staff@example.com")
+        self.owned, self.counting = dict.fromkeys("SML", STOCK), None
 
     def agree(self, tool, **arguments):
         reply = self.shopper.reply(tool, **arguments)
@@ -98,11 +102,50 @@ class Boutique(RuleBasedStateMachine):
         work(self.staff, asked.line.order, "receive", row=asked.pk, restock="on")
         work(self.staff, asked.line.order, step, row=asked.pk)
 
+    @rule(size=SIZES, units=UNITS, channel=st.sampled_from(["counter", "phone"]))
+    def sell_to_client(self, size, units, channel):
+        items = [{"variantId": str(blouse(size).pk), "quantity": units}]
+        sale = {"items": items, "channel": channel, "paymentMethod": "CASH", **CLIENT}
+        reply = self.staff.reply("sell_to_client", **sale, shippingMethod="COLLECTION")
+        if "confirm" in reply:
+            assert self.staff.click(reply["confirm"]["url"])["success"]
+
+    @precondition(lambda self: LINKED.exists())
+    @rule(n=PICK, method=st.sampled_from(["DEMO_CARD", "BANK_TRANSFER", "CASH"]))
+    def answer_link(self, n, method):
+        order = pick(LINKED, n)
+        if method == "CASH":
+            self.staff.client.post(f"/admin/counter/{order.pk}/", {"paymentMethod": method})
+        else:
+            answer = {"paymentMethod": method, "shown": payment_links.fingerprint(order)}
+            self.shopper.client.post(payment_links.url(order), answer)
+        assert Order.objects.get(pk=order.pk).payment_method == method
+
+    @rule(size=SIZES, units=UNITS, how=st.sampled_from(["screen", "sheet"]))
+    def receive(self, size, units, how):
+        if how == "screen":
+            Screen(self.staff.client, "received", blouse(size).sku).send(units)
+        else:
+            sheet = {"supplier": "Sample", "csv": f"SKU,Qty\n{blouse(size).sku},{units}"}
+            reply = self.staff.reply("import_supplier_sheet", **sheet, apply=True, again=True)
+            if "confirm" in reply:
+                self.staff.click(reply["confirm"]["url"])
+        self.owned[size] += units
+
+    @rule(size=SIZES, found=UNITS)
+    def count_stock(self, size, found):
+        """Finish the count that is open, whatever has happened since, and begin another."""
+        if self.counting:
+            screen, counted, seen = self.counting
+            screen.send(seen + found)
+            self.owned[counted] += found
+        self.counting = Screen(self.staff.client, "counted", blouse(size).sku), size, left(size)
+
     @invariant()
     def every_unit_is_on_the_shelf_or_in_an_order(self):
         for size in "SML":
             held = LINES.filter(size=size).exclude(order__status="CANCELLED")
-            assert left(size) + total(held, F("quantity") - F("refunded")) == STOCK
+            assert left(size) + total(held, F("quantity") - F("refunded")) == self.owned[size]
 
     def teardown(self):
         try:

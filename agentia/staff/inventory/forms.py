@@ -137,7 +137,7 @@ class ReviewForm(Form):
                 required=False,
                 label=column.heading,
                 initial=column.meaning,
-                help_text=", ".join(column.samples)[:80],
+                help_text=" · ".join(column.samples)[:80],
             )
 
     def column_fields(self) -> list[forms.BoundField]:

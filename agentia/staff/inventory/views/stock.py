@@ -74,9 +74,12 @@ def find(request: HttpRequest) -> HttpResponse:
         context = {"grids": grids.of_products(wanted["product"]), "scanned": scanned[:1]}
         return render(request, "inventory/grids.html", context)
     text = wanted["scan"] or wanted["q"]
-    found = lookup.products(text).select_related("brand").defer("description")
-    products = list(found[: MAX_FOUND + 1]) if text else []
-    listed = {"products": products[:MAX_FOUND], "has_more": len(products) > MAX_FOUND}
+    ids = list(lookup.products(text).values_list("pk", flat=True)[: MAX_FOUND + 1]) if text else []
+    products = [
+        (product, sorted({variant.color for variant in product.variants.all()} - {""}))
+        for product in lookup.with_variants(ids[:MAX_FOUND])
+    ]
+    listed = {"products": products, "has_more": len(ids) > MAX_FOUND}
     how = {"q": text, "was_scanned": bool(wanted["scan"])}
     return render(request, "inventory/found.html", listed | how)
 
