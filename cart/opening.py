@@ -55,6 +55,7 @@ def offer(
         "quote": priced or quote(handed, place=place, email=actor.email),
         "own": quote(Bag(lines=handover.own_lines(bag_of(actor), handed)), place=place),
         "error": error,
+        "by_agent": bool(handed.agent),  # a permalink has none
     }
     response = render(request, "cart/opening.html", context)
     response["X-Robots-Tag"] = "noindex"

@@ -32,7 +32,7 @@ PERMALINKS = Limit("permalinks", each=30, crowd=20, seconds=600)
 
 def open_session(request: HttpRequest, token: str) -> HttpResponse:
     """Copy a session into this browser's bag, asking first if she has pieces of her own."""
-    session = Session.objects.filter(pk=ids.session_key(ids.LINK, token)).first()
+    session = ids.find_session(ids.LINK, token)
     if session is None:
         raise Http404
     if session.user_id and not request.user.is_authenticated:
@@ -40,9 +40,7 @@ def open_session(request: HttpRequest, token: str) -> HttpResponse:
     if session.user_id not in (None, request.user.pk):
         return render(request, "approvals/outcome.html", {"state": "not_yours"}, status=403)
     actor, asked = actor_of(request), sessions.asked_of(session)
-    if session.has_order and (
-        order := access.own_orders(actor).filter(pk=session.order_id).first()
-    ):
+    if (order := session.order) and session.has_order and access.own_orders(actor).contains(order):
         return redirect(order)
     bag = sessions.bag_of(session) if session.is_open else Bag()
     usual = "cart" if session.kind == Session.Kind.CART else "checkout"

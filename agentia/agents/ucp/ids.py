@@ -1,7 +1,5 @@
 """The ids that a platform is given. Each is a secret, derived from the shop's key."""
 
-from uuid import UUID
-
 from django.core.signing import BadSignature, Signer
 
 from agentia.agents.ucp.models import Session
@@ -28,8 +26,9 @@ def of_session(session: Session, purpose: str = "") -> str:
     return issue(purpose or session.kind, session.pk.hex)
 
 
-def session_key(purpose: str, text: str) -> UUID | None:
-    return UUID(value) if (value := read(purpose, text)) else None
+def find_session(purpose: str, text: str) -> Session | None:
+    key = read(purpose, text)
+    return Session.objects.select_related("order", "user").filter(pk=key).first() if key else None
 
 
 def is_issued(text: str) -> bool:

@@ -130,7 +130,8 @@ def fallback_url(request: HttpRequest) -> str:
 
 def perform(request: HttpRequest, call: Call) -> Json:
     """Return a call's reply, or raise `ProtocolError`. Either way it goes in the audit log."""
-    started, logged, outcome = time.perf_counter(), {}, "OK"
+    started, outcome = time.perf_counter(), "OK"
+    logged: Json = {}
     actors.bind(request, channel=protocol.CHANNEL)  # a stranger, until more is known
     try:
         reply = _attempt(request, call, logged)

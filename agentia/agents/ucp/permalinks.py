@@ -40,7 +40,9 @@ class Permalink(NamedTuple):
 
 def read(items: str, query: QueryDict) -> Permalink:
     pairs = [(name.removeprefix("/"), v) for name, values in query.lists() for v in values]
-    counts, given, passed_on = Counter(name for name, _ in pairs), {}, {}  # type: ignore[var-annotated]
+    counts = Counter(name for name, _ in pairs)
+    given: Json = {}
+    passed_on: dict[str, str] = {}
     for name, value in pairs:
         root, *steps = name.split("/")
         if counts[name] > 1 and root in {*SETTABLE, "continue_to"}:

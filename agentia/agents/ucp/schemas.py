@@ -41,11 +41,15 @@ def _flat(members: Json) -> list[Any]:
 
 
 class Context(Shape):
-    address_country: Text = Field("", description="Chooses the market and its currency, e.g. CH.")
+    address_country: Text = Field(
+        default="", description="Chooses the market and its currency, e.g. CH."
+    )
     address_region: Text = ""
     postal_code: Text = ""
-    language: Text = Field("", description="E.g. it or fr-CH.")
-    currency: Text = Field("", description="Of price filters. Alone, it also chooses the market.")
+    language: Text = Field(default="", description="E.g. it or fr-CH.")
+    currency: Text = Field(
+        default="", description="Of price filters. Alone, it also chooses the market."
+    )
     intent: Annotated[str, Field(max_length=2000, exclude=True)] = ""
 
 
@@ -56,15 +60,15 @@ class PriceFilter(Shape):
 
 class Filters(Shape):
     categories: Texts = []
-    price: PriceFilter | None = Field(None, description="In minor units.")
+    price: PriceFilter | None = Field(default=None, description="In minor units.")
 
 
 class SearchFilters(Filters):
     brands: Texts = []
     colors: Texts = []
-    sizes: Texts = Field([], description="In stock in any of these.")
+    sizes: Texts = Field(default=[], description="In stock in any of these.")
     materials: Texts = []
-    available: bool = Field(False, description="Leave out what is sold out.")
+    available: bool = Field(default=False, description="Leave out what is sold out.")
 
 
 class Pagination(Shape):
@@ -93,8 +97,8 @@ class Selection(Shape):
 
 class ProductRequest(Shape):
     id: Text = Field(description="A product's or a variant's id.")
-    selected: list[Selection] = Field([], max_length=MAX_VALUES)
-    preferences: Texts = Field([], description="Option names. The last is given up first.")
+    selected: list[Selection] = Field(default=[], max_length=MAX_VALUES)
+    preferences: Texts = Field(default=[], description="Option names. The last is given up first.")
     context: Context = Context()
     filters: Filters = Filters()
 
@@ -123,7 +127,7 @@ class Buyer(Shape):
 
 
 class Discounts(Shape):
-    codes: Texts = Field([], description="One applies. An empty list takes it off.")
+    codes: Texts = Field(default=[], description="One applies. An empty list takes it off.")
 
 
 class Destination(Shape):
@@ -147,15 +151,17 @@ class Group(Shape):
 
 class Method(Shape):
     id: Text = ""
-    type: Text = Field("", description="shipping or pickup. One method takes the whole order.")
-    line_item_ids: list[Text] = Field([], max_length=MAX_LINES)
-    destinations: list[Destination] = Field([], max_length=2 * MAX_VALUES)
+    type: Text = Field(
+        default="", description="shipping or pickup. One method takes the whole order."
+    )
+    line_item_ids: list[Text] = Field(default=[], max_length=MAX_LINES)
+    destinations: list[Destination] = Field(default=[], max_length=2 * MAX_VALUES)
     selected_destination_id: Text = ""
-    groups: list[Group] = Field([], max_length=MAX_VALUES)
+    groups: list[Group] = Field(default=[], max_length=MAX_VALUES)
 
 
 class Fulfillment(Shape):
-    methods: list[Method] = Field([], max_length=MAX_VALUES)
+    methods: list[Method] = Field(default=[], max_length=MAX_VALUES)
 
 
 class Cart(Shape):
@@ -170,8 +176,10 @@ class Checkout(Cart):
 
 
 class NewCheckout(Checkout):
-    cart_id: Text = Field("", exclude=True, description="Gives the lines, buyer, context and code.")
-    line_items: list[LineItem] = Field([], max_length=MAX_LINES)
+    cart_id: Text = Field(
+        default="", exclude=True, description="Gives the lines, buyer, context and code."
+    )
+    line_items: list[LineItem] = Field(default=[], max_length=MAX_LINES)
 
 
 class Completion(Shape):

@@ -24,8 +24,7 @@ def _not_found(kind: str) -> Failure:
 def _find(caller: Caller, kind: str, session_id: str) -> Session:
     """Return the caller's session. Another's is refused as if it did not exist."""
     caller.require_membership()
-    found = Session.objects.filter(pk=ids.session_key(kind, session_id), kind=kind)
-    session = found.select_related("order", "user").first()
+    session = ids.find_session(kind, session_id)
     if not (session and caller.began(session)) or (kind == CART and not session.is_open):
         raise _not_found(kind)
     if session.user_id:

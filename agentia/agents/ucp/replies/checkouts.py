@@ -48,7 +48,7 @@ def _priced(
 ) -> Json:
     buyer = sessions.buyer_of(session, caller.actor)
     priced = sessions.price(session, buyer, bag)
-    reply = {
+    reply: Json = {
         "currency": priced.currency,
         "line_items": [_line(line, priced.currency, caller.origin) for line in priced.lines],
         "totals": totals.of_whole(priced, shippable=priced.rate is not None),
@@ -84,7 +84,7 @@ def _ordered(caller: Caller, session: Session, asked: Checkout) -> Json:
     order = session.order
     assert order is not None
     lines = list(order.lines.all())
-    reply = {
+    reply: Json = {
         "status": "complete_in_progress" if session.is_paying else "completed",
         "currency": order.currency,
         "line_items": [
