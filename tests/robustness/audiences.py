@@ -34,7 +34,6 @@ ROUTES = {
         /account/confirm/ /account/confirm/<str:token>/
         /account/addresses/ /products/<str:slug>/review/
         /oauth/authorize /account/assistants/
-        /account/assistants/<int:link_id>/ /account/assistants/<int:link_id>/end/
         /account/passkeys/ /account/passkeys/add/ /account/passkeys/require/
         /account/passkeys/lost/
         /admin/password_change/
@@ -49,6 +48,7 @@ ROUTES = {
         /account/orders/<slug:number>/documents/<int:document_id>/
         /account/orders/<slug:number>/billing/
         /account/addresses/<int:address_id>/delete/
+        /account/assistants/<int:link_id>/ /account/assistants/<int:link_id>/end/
         /webmcp/consents/<uuid:consent_id>/confirm /webmcp/consents/<uuid:consent_id>/decline
         /webmcp/consents/<uuid:consent_id>/withdraw
     """,

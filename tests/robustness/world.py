@@ -12,6 +12,7 @@ from django.urls import get_resolver
 from agentia.fittings.models import Fitting
 from orders.models import Document
 from tests.helpers import ADDRESS, BLOUSE, Agent
+from tests.oauth.linking import Assistant
 
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 
@@ -78,10 +79,12 @@ class World:
             "newPrice": 179,
             "password": "password123",
         }
+        Assistant().link(member)
         self.path_parts = {
             "slug": BLOUSE,
             "number": order,
             "address_id": address,
+            "link_id": member.user.agent_links.earliest("pk").pk,
             "passkey_id": member.user.passkeys.create(credential_id="sample").pk,
             "document_id": Document.objects.get(order__number=order).pk,
             "token": Fitting.objects.latest("pk").link.split("/")[2],

@@ -53,7 +53,7 @@ def register(body: bytes, *, network: str) -> dict[str, Any]:
         "client_id_issued_at": int(client.created.timestamp()),
         "response_types": ["code"],
     }
-    if told["token_endpoint_auth_method"].startswith("client_secret"):
+    if form.cleaned_data["token_endpoint_auth_method"].startswith("client_secret"):
         told |= {"client_secret": secret, "client_secret_expires_at": 0}
     return told
 

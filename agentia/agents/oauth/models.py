@@ -25,6 +25,7 @@ def new_grant() -> str:
 class Client(AbstractApplication):
     """An agent's software. It registered itself, or its id is the address of its description."""
 
+    user = None  # nobody owns a client: a `Link` says who has allowed it what
     jwks_uri = models.URLField("address of its keys", max_length=500, blank=True)
     jwks = models.JSONField("public keys", default=dict, blank=True)
     kept_until = models.DateTimeField(

@@ -28,6 +28,7 @@ GROUPS = {
         "webhooks.*",
         "api.*",
         "accounts.view_user",
+        "oauth.view_*",
         "webmcp.view_*",
         "ucp.view_*",
     ],
