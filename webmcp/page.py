@@ -66,7 +66,7 @@ def current_caller() -> str:
 def current_remote() -> Remote | None:
     """Return who makes the call in progress, if it is a remote one, which has no page."""
     call = _call.get()
-    return call and call.remote
+    return call.remote if call else None
 
 
 def address(path: str) -> str:
