@@ -77,7 +77,7 @@ def test_she_registers_on_the_way_orders_and_ends_the_access(page, live_server):
         address = {name: value for name, value in ORDER.items() if name != "email"}
         page.goto(agent.call("create_order", **address)["approvalUrl"])
         page.locator("button[value=confirm]").click()
-        page.wait_for_load_state()
+        expect(page.locator("button[value=confirm]")).to_have_count(0, timeout=30_000)
         placed = agent.call("create_order", **address)["order"]
         order = Order.objects.get(number=placed["orderId"])
         assert (order.user.email, order.channel) == ("new@example.com", "mcp")
