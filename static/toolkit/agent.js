@@ -77,7 +77,10 @@
   }
 
   pair(served, content);
-  content.addEventListener("input", ({ target }) => target.form && begun.add(target.form));
+  content.addEventListener("input", ({ target }) => {
+    if (target.form) begun.add(target.form);
+    notice.dataset.webmcpUnsaved = "";
+  });
   notice.querySelector("button").addEventListener("click", () => {
     notice.querySelector("div").hidden = true;
   });

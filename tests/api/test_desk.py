@@ -29,6 +29,8 @@ def test_a_price_changes_only_after_her_approval_at_the_desk(staff, mailoutbox):
     call("begin_changeset", title="Weekend", goal="Sell")
     call("stage_markdown", percent=90, seller="slow")
     assert not call("validate_changeset")["valid"]
+    call("stage_markdown", percent=10, seller="slow")
+    assert any("breakEven" in change for change in call("get_changeset")["changes"])
     call("discard_changeset")
 
     changeset = call("begin_changeset", title="Dearer", goal="Earn")["changesetId"]

@@ -43,7 +43,7 @@ SALES_REPORT = {
     "rows": [ROW | FIGURES],
     "total": described(int, "Rows."),
 }
-SIZE = {"variantId": int, "size": str, "color": str}
+SIZE = {"variantId": str, "size": str, "color": str}
 SIZE |= dict.fromkeys(("sold", "stock", "weeksOfCover", "reorder"), int)
 REORDER_ADVICE = {
     **dict.fromkeys(("weeks", "coverWeeks", "units", "total"), int),
@@ -114,7 +114,7 @@ def _piece(sizes: list[Size]) -> Result:
     product = sizes[0].variant.product
     in_colors = len({size.variant.color for size in sizes}) > 1
     entries = [
-        {"variantId": size.variant.pk, "size": size.variant.size}
+        {"variantId": str(size.variant.pk), "size": size.variant.size}
         | {"color": size.variant.color if in_colors else "", "sold": size.sold}
         | {"stock": size.stock, "weeksOfCover": size.weeks_of_cover, "reorder": size.quantity}
         for size in sizes

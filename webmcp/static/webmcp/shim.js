@@ -128,8 +128,10 @@ function readPage() {
 /** Ask the server which tools are available now. */
 async function sync() {
   const { state: next } = await send(`${base}state`, { method: "GET" });
-  // Someone else is signed in now, so nothing of the last person may stay on screen.
-  if (next && next.person !== state.person) return go(here(), { replace: true });
+  // Someone else is signed in now, so nothing of the last person may stay on screen, unless a
+  // reload would lose her work.
+  const unsaved = document.querySelector("[data-webmcp-unsaved]");
+  if (next && next.person !== state.person && !unsaved) return go(here(), { replace: true });
   return adopt(next);
 }
 

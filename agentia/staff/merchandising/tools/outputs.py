@@ -15,7 +15,14 @@ CHANGE = {
     "after": PRICE_OR_PLACEMENT,
     "afterTo": MONEY,
 }
-LINE = {**CHANGE, **CAMPAIGN, "margin": PERCENT, "breakEven": float, "blocked": bool, "reason": str}
+LINE = {
+    **CHANGE,
+    **CAMPAIGN,
+    "margin": PERCENT,
+    "breakEven": {"percent": int, "units": int},
+    "blocked": bool,
+    "reason": str,
+}
 VIOLATION = {
     "rule": str,
     "severity": str,
@@ -58,7 +65,7 @@ PRODUCT = {
     "margin": PERCENT,
     "stock": nullable(int),
     "sold": int,
-    "weeksOfCover": nullable(float),
+    "weeksOfCover": nullable(int),
     "seller": str,
     "featured": bool,
     "campaignFeatured": bool,
