@@ -83,8 +83,8 @@ def _moved_since(entries: Sequence[Entry]) -> dict[int, list[tuple[str, int]]]:
     moved = defaultdict(list)
     for batch in batched(list(since.items()), MAX_MARKS_A_QUERY):
         later = Q(*(Q(variant=pk, pk__gt=last) for pk, last in batch), _connector=Q.OR)
-        for pk, *move in StockMove.objects.filter(later).values_list("variant", "reason", "change"):
-            moved[pk].append((move[0], move[1]))
+        for move in StockMove.objects.filter(later):
+            moved[move.variant_id].append((move.reason, move.change))
     return moved
 
 

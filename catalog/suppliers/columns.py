@@ -13,7 +13,7 @@ from typing import IO
 
 from catalog import normalize
 from catalog.transfer.remarks import BadFile
-from catalog.transfer.tables import Table
+from catalog.transfer.tables import Row, Table
 from shop.folding import fold
 
 #: Any number of columns may have this meaning. Each one's heading is a size.
@@ -113,7 +113,7 @@ class Sheet(Table):
         """Yield the columns that have a heading or a value, each with its first values."""
         for place in range(len(self.header)):
             self.read(str(place), place)
-        rows = []
+        rows: list[Row] = []
         with suppress(BadFile):  # reading the rows will name the fault
             rows += islice(self, SAMPLE_ROWS)
         named, seen = dict(self.headings), Counter[str]()

@@ -4,13 +4,14 @@ import io
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from django.db import IntegrityError
 from django.utils import timezone
 
 from catalog import bulk, changes
 from catalog.models import Product, StockBooking, Supplier, SupplierItem, SupplierSheet
-from catalog.services import bookings
+from catalog.services import bookings, stock
 from catalog.suppliers import reading
 from catalog.suppliers.columns import ACROSS, Column, Sheet, key
 from catalog.suppliers.planning import Plan
@@ -165,8 +166,8 @@ def _write(
                 plan.speller.save()
                 brought = [each for each in plan.arrivals if each.quantity and adds_stock]
                 entries = [bookings.Entry(each.variant.pk, each.quantity) for each in brought]
-                how = {"reason": bookings.Reason.RECEIVED, "note": note}
-                on_live(bookings.book(actor, entries, again=True, **how) if entries else None)
+                book = partial(bookings.book, reason=stock.Reason.RECEIVED, note=note, again=True)
+                on_live(book(actor, entries) if entries else None)
     except IntegrityError as error:
         message = "Someone added or deleted one of these pieces meanwhile. Try again."
         raise Refusal("CONFIRMATION_STALE", message) from error

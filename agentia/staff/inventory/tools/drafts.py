@@ -17,10 +17,8 @@ from webmcp.errors import Refusal, Result
 
 
 def _lines(variants: list[dict[str, Any]], piece: dict[str, Any]) -> list[Line]:
-    return [
-        Line(number, **piece, **variant | {"quantity": variant["quantity"] or 0})
-        for number, variant in enumerate(variants, 1)
-    ]
+    given = ({k: v for k, v in variant.items() if v is not None} for variant in variants)
+    return [Line(number, **piece, **variant) for number, variant in enumerate(given, 1)]
 
 
 def _describe_draft(

@@ -69,11 +69,14 @@ def _describe(request: HttpRequest, **given: Any) -> Summary | None:
         for each in piece.arrivals.values()
     ]
     totals = [("New drafts", len(plan.drafts)), ("Units", plan.units if sheet.adds_stock else 0)]
+    facts = [("Brand", sheet.brand)] if sheet.brand else []
+    if sheet.adds_stock and plan.earlier:
+        facts.append(("Again", bookings.repeated(plan.earlier).messages[0]))
     return Summary(
         f"Import this sheet from {sheet.supplier}?",
         rows,
         [(name, str(count)) for name, count in totals],
-        [("Brand", sheet.brand)] if sheet.brand else [],
+        facts,
         " ".join(remark.message for remark in seen.remarks[:10]),
         terms=plan.digest,
     )

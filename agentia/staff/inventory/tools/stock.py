@@ -86,6 +86,7 @@ def _describe(
     ]
     units = sum(change.after - change.before for change in planned)
     facts = [("Note", note)] if note else []
+    facts += [("Again", "Even if this delivery has been booked before.")] if again else []
     return Summary(QUESTIONS[reason], rows, [("Units", f"{units:+}")], facts)
 
 
