@@ -109,6 +109,12 @@ def _color(index: Index, unit: Unit, entry: Entry) -> Condition:
     return Condition(Firmness.COLOR, main, likely, akin, near, boosts)
 
 
+def _borrowing(index: Index, unit: Unit) -> BitMap:
+    """Return the products whose names borrow a word of another language, as a Marinière does."""
+    is_foreign = unit.sense and unit.sense.language != "en"
+    return holding(index, unit.text, NAME) if is_foreign else BitMap()
+
+
 def _material(index: Index, unit: Unit, entry: Entry) -> Condition:
     words = evidence.words_of(entry)
     implied = of_kinds(index, entry["kinds"])
@@ -118,7 +124,8 @@ def _material(index: Index, unit: Unit, entry: Entry) -> Condition:
         (saying(index, words, NAME), 2),
     ]
     near = index.get("material", ancestry(entry)[-1].label())
-    return Condition(Firmness.MATERIAL, holders, saying(index, words), near=near, boosts=boosts)
+    likely = saying(index, words) | _borrowing(index, unit)
+    return Condition(Firmness.MATERIAL, holders, likely, near=near, boosts=boosts)
 
 
 def _shown_by(index: Index, entry: Entry) -> tuple[BitMap, BitMap, BitMap]:
@@ -136,6 +143,7 @@ def _attribute(index: Index, unit: Unit, entry: Entry) -> Condition:
         patterned = _attribute(index, unit, load("attributes")[opposite]).holders
         return Condition(Firmness.ATTRIBUTE, index.everything - patterned)
     named, plainly, by_sign = _shown_by(index, entry)
+    by_sign |= _borrowing(index, unit)
     if entry.fields.get("essential"):
         meant = named | plainly | holding(index, unit.text, NAME)
         return Condition(Firmness.ESSENTIAL, meant - saying(index, entry["unless"], CLOSE))

@@ -16,3 +16,10 @@ def test_its_pieces_have_the_options_that_their_file_gives(untidy_shop):
         coat, top = map(shelf.current().piece, (untidy.COAT, untidy.TOP))
     assert coat.items[0].label == "Camel / Court / S"
     assert {item.stock for item in top.items} == {None}
+
+
+def test_a_piece_is_found_by_its_name_though_that_is_another_languages_word_for_stripes(
+    untidy_shop,
+):
+    found = Agent().call("search_products", query="marinière")["products"]
+    assert [piece["productId"] for piece in found] == [untidy.TOP]
