@@ -4,8 +4,9 @@ import subprocess
 import sys
 
 STEPS = [
-    *"against_oscar against_release weight growth reports agent_cost drop crashes soak fuzz".split(),
+    *"against_oscar against_release weight growth agent_cost drop crashes soak fuzz".split(),
     "remote_cost",
+    "reports",
     "search --only speed",  # its scores need Meilisearch and a real catalogue
     "report",
 ]

@@ -1,7 +1,7 @@
 """Adds past orders to the demo, up to a number: `python -m benchmarks.many_orders N`.
 
 One is placed every five minutes, for one to three variants from the whole catalogue. A few pieces
-sell often and most sell seldom. They go to ten countries by six ways in, a third pay for delivery,
+sell often and most sell seldom. They go to ten countries by five ways in, a third pay for delivery,
 and one in eight has a piece refunded. Stock stays as it is.
 """
 
@@ -17,7 +17,7 @@ import django
 
 BATCH = 5_000
 COUNTRIES = "US US US CA GB FR DE IT ES JP AU NL".split()
-WAYS = [("page", "")] * 6 + [("browser", ""), ("stylist", ""), ("counter", "")]
+WAYS = [("page", "")] * 6 + [("browser", ""), ("stylist", "")]
 WAYS += [("mcp", "Sample assistant"), ("mcp", "Other assistant"), ("ucp", "Sample platform")]
 PERCENT, SHIPPING = 8, 15_00
 

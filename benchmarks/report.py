@@ -189,7 +189,14 @@ def search_speed(figures: dict) -> str:
     return table(["", *(f"{size:,} products" for size in figures["sizes"])], rows)
 
 
+def reports(figures: dict) -> str:
+    size = f"{figures['orders']:,} orders, {figures['products']:,} products"
+    return table([size, "ms"], figures["milliseconds"].items())
+
+
 LAYOUTS = {
+    "reports_sqlite": reports,
+    "reports_postgresql": reports,
     "growth_sqlite": growth,
     "growth_postgresql": growth,
     **{f.__name__: f for f in (against_oscar, against_release, weight, agent_cost)},

@@ -7,7 +7,7 @@ import argparse
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -40,9 +40,10 @@ def build(work: Path, orders: int, products: int, database: Postgres | None) -> 
 
 
 def requests(staff: Visitor) -> dict[str, Callable[[], Answer]]:
-    days = {"from": "2000-01-01", "to": str(date.today() + timedelta(days=1))}
+    today = datetime.now(UTC).date()
+    days = {"from": "2000-01-01", "to": str(today + timedelta(days=1))}
     page = f"/admin/reports/?from={days['from']}&to={days['to']}&groupBy="
-    past = days | {"to": str(date.today() - timedelta(days=2))}  # it needs the stock as it was
+    past = days | {"to": str(today - timedelta(days=2))}  # it needs the stock as it was
     report = partial(staff.tool, "get_sales_report")
     return {
         **{f"page, by {group}": partial(staff.get, page + group) for group in GROUPS},
@@ -52,7 +53,7 @@ def requests(staff: Visitor) -> dict[str, Callable[[], Answer]]:
         "the admin's home": partial(staff.get, "/admin/"),
         "the desk": partial(staff.get, "/admin/merchandising/desk/"),
         "search for a client": partial(staff.get, "/admin/clients/?q=sample1234"),
-        "a client with 500 orders": partial(staff.get, "/admin/clients/1/"),
+        "a client with 500 orders": partial(staff.get, "/admin/clients/2/"),
     }
 
 

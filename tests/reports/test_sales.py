@@ -160,14 +160,21 @@ def test_sell_through_is_of_the_stock_that_the_period_had(shop):
     assert shop.report("country")["rows"][0]["sellThrough"] == 1.0
 
 
-def test_orders_from_before_there_were_reports_are_included(shop, monkeypatch):
+def test_orders_from_before_there_were_reports_are_read_as_they_are_needed(shop, monkeypatch):
     scarf = shop.stocked("Scarf", 108)
-    for _ in range(3):
-        shop.buy(scarf)
-    for limit, stored in ((3, 0), (2, 3)):
-        monkeypatch.setattr(journal, "MAX_PENDING", limit)
-        PendingOrder.objects.all().delete()
-        assert (shop.report()["net"], Entry.objects.count()) == ("300.00", stored)
+    for day in (4, 5, 6, 7):
+        move_to(at(f"2026-05-0{day} 12:00"), shop.buy(scarf))
+    PendingOrder.objects.all().delete()
+    monkeypatch.setattr(journal, "MAX_PENDING", 2)
+
+    def net_and_stored(day):
+        return shop.report(**{"from": f"2026-05-0{day}"})["net"], Entry.objects.count()
+
+    assert [net_and_stored(day) for day in (6, 5, 4)] == [
+        ("200.00", 0),
+        ("300.00", 3),
+        ("400.00", 3),
+    ]
 
 
 def test_reading_writes_nothing_and_asks_no_more_for_more_orders(shop):
@@ -219,7 +226,9 @@ def test_the_chart_has_a_column_for_every_day_or_else_each_week_or_month(shop):
     def chart(days):
         last = at("2026-05-04").date()
         asked = {"from": last - timedelta(days=days - 1), "to": last}
-        columns = shop.owner.client.get(REPORTS, asked).context["columns"]
+        page = shop.owner.client.get(REPORTS, asked)
+        columns = page.context["columns"]
+        assert page.text.count("<rect") == len(columns.marks) and columns.summary in page.text
         return columns.title, len(columns.marks), columns.marks[-1].value, columns.marks[-1].length
 
     assert chart(1) == ("Net sales by day", 1, "€100.00", "100.000%")

@@ -37,8 +37,9 @@ class LowStock(NamedTuple):
 
 
 def trade() -> Trade:
-    read, today = journal.read(), timezone.localdate()
+    today = timezone.localdate()
     since = today - timedelta(days=DAYS - 1)
+    read = journal.read(since=sums.midnight(since))
     channels, agents = (
         GROUPINGS[name].count(read, Span.of(since, today)) for name in ("channel", "agent")
     )

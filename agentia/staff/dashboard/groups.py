@@ -67,6 +67,8 @@ GROUPS = {
         *_FULFIL,
         "orders.add_order",
         "catalog.add_stockmove",
+        "clients.view_client",
+        "clients.add_note",
         "accounts.view_user",
     ],
     "Client care": [

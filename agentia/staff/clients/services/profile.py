@@ -60,7 +60,7 @@ class Profile:
 
     @cached_property
     def _journal(self) -> journal.Journal:
-        return journal.read().of(self.client.orders)
+        return journal.read(orders=self.client.orders)
 
     @cached_property
     def spent(self) -> Sums | None:

@@ -35,10 +35,11 @@ def products_sold_between(one: datetime, other: datetime, *, limit: int) -> set[
     if one == other:
         return set()
     span = Span(*sorted(int(moment.timestamp()) for moment in (one, other)))
-    return sums.products_between(journal.read(), span, limit=limit)
+    return sums.products_between(journal.read(since=span.start), span, limit=limit)
 
 
 def by_product(ids: Collection[int] | None, start: datetime) -> dict[int, tuple[int, int]]:
     """Return the units and net sales of those products, or of all. Refunds can exceed sales."""
-    found = sums.grouped(journal.read(), Span(int(start.timestamp())), sums.PRODUCT, products=ids)
+    span = Span(int(start.timestamp()))
+    found = sums.grouped(journal.read(since=span.start), span, sums.PRODUCT, products=ids)
     return {pk: (own.units, own.net) for pk, own in found.items()}

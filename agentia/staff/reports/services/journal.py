@@ -6,6 +6,7 @@ adds up the stored entries and works out the pending orders itself.
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db.models import QuerySet, Subquery
@@ -64,11 +65,11 @@ def _rows(order_ids: Collection[int]) -> Iterator[Entry | EntryLine]:
         yield from entries.rows_of(record)
 
 
-def catch_up() -> None:
-    """Write the entries of the pending orders. Several processes may do this at once."""
+def catch_up(only: set[int] | None = None) -> None:
+    """Write the pending orders' entries, newest first. Several processes may do this at once."""
     marked, unseen = set(_marked()), set(_unseen())
-    _mark(unseen - marked)  # the first batch may hold the last payment
-    for batch in batched(sorted(unseen | marked), BATCH):
+    _mark(unseen - marked)  # they are no longer unseen once a later payment has its entry
+    for batch in batched(sorted(only or unseen | marked, reverse=True), BATCH):
         if (own := PendingOrder.objects.filter(order_id__in=batch)).exists():
             with short_transaction():
                 _write(set(own.values_list("order_id", flat=True)))
@@ -106,15 +107,23 @@ class Journal:
         rows = model.objects.exclude(order__in=self.pending)
         return rows if self.orders is None else rows.filter(order__in=self.orders)
 
-    def of(self, orders: QuerySet[Order]) -> "Journal":
-        """Return the part that those orders have in it."""
-        pending = set(orders.filter(pk__in=self.pending).values_list("pk", flat=True))
-        return Journal(pending, [row for row in self.unsaved if row.order_id in pending], orders)
 
-
-def read() -> Journal:
-    ids = pending()
+def read(*, since: int = 0, orders: QuerySet[Order] | None = None) -> Journal:
+    """Return a journal that is right from that Unix time on, for those orders or for all."""
+    ids = _pending_among(since, orders)
     if len(ids) > MAX_PENDING:
-        catch_up()
-        ids = pending()
-    return Journal(ids, list(_rows(ids)))
+        catch_up(ids)
+        ids = _pending_among(since, orders)
+    return Journal(ids, list(_rows(ids)), orders)
+
+
+def _pending_among(since: int, orders: QuerySet[Order] | None) -> set[int]:
+    """Narrow the pending orders, so that after an upgrade nobody waits for years of them."""
+    ids = pending()
+    if ids and orders is not None:
+        ids.intersection_update(orders.values_list("pk", flat=True))
+    if since > 0 and len(ids) > MAX_PENDING:
+        ids &= records.active_since(datetime.fromtimestamp(since, UTC)).union(
+            Entry.objects.filter(second__gte=since).values_list("order", flat=True)
+        )
+    return ids

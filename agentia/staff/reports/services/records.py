@@ -80,6 +80,17 @@ def read(order_ids: Collection[int]) -> list[Record]:
     ]
 
 
+def active_since(start: datetime) -> set[int]:
+    """Return the orders whose records may hold something from that time or later."""
+    sources = (
+        Payment.objects.filter(received_at__gte=start).values_list("order"),
+        Refund.objects.filter(made_at__gte=start).values_list("order"),
+        Document.objects.filter(corrects__kind__in=CREDITS).values_list("order"),
+        ReturnRequest.objects.filter(requested_at__gte=start).values_list("line__order"),
+    )
+    return {pk for rows in sources for (pk,) in rows}
+
+
 def _grouped(pairs: Iterable[tuple[int, Any]]) -> dict[int, list[Any]]:
     groups = defaultdict(list)
     for key, value in pairs:

@@ -80,8 +80,8 @@ def weeks_of_cover(stock: int, sold: int, weeks: int) -> int:
 
 def advise(*, weeks: int, cover_weeks: int, brand: str = "") -> Advice:
     """Return the published, tracked sizes that sell out within `cover_weeks` at their pace."""
-    read, span = journal.read(), Span.last_days(7 * weeks)
-    sold = sums.units_sold(read, span)
+    span = Span.last_days(7 * weeks)
+    sold = sums.units_sold(journal.read(since=span.start), span)
     on_sale = Variant.objects.filter(tracked=True, product__published=True).order_by()
     if brand:
         on_sale = on_sale.filter(product__brand__name=brand)

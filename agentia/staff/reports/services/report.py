@@ -89,7 +89,7 @@ class Report:
 def sales_report(*, first: date, last: date, group_by: str, measure: str) -> Report:
     """Return the report on those days of the shop's time zone, both included."""
     grouping, ranked_by, span = GROUPINGS[group_by], MEASURES[measure], Span.of(first, last)
-    read = journal.read()
+    read = journal.read(since=span.start)
     groups = list(grouping.count(read, span).items())
     if not grouping.start_of:
         groups.sort(key=lambda group: (-ranked_by.of(group[1]), str(group[0])))
