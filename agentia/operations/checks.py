@@ -16,7 +16,11 @@ from django.urls import URLResolver, get_resolver
 from django.utils.module_loading import module_has_submodule
 
 #: The modules that the shop finds by name, and the functions that it calls in each.
-REQUIRED_FUNCTIONS = {"privacy": ("export", "erase"), "upkeep": ("run",)}
+REQUIRED_FUNCTIONS = {
+    "privacy": ("export", "erase"),
+    "upkeep": ("run",),
+    "reconciliation": ("discrepancies",),
+}
 
 
 def check_modules(**kwargs: Any) -> list[CheckMessage]:
