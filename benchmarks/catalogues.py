@@ -1,7 +1,7 @@
 """Makes a product file of any size: `python -m benchmarks.catalogues SIZE FILE`.
 
-It repeats the products of a Shopify file, or else the demo's pieces. Each repeat has its own handle,
-title, SKUs, prices and stock, and every tenth round of them brings new brands.
+It repeats the products of a Shopify file, or else the demo's pieces. Each repeat has its own
+handle, title, SKUs, prices and stock, and every tenth round of them brings new brands.
 """
 
 import argparse
