@@ -19,12 +19,12 @@ GROUPS = ("day", "month", "product", "brand", "size", "country", "channel", "age
 SAMPLES = 3
 
 
-def build(work: Path, orders: int, products: int, database: Postgres | None) -> tuple[Demo, dict]:
+def build(work: Path, orders: int, products: int, database: Postgres | None) -> tuple[Demo, float]:
     """A shop that is there already is kept. Also gives the seconds that its journal took."""
     name = f"reports_{'postgresql' if database else 'sqlite'}_{orders}_{products}"
     shop = Demo(work / name, **({"DATABASE_URL": database.url(name)} if database else {}))
-    if (shop.directory / "built").exists():
-        return shop, {}
+    if (built := shop.directory / "built").exists():
+        return shop, float(built.read_text())
     if database:
         database.create(name)
     shop.serve(workers=1, products=products)
@@ -35,8 +35,8 @@ def build(work: Path, orders: int, products: int, database: Postgres | None) -> 
     seconds = run(shop, "agentia", "rebuild_reports")
     if database:
         database.query(name, "VACUUM ANALYZE")
-    (shop.directory / "built").touch()
-    return shop, {"seconds to read every order once": seconds}
+    built.write_text(str(seconds))
+    return shop, seconds
 
 
 def requests(staff: Visitor) -> dict[str, Callable[[], Answer]]:
@@ -87,7 +87,8 @@ def main() -> None:
             if database:
                 database.start()
                 stack.callback(database.stop)
-            shop, built = build(work, options.orders, options.products, database)
+            shop, seconds = build(work, options.orders, options.products, database)
+            built = {"seconds to read every order once": seconds}
             print(kind, built, flush=True)
             size = {"orders": options.orders, "products": options.products}
             save(f"reports_{kind}", size | built | {"milliseconds": measure(shop)})

@@ -37,7 +37,7 @@ class Trade:
     )
 
     def __init__(self, shop, seed):
-        self.shop, self.dice, self.now = shop, random.Random(seed), at("2026-03-24 09:00")
+        self.shop, self.dice, self.now = shop, random.Random(seed), at("2020-03-24 09:00")
         children = TaxClass.objects.create(name="Children")
         shop.rate("FR", "5.5", tax_class=children.pk)
         self.slugs = [

@@ -77,29 +77,29 @@ def test_days_are_the_shops_own_when_its_clocks_or_its_zone_change(shop, worker)
     scarf = shop.stocked("Scarf", 108)
     times = ["03-28 23:59:59", "03-29 00:00", "03-29 23:59:59", "03-30 00:00", "10-25 23:30"]
     for time in times:
-        move_to(at(f"2026-{time}"), shop.buy(scarf))
+        move_to(at(f"2020-{time}"), shop.buy(scarf))
     worker()
 
     def days(group_by="day", **asked):
         return pick(shop.report(group_by, **asked)["rows"], group_by, "orders")
 
-    assert days() == [("2026-03-28", 1), ("2026-03-29", 2), ("2026-03-30", 1), ("2026-10-25", 1)]
-    assert days(**{"from": "2026-03-29", "to": "2026-03-29"}) == [("2026-03-29", 2)]
-    assert days("week") == [("2026-03-23", 3), ("2026-03-30", 1), ("2026-10-19", 1)]
-    assert days("month") == [("2026-03-01", 4), ("2026-10-01", 1)]
+    assert days() == [("2020-03-28", 1), ("2020-03-29", 2), ("2020-03-30", 1), ("2020-10-25", 1)]
+    assert days(**{"from": "2020-03-29", "to": "2020-03-29"}) == [("2020-03-29", 2)]
+    assert days("week") == [("2020-03-23", 3), ("2020-03-30", 1), ("2020-10-19", 1)]
+    assert days("month") == [("2020-03-01", 4), ("2020-10-01", 1)]
     shop.change(time_zone="Asia/Kathmandu")
-    assert days() == [("2026-03-29", 2), ("2026-03-30", 2), ("2026-10-26", 1)]
+    assert days() == [("2020-03-29", 2), ("2020-03-30", 2), ("2020-10-26", 1)]
 
 
 def test_a_refund_counts_on_its_own_day_and_a_cancellation_is_no_return(shop):
     order = shop.buy(shop.stocked("Scarf", 108, cost=30))
-    move_to(at("2026-05-04 12:00"), order)
+    move_to(at("2020-05-04 12:00"), order)
     since = timezone.now()
     refunds.whole(order, restock=True)
-    move_to(at("2026-05-06 12:00"), order, since)
+    move_to(at("2020-05-06 12:00"), order, since)
     assert pick(shop.report()["rows"], "day", *MONEY, "margin", "units", "returned") == [
-        ("2026-05-04", "100.00", "20.00", "0.00", "60.00", 1, 0),
-        ("2026-05-06", "-100.00", "-20.00", "120.00", "-60.00", -1, 0),
+        ("2020-05-04", "100.00", "20.00", "0.00", "60.00", 1, 0),
+        ("2020-05-06", "-100.00", "-20.00", "120.00", "-60.00", -1, 0),
     ]
 
 
@@ -152,10 +152,10 @@ def test_sales_follow_a_corrected_brand_and_outlast_their_product(shop):
 def test_sell_through_is_of_the_stock_that_the_period_had(shop):
     coat, service = shop.stocked("Coat", 600, units=2), shop.piece(60)
     order = shop.buy(coat, service)
-    move_to(at("2026-05-04 12:00"), order)
-    StockMove._base_manager.filter(reason="sold").update(at=at("2026-05-04 12:00"))
+    move_to(at("2020-05-04 12:00"), order)
+    StockMove._base_manager.filter(reason="sold").update(at=at("2020-05-04 12:00"))
     stock.move({order.lines.first().variant_id: 96}, reason="received")
-    then = shop.report("product", to="2026-05-31")
+    then = shop.report("product", to="2020-05-31")
     assert [row.get("sellThrough") for row in (then, *then["rows"])] == [25.0, 25.0, None, None]
     assert shop.report("country")["rows"][0]["sellThrough"] == 1.0
 
@@ -163,12 +163,12 @@ def test_sell_through_is_of_the_stock_that_the_period_had(shop):
 def test_orders_from_before_there_were_reports_are_read_as_they_are_needed(shop, monkeypatch):
     scarf = shop.stocked("Scarf", 108)
     for day in (4, 5, 6, 7):
-        move_to(at(f"2026-05-0{day} 12:00"), shop.buy(scarf))
+        move_to(at(f"2020-05-0{day} 12:00"), shop.buy(scarf))
     PendingOrder.objects.all().delete()
     monkeypatch.setattr(journal, "MAX_PENDING", 2)
 
     def net_and_stored(day):
-        return shop.report(**{"from": f"2026-05-0{day}"})["net"], Entry.objects.count()
+        return shop.report(**{"from": f"2020-05-0{day}"})["net"], Entry.objects.count()
 
     assert [net_and_stored(day) for day in (6, 5, 4)] == [
         ("200.00", 0),
@@ -221,10 +221,10 @@ def test_names_stay_text_in_the_page_and_its_csv(shop):
 
 
 def test_the_chart_has_a_column_for_every_day_or_else_each_week_or_month(shop):
-    move_to(at("2026-05-04 12:00"), shop.buy(shop.stocked("Scarf", 108)))
+    move_to(at("2020-05-04 12:00"), shop.buy(shop.stocked("Scarf", 108)))
 
     def chart(days):
-        last = at("2026-05-04").date()
+        last = at("2020-05-04").date()
         asked = {"from": last - timedelta(days=days - 1), "to": last}
         page = shop.owner.client.get(REPORTS, asked)
         columns = page.context["columns"]
@@ -238,9 +238,10 @@ def test_the_chart_has_a_column_for_every_day_or_else_each_week_or_month(shop):
 
 
 def test_wrong_dates_are_explained_and_an_empty_period_is_no_error(shop):
-    backwards = {"from": "2026-02-02", "to": "2026-02-01"}
+    backwards = {"from": "2020-02-02", "to": "2020-02-01"}
     assert shop.owner.call("get_sales_report", **backwards)["fields"][0]["field"] == "to"
     assert "cannot come before" in words(shop.owner.client.get(REPORTS, backwards))
-    assert "Enter a valid date" in words(shop.owner.client.get(REPORTS, {"to": "2026-02-30"}))
+    assert "Enter a valid date" in words(shop.owner.client.get(REPORTS, {"to": "2020-02-30"}))
     assert pick([shop.report("size")], *MONEY, "rows") == [("0.00", "0.00", "0.00", [])]
+    assert shop.report("product", to="0001-01-01")["rows"] == []
     assert "Nothing was sold" in words(shop.owner.client.get(REPORTS))
