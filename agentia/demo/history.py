@@ -115,6 +115,7 @@ def _add_orders(baskets: list[Counter[Variant]], home: Address, dice: random.Ran
         for order in orders
     )
     sold = sum(baskets, Counter())
+    moves: list[tuple[Any, int, str, datetime]]
     moves = [(v, units, StockMove.Reason.RECEIVED, opening_day()) for v, units in sold.items()]
     moves += [(s.variant, -s.quantity, StockMove.Reason.SOLD, s.order.placed_at) for s in lines]
     StockMove.objects.bulk_create(

@@ -43,13 +43,6 @@ class OrderLine(WithOwnTitle):
 
     class Meta:
         ordering = ["id"]
-        indexes = [
-            # A best seller's sales are added up from this alone, without reading its lines.
-            models.Index(
-                fields=["product", "order", "quantity", "unit_price", "discount", "refunded"],
-                name="sales_of_a_product",
-            )
-        ]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(refunded__lte=models.F("quantity")), name="refunded_was_bought"

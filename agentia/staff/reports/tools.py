@@ -43,7 +43,7 @@ SALES_REPORT = {
     "rows": [ROW | FIGURES],
     "total": described(int, "Rows."),
 }
-SIZE = {"variantId": str, "size": str, "color": str}
+SIZE: dict[str, Any] = {"variantId": str, "size": str, "color": str}
 SIZE |= dict.fromkeys(("sold", "stock", "weeksOfCover", "reorder"), int)
 REORDER_ADVICE = {
     **dict.fromkeys(("weeks", "coverWeeks", "units", "total"), int),

@@ -25,8 +25,10 @@ def sales(report: Report, currency: str) -> Rows:
         *("Margin %", "Orders", "Units", "Returned", "Return rate %", "Sell-through %"),
     ]
     for name, own, sell_through in report.all_rows():
-        amounts = (own.sales, own.refunds, own.net, own.tax, own.delivery_net)
-        amounts += (own.cost, own.margin, own.uncosted)
+        amounts = (
+            *(own.sales, own.refunds, own.net, own.tax, own.delivery_net),
+            *(own.cost, own.margin, own.uncosted),
+        )
         counts = (own.margin_percent, None if of_goods else own.orders, own.units, own.returned)
         yield [
             name.value if report.grouping.start_of else Code(name.label),

@@ -1,6 +1,6 @@
 """Adding up the journal. The reports, the admin's home and the desk all do it here."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
@@ -106,7 +106,7 @@ class Key(NamedTuple):
 
     model: Any
     sql: Any
-    of: Callable[[Any], Hashable]
+    of: Callable[[Any], Any]
 
 
 def column(model: Any, name: str) -> Key:
@@ -149,7 +149,7 @@ def grouped(
         gone = Q(product=None) if DELETED in products else Q()
         stored = stored.filter(Q(product__in=products) | gone)
         unsaved = (line for line in unsaved if PRODUCT.of(line) in products)
-    rows = stored.values_list(key.sql).annotate(*map(Sum, COLUMNS[key.model]))
+    rows = stored.values_list(key.sql).annotate(*(Sum(name) for name in COLUMNS[key.model]))
     found = {value: Sums(*sums) for value, *sums in rows}
     for row in unsaved:
         value = key.of(row)
