@@ -114,6 +114,7 @@ def finish_erasures() -> None:
             issuing.issue(waiting)  # while the order still names its buyer
         ReturnRequest.objects.filter(line__order__in=ids).update(reason="")
         Shipment.objects.filter(order__in=ids).update(tracking_number="", tracking_url="")
+        OrderEvent.objects.filter(order__in=ids, kind=OrderEvent.Kind.NOTE).delete()
         OrderEvent.objects.filter(order__in=ids).update(note="")
         Withdrawal.objects.filter(order__in=ids).update(name="")
         BillingAddress.objects.filter(order__in=ids).delete()

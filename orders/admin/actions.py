@@ -43,8 +43,8 @@ def _without(request: HttpRequest, chosen: list[Order], left: list[Order], why: 
 
 def _firsts(chosen: list[Order]) -> list[Order]:
     """Return the orders less the additions that go with another of them."""
-    states = {order.pk: order.status for order in chosen}
-    return [order for order in chosen if states.get(order.adds_to_id or 0) != order.status]
+    ids = {order.pk for order in chosen}
+    return [order for order in chosen if order.adds_to_id not in ids]
 
 
 def _run_step(
@@ -164,8 +164,7 @@ def _cancel(
     chosen = _without(request, chosen, unasked, "as paid")
     if chosen:
         _lock_stock(chosen)
-        chosen = [order for order in chosen if order.adds_to not in chosen]  # those go with it
-        _run_step(modeladmin, request, chosen, "cancel", request.POST)
+        _run_step(modeladmin, request, _firsts(chosen), "cancel", request.POST)
     return None
 
 

@@ -247,7 +247,8 @@ def refund(order: Order, data: QueryDict) -> str:
     if data.get("whole") and ticked != "on":  # what has not left is cancelled
         ticked = "unsent"
     restock = None if ticked == "unsent" else ticked.lower() not in ("", "false")
-    given = cleaned(staff.RefundForm(_with_lines(data))) | {"restock": restock}
+    form = staff.RefundForm(_with_lines(data) | {"withShipping": data.get("shipping")})
+    given = cleaned(form) | {"restock": restock}
     return _make_refund(order, staff.refund_of(order, given))
 
 

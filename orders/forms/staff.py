@@ -95,7 +95,7 @@ class SumField(money.AmountField):
 
 class RefundForm(Form):
     lines = lines_field("Pieces to refund")
-    shipping = forms.BooleanField(required=False, help_text="Refund shipping too")
+    with_shipping = forms.BooleanField(required=False, help_text="Refund shipping too")
     whole = forms.BooleanField(required=False, help_text="Refund everything")
     amount = SumField(required=False, label="Sum", help_text="A gesture, in the order's currency")
     restock = forms.NullBooleanField(required=False, help_text="Default: only unshipped pieces")
@@ -112,7 +112,8 @@ def refund_of(order: Order, given: Mapping[str, Any]) -> refunding.Wanted:
     return refunding.Wanted(
         units=units_of(order, given["lines"], refunds.free_units),
         amount=amount,
-        **{name: given[name] for name in ("shipping", "whole", "restock", "as_credit", "reason")},
+        shipping=given["with_shipping"],
+        **{name: given[name] for name in ("whole", "restock", "as_credit", "reason")},
     )
 
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from orders.giftcards import ledger
 from orders.models import GiftCard, Method, Order
+from orders.services import timeline
 from shop import gift_codes, languages, mail, money
 from shop.changelog import log_settings
 from shop.current import get_shop, setting
@@ -69,6 +70,10 @@ def announce(card: GiftCard, code: str, *, message: str = "", order: Order | Non
             layout=Layout(link=link, code=code),
             private=True,
             limited=bool(order and order.payment_method == Method.DEMO_CARD),  # nobody paid
+        )
+    if order:  # without its subject, which can name the giver
+        timeline.record(
+            order, timeline.Kind.MAIL, f"Mailed {'a gift card' if code else 'store credit'}"
         )
 
 

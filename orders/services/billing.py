@@ -17,7 +17,7 @@ from orders.documents import amending
 from orders.documents.parties import ITALY, issues_receipts
 from orders.models import BillingAddress, Document, Order
 from orders.models.documents import Kind
-from orders.services import addresses, status
+from orders.services import addresses, status, timeline
 from shop import tax_numbers
 from webmcp.errors import Refusal
 
@@ -158,4 +158,5 @@ def change(order: Order, given: Mapping[str, Any], *, by_staff: bool = False) ->
             raise Refusal("NOT_CHANGEABLE", _("These billing details can no longer be changed."))
         new.pk, new.order = old.pk if old else None, order
         new.save()
+        timeline.record(order, timeline.Kind.CHANGED, "Changed the billing details")
         amending.follow_buyer(order)

@@ -11,7 +11,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from orders.models import Order
-from orders.services import abandoned, allowance, cancelling, holding, paying, status
+from orders.services import abandoned, allowance, cancelling, holding, paying, status, timeline
 from shop import languages, mail
 from shop.current import get_shop
 from shop.mail_layout import Layout
@@ -47,6 +47,8 @@ def send_link(order: Order) -> None:
     if not mail.send(to=order.email, subject=subject, body=body, layout=layout, limited=True):
         message = _("We have sent that address too many e-mails lately. Try again later.")
         raise Refusal("RATE_LIMITED", message, field="email")
+    if order.pk:  # a preview's order is not stored
+        timeline.record(order, timeline.Kind.MAIL, f"Mailed “{subject.strip()}”")
 
 
 def is_open(order: Order) -> bool:
@@ -63,6 +65,7 @@ def confirm(order: Order) -> Order:
         if is_open(order):
             allowance.lock(order)
             status.write(order, email_confirmed=True)
+            timeline.record(order, timeline.Kind.CHANGED, "Confirmed the e-mail address")
             if allowance.has_room(order, sum(line.quantity for line in order.lines.all())):
                 holding.retake(order)
             elif problem := holding.shortage(order):
@@ -87,5 +90,6 @@ def vouch_for(order: Order) -> None:
         if not order.reserved:
             waited = order.awaits_confirmation
             holding.retake(order)
+            timeline.record(order, timeline.Kind.CHANGED, "Reserved its pieces")
             if waited:
                 paying.begin(order)

@@ -110,6 +110,8 @@ def ship(order: Order, units: Mapping[int, int] | None = None, **tracking: str) 
         if certain and (known := _same_parcel(order, units, **tracking)):
             return known
         content = plan_parcel(order, units)
+        if order.status == Status.CANCELLED:  # only what was added to it stands
+            order = next(iter(content)).order
         shipment = shipments.create(order, content, **tracking)
         for line, quantity in content.items():
             status.write(line, shipped=line.shipped + quantity)
@@ -165,3 +167,5 @@ def deliver(order: Order) -> None:
         for added in family[1:]:
             if status.may_become(added, Status.DELIVERED):
                 status.advance(added, Status.DELIVERED, delivered_at=now)
+        if order.adds_to:  # they may have shared a parcel
+            shipments.follow_all(order.adds_to)

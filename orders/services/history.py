@@ -35,9 +35,9 @@ def _from_rows(order: Order) -> Iterator[Entry]:
     found = [
         entries.placed(order),
         *map(entries.paid, order.payments.all()),
+        *map(entries.return_opened, returns),
         *map(entries.shipped, order.shipments.prefetch_related("lines")),
         *map(entries.withdrew, order.withdrawals.prefetch_related("lines")),
-        *map(entries.return_opened, returns),
         *map(entries.refunded, order.refunds.prefetch_related("lines__line")),
         *map(entries.disputed, order.disputes.all()),
     ]

@@ -64,6 +64,11 @@ def follow(order: Order) -> None:
             status.advance(order, Status.DELIVERED, delivered_at=max(arrivals))
 
 
+def follow_all(first: Order) -> None:
+    for each in status.with_additions(first):
+        follow(each)
+
+
 def correct(shipment: Shipment, **tracking: str) -> Shipment:
     """Correct a parcel's tracking, and tell the shopper if that changes it."""
     with status.locked(shipment.order) as order:
@@ -84,8 +89,7 @@ def mark_arrived(shipment: Shipment) -> None:
             status.write(shipment, delivered_at=timezone.now())
             text = f"A parcel arrived: {timeline.pieces(shipment.lines.all())}"
             timeline.record(order, timeline.Kind.ARRIVED, text, subject=shipment)
-            for each in status.with_additions(order):
-                follow(each)
+            follow_all(order.adds_to or order)
 
 
 def has_tracking(shipment: Shipment, tracking: Mapping[str, str]) -> bool:

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from cart import bags
 from orders import gates
 from orders.models import Order
-from orders.services import access, confirming
+from orders.services import access, confirming, timeline
 from orders.views.history import with_own_order
 from shop.actors import actor_of
 from webmcp import proof
@@ -28,7 +28,8 @@ def confirm(request: HttpRequest, number: str) -> HttpResponse:
     problem, is_hers = "", order.user_id in (None, request.user.pk)
     if request.method == "POST":
         try:
-            order = confirming.confirm(order)
+            with timeline.acting(actor_of(request)):
+                order = confirming.confirm(order)
         except Refusal as refusal:
             problem = refusal.messages[0]
             gates.grant(request, order)

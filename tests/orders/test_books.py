@@ -70,6 +70,33 @@ class Boutique(RuleBasedStateMachine):
     def fulfil(self, n, step):
         work(self.staff, pick(LINES, n).order, step)
 
+    @rule(n=PICK, units=UNITS)
+    def ship_part(self, n, units):
+        line = pick(LINES, n)
+        work(self.staff, line.order.adds_to or line.order, "ship", **{f"line{line.pk}": units})
+
+    @rule(n=PICK, size=SIZES, units=UNITS, paid=st.booleans())
+    def add_line(self, n, size, units, paid):
+        work(
+            self.staff,
+            pick(LINES, n).order,
+            "add_line",
+            productId=BLOUSE,
+            size=size,
+            quantity=units,
+        )
+        for added in Order.objects.filter(payment_method="LINK", status="PENDING") if paid else ():
+            payment_links.pay_in_person(added, method="CASH")
+
+    @rule(n=PICK, units=UNITS)
+    def remove_line(self, n, units):
+        line = pick(LINES, n)
+        work(self.staff, line.order, "remove_line", lineId=line.pk, quantity=units)
+
+    @rule(n=PICK, cents=st.integers(1, 9000))
+    def gesture(self, n, cents):
+        work(self.staff, pick(LINES, n).order, "gesture", amount=f"{cents / 100:.2f}")
+
     @rule(n=PICK, by_shopper=st.booleans())
     def cancel(self, n, by_shopper):
         order = pick(LINES, n).order

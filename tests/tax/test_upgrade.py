@@ -1,10 +1,13 @@
 """A shop from before tax was kept by rate opens whole."""
 
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth.models import Group
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
 from cart.models import ShippingRate
 from catalog import changes
@@ -34,8 +37,19 @@ def released(transactional_db):
 def past_order(model, number, tax):
     """Two coats at €120 with €12 of untaxed shipping, of which one coat has been refunded."""
     amounts = {"subtotal": 24000, "shipping": 1200, "tax": tax, "total": 25200}
+    parcel = {
+        "carrier": "DHL",
+        "tracking_number": "A1",
+        "shipped_at": timezone.now() - timedelta(days=1),
+    }
     order = model("orders.Order").objects.create(
-        number=number, country="FR", currency="EUR", status="SHIPPED", tax_included=True, **amounts
+        number=number,
+        country="FR",
+        currency="EUR",
+        status="SHIPPED",
+        tax_included=True,
+        **amounts,
+        **parcel,
     )
     line = order.lines.create(
         name="Coat", quantity=2, unit_price=12000, tax=tax, refunded=1, refunded_amount=12000
@@ -69,6 +83,8 @@ def test_an_existing_shop_taxes_shipping_and_keeps_its_orders_and_export_prices(
     assert shop.estimate(PARIS, coat) == ("22.00", "132.00")
     assert shop.estimate(NEW_YORK, coat) == ("0.00", "132.00")
     former, present = Order.objects.order_by("number")
+    parcel = present.shipments.get()
+    assert (parcel.tracking, str(parcel.lines.get())) == ("DHL A1", "2 × Coat")
     assert (present.tax, present.total) == (4000, 25200)
     assert by_rate(present) == {20: ("200.00", "40.00"), 0: ("12.00", "0.00")}
     assert refunded_by_rate(present) == {20: ("100.00", "20.00")}
