@@ -44,6 +44,9 @@ class Frame:
     def has_stylist(self) -> bool:
         return ways.is_on("stylist")
 
+    def has_browser_tools(self) -> bool:
+        return ways.is_on("browser")
+
     def departments(self) -> list[str]:
         """Return the departments, or none unless there is a choice between them."""
         names = values("gender")

@@ -48,3 +48,13 @@ def test_without_browsers_agents_pages_offer_no_tool_and_staff_keep_theirs(owner
     assert Agent().call("search_products", query="manteau")["error"] == "TOOL_NOT_FOUND"
     assert owner.call("get_store_summary")["success"]
     assert client.post("/cart/add/", {"productId": untidy.SCARF}).status_code == 302
+
+
+def test_without_browsers_agents_the_badge_is_gone_and_the_inspector_says_why(owner, client):
+    assert "data-show-agent-badge" in owner.client.get("/").text
+    assert "<tool-runner>" in client.get("/inspector/").text
+    switch_off(owner, "browser")
+    assert "data-show-agent-badge" not in owner.client.get("/").text
+    page = client.get("/inspector/").text
+    assert "switched off" in page and "<tool-runner>" not in page and SWITCHES not in page
+    assert SWITCHES in owner.client.get("/inspector/").text

@@ -9,13 +9,16 @@ from html.parser import HTMLParser
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
 from django.test import Client
+from jsonschema import Draft202012Validator
 from ucp_sdk.models.schemas.common.types.error_response import ErrorResponse
 from ucp_sdk.models.schemas.shopping import catalog_lookup, catalog_search, discount, fulfillment
 from ucp_sdk.models.schemas.shopping.order import Order
 from ucp_sdk.models.schemas.shopping.types.location_destination import BusinessLocationDestination
 from ucp_sdk.models.schemas.shopping.types.shipping_destination import ShippingDestination
 
+from agentia.agents.ucp import operations
 from agentia.agents.ucp.protocol import CAPABILITIES, ORDER, VERSION
+from agentia.agents.ucp.replies.shapes import output_schema
 from catalog.models import Variant
 
 CART, CHECKOUT = [discount.Cart], [discount.Checkout, fulfillment.Checkout]
@@ -74,6 +77,7 @@ def validate(name, reply):
     failed = reply["ucp"]["status"] == "error"
     for model in [ErrorResponse] if failed else OPERATIONS[name][3]:
         model.model_validate_json(json.dumps(reply), strict=True)
+    Draft202012Validator(output_schema(operations.OPERATIONS[name].capability)).validate(reply)
     for method in reply.get("fulfillment", {}).get("methods", []):
         for destination in method.get("destinations", []):
             DESTINATIONS[destination["type"]].model_validate(destination)
@@ -95,6 +99,14 @@ def signature_base(parameters, method, url, headers):
 
 def digest_of(body):
     return f"sha-256=:{base64.b64encode(hashlib.sha256(body).digest()).decode()}:"
+
+
+def is_the_shops(base, headers):
+    """Tell whether a message's signature of that base is by the key in the shop's profile."""
+    [key] = Client().get("/.well-known/ucp").json()["keys"]
+    assert f'keyid="{key["kid"]}"' in headers["Signature-Input"]
+    signature = base64.b64decode(headers["Signature"].split(":")[1])
+    return jwt.get_algorithm_by_name("ES256").verify(base, jwt.PyJWK(key).key, signature)
 
 
 class Platform:

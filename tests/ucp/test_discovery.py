@@ -1,10 +1,12 @@
 """The shop's profile, the caller's profile, and its signature."""
 
+import base64
 import json
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 from django.core.cache import cache
@@ -14,7 +16,16 @@ from ucp_sdk.models.schemas.profile import BusinessSchema
 from agentia.agents.ucp import platforms, protocol, signatures
 from shop import outbound
 from shop.models import WaysIn
-from tests.ucp.platform import OPERATIONS, PROFILES, Platform, lines, refusal, said
+from tests.ucp.platform import (
+    OPERATIONS,
+    PROFILES,
+    Platform,
+    digest_of,
+    is_the_shops,
+    lines,
+    refusal,
+    said,
+)
 
 SEARCH = {"query": "coat"}
 
@@ -46,6 +57,7 @@ def test_mcp_lists_every_operation_with_a_schema_that_takes_its_calls(milan, coa
     assert [tool["name"] for tool in tools] == list(OPERATIONS)
     for tool in tools:
         Draft202012Validator.check_schema(tool["inputSchema"])
+        Draft202012Validator.check_schema(tool["outputSchema"])
         assert "$ref" not in str(tool)
     schema = next(tool["inputSchema"] for tool in tools if tool["name"] == "create_cart")
     meta = {"ucp-agent": {"profile": "https://platform.example/profile"}}
@@ -161,6 +173,45 @@ def test_a_wrong_signature_is_refused_and_never_taken_for_none(either):
     assert attempt(more=';tag="other"').wsgi_request.remote.platform == ""
     either.key = ec.generate_private_key(ec.SECP256R1())
     assert refusal(attempt()) == (401, "signature_invalid")
+
+
+def test_a_web_bot_auth_signature_is_verified_by_the_profiles_key(platform):
+    platform.publish(kid=signatures.thumbprint(platform.profile["keys"][0]))
+    agent, member = f'profile="{platform.url}"', f'"{platform.url}";type=jwks_uri'
+    covered = {
+        '"@method"': "GET",
+        '"@authority"': "testserver",
+        '"@path"': "/ucp/carts/1",
+        '"ucp-agent"': agent,
+        '"signature-agent";key="sig1"': member,
+    }
+    now = int(time.time())
+    parameters = f'({" ".join(covered)});created={now};expires={now + 600};nonce="n"'
+    parameters += f';keyid="{platform.kid}";tag="web-bot-auth"'
+    rows = covered | {'"@signature-params"': parameters}
+    base = "\n".join(f"{name}: {value}" for name, value in rows.items()).encode()
+    signature = base64.b64encode(jwt.get_algorithm_by_name("ES256").sign(base, platform.key))
+    headers = {
+        "UCP-Agent": agent,
+        "Signature-Agent": f"sig1={member}",
+        "Signature-Input": f"sig1={parameters}",
+        "Signature": f"sig1=:{signature.decode()}:",
+    }
+    answer = platform.deliver("GET", "/ucp/carts/1", b"", headers)
+    assert answer.wsgi_request.remote.platform == "platform.example"
+
+
+def test_a_checkouts_reply_is_signed_as_it_is_sent(either, coat):
+    *request, headers = either.request("complete_checkout", either.checkout(coat)["id"])
+    reply = either.deliver(*request, headers | {"Accept-Encoding": "gzip"})
+    assert "requires_escalation" in reply.text
+    rows = [
+        '"@status": 200',
+        '"content-type": application/json',
+        f'"content-digest": {digest_of(reply.content)}',
+        f'"@signature-params": {reply["Signature-Input"].removeprefix("sig1=")}',
+    ]
+    assert is_the_shops("\n".join(rows).encode(), reply.headers)
 
 
 def test_a_new_key_is_looked_for_once_a_minute(platform, profiles):

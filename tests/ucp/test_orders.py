@@ -1,9 +1,7 @@
 """An order after its checkout: reading it, and the webhooks that follow it."""
 
-import base64
 import json
 
-import jwt
 import pytest
 from django.test import Client
 
@@ -18,6 +16,7 @@ from tests.orders.stripe_server import COMPLETED, deliver
 from tests.ucp.platform import (
     Platform,
     digest_of,
+    is_the_shops,
     place,
     shipped,
     signature_base,
@@ -114,14 +113,10 @@ def test_a_webhook_is_signed_with_the_key_in_the_shops_profile(
     assert sent.headers["UCP-Agent"] == 'profile="http://testserver/.well-known/ucp"'
     assert sent.headers["Content-Digest"] == digest_of(sent.body)
     assert sent.headers["Webhook-Id"] == json.loads(sent.body)["event_id"]
-    [key] = Client().get("/.well-known/ucp").json()["keys"]
     parameters = sent.headers["Signature-Input"].removeprefix("sig1=")
     for needed in ("@method", "@authority", "@path", "@query", "ucp-agent", "content-digest"):
         assert f'"{needed}"' in parameters
-    assert f'keyid="{key["kid"]}"' in parameters
-    signature = base64.b64decode(sent.headers["Signature"].split(":")[1])
-    base = signature_base(parameters, "POST", url, sent.headers)
-    assert jwt.get_algorithm_by_name("ES256").verify(base, jwt.PyJWK(key).key, signature)
+    assert is_the_shops(signature_base(parameters, "POST", url, sent.headers), sent.headers)
 
 
 @pytest.mark.parametrize("typed", [{}, {"street": "9 Other Lane"}, {"email": "her@example.com"}])

@@ -141,6 +141,20 @@ def test_an_accounts_orders_need_the_scope_to_read_them(ada, coat, transport):
     assert reader.refused("get_order", number) == (401, "identity_required")
 
 
+def test_a_token_works_for_the_first_profile_that_uses_it_until_she_links_again(ada, coat):
+    assistant, asked = Assistant(), {"scope": SCOPES[CHECKOUT], "resource": "http://testserver/ucp"}
+    first, other = Platform(), Platform("other.example", signs=True)
+    first.token = other.token = assistant.link(ada, **asked)["access_token"]
+    assert "Milano" in str(first.call("create_checkout", line_items=lines(coat)))
+    refused = other.send("create_checkout", line_items=lines(coat))
+    assert refused.status_code == 401 and "invalid_token" in refused["WWW-Authenticate"]
+    assert first.checkout(coat)["status"] == "requires_escalation"
+
+    other.token = assistant.link(ada, **asked)["access_token"]
+    assert "Milano" in str(other.call("create_checkout", line_items=lines(coat)))
+    assert first.refused("create_checkout", line_items=lines(coat)) == (401, "identity_required")
+
+
 def test_a_members_only_shop_says_so_and_takes_no_guest(ada, coat, settings, client):
     settings.MEMBERS_ONLY = True
     capabilities = client.get("/.well-known/ucp").json()["ucp"]["capabilities"]

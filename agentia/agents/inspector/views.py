@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from shop import ways
 from webmcp import budget, survey
 from webmcp.errors import Refusal
 from webmcp.page import Page, states_of
@@ -77,6 +78,8 @@ def availability(request: HttpRequest) -> HttpResponse:
 @require_safe
 def inspector(request: HttpRequest) -> HttpResponse:
     """Show every public tool. Staff tools exist only on their own pages, so they are left out."""
+    if ways.is_closed_to_browsers():
+        return render(request, "inspector/closed.html", {"ways": ways.switches()})
     refusals = _refusals(request)
     # Only the refusals are the visitor's, so the template remembers the rest by them.
     context = {

@@ -21,7 +21,7 @@ DESCRIPTIONS = {
 
 
 class InvalidToken(Exception):
-    """The token is unknown, expired, ended, or for another resource."""
+    """The token is unknown, expired, ended, or for another resource or platform."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,11 @@ class Access:
     grant: str
 
 
-def authenticate(request: HttpRequest, resource: Resource) -> Access | None:
-    """Return what the request's bearer token grants, or None if it has none. Takes one query."""
+def authenticate(request: HttpRequest, resource: Resource, *, profile: str = "") -> Access | None:
+    """Return what the request's bearer token grants, or None if it has none. Takes one query.
+
+    `profile` is that of a UCP caller. The first that uses a link is the only one that can.
+    """
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         return None
@@ -50,10 +53,18 @@ def authenticate(request: HttpRequest, resource: Resource) -> Access | None:
         or not link.is_current()
         or resource.audiences(request).isdisjoint(link.audience)
         or (resource.for_staff and not link.user.is_staff)
+        or (profile and not _claim(link, profile))
     ):
         raise InvalidToken
     granted = all_names(own_names(link.scope.split()) & {*link.scopes})
     return Access(link.user, granted, link.agent, link.grant)
+
+
+def _claim(link: Link, profile: str) -> bool:
+    """Tie a link to a profile, unless it has one, and tell whether it is tied to this one."""
+    if link.profile:
+        return link.profile == profile
+    return bool(Link.objects.filter(pk=link.pk, profile__in=["", profile]).update(profile=profile))
 
 
 def challenge(

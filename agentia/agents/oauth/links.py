@@ -27,6 +27,7 @@ def allow(
         _revoke(link)
         link.scopes, link.password_mark = [], user.get_session_auth_hash()
     link.name, link.host = client.name or host[:60], host
+    link.profile = ""  # a platform whose profile has moved links again
     link.scopes = sorted({*link.scopes} - {*offered} | {*granted})
     link.save()
     Client.objects.filter(pk=client.pk).update(kept_until=timezone.now() + CLIENT_KEPT)

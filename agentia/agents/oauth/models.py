@@ -46,6 +46,9 @@ class Link(models.Model):
     client = models.ForeignKey(Client, models.CASCADE, related_name="links")
     name = models.CharField(max_length=60, help_text="What the client called itself.")
     host = models.CharField(max_length=255, help_text="The host that it was shown to come from.")
+    profile = models.CharField(
+        "UCP profile", max_length=500, blank=True, help_text="The first that called with its token."
+    )
     scopes = models.JSONField(default=list)
     grant = models.CharField(
         max_length=32, unique=True, default=new_grant, help_text="Marks its calls in the log."

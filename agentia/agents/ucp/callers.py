@@ -71,7 +71,7 @@ def identify(request: HttpRequest, profile_url: object, capability: str, *, hand
     platform = platforms.find(profile_url, network=limits.network(request))
     signed = signatures.is_signed(request, platform, origin_of(request))
     try:
-        access = bearer.authenticate(request, resources.UCP)
+        access = bearer.authenticate(request, resources.UCP, profile=platform.url)
     except bearer.InvalidToken:
         scope = protocol.SCOPES.get(capability, "")
         raise _challenge(request, "identity_required", scope, "invalid_token") from None

@@ -2,12 +2,15 @@
 
 from functools import cache
 
+from django.http import HttpRequest, HttpResponse
+
 from agentia.agents.jsonrpc import messages, tools
 from agentia.agents.jsonrpc.endpoint import Endpoint
 from agentia.agents.jsonrpc.messages import RpcError, as_object
-from agentia.agents.ucp import operations, protocol, rest, schemas
+from agentia.agents.ucp import operations, protocol, rest, schemas, signatures
 from agentia.agents.ucp.operations import OPERATIONS, Operation
 from agentia.agents.ucp.protocol import Json, ProtocolError
+from agentia.agents.ucp.replies import shapes
 from shop import actors
 
 META = {
@@ -43,6 +46,7 @@ def _definition(name: str) -> Json:
         "title": name.replace("_", " ").capitalize(),
         "description": operation.description,
         "inputSchema": {"type": "object", "properties": properties, "required": required},
+        "outputSchema": shapes.output_schema(operation.capability),
         "annotations": {
             "readOnlyHint": not operation.writes,
             "destructiveHint": name.startswith(("update_", "cancel_")),
@@ -56,6 +60,11 @@ def _definition(name: str) -> Json:
 class UcpEndpoint(Endpoint):
     name = "agentia-ucp"
     cache_scope = "public"
+    is_signed = False
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        response = super().post(request)
+        return signatures.sign_reply(response) if self.is_signed else response
 
     def instructions(self) -> str:
         return (
@@ -88,4 +97,5 @@ class UcpEndpoint(Endpoint):
             raise RpcError(
                 refusal.rpc_code, refusal.content, data, status=status, headers=refusal.headers
             ) from None
+        self.is_signed = operation.is_signed
         return tools.tool_result(reply, failed=reply["ucp"]["status"] == "error")

@@ -37,6 +37,11 @@ class Operation:
     takes_id: bool = False
     writes: bool = False
 
+    @property
+    def is_signed(self) -> bool:
+        """Whether the shop signs its replies, as it does any that can say that an order exists."""
+        return self.capability in (CHECKOUT, protocol.ORDER)
+
 
 REPLACES = "Send all that is to stay."
 OPERATIONS = {

@@ -36,7 +36,7 @@ def describe(origin: str) -> Json:
             present(
                 version=VERSION,
                 spec=f"{RELEASE}/specification/{PUBLISHED[name][0]}",
-                schema=f"{RELEASE}/schemas/{PUBLISHED[name][1]}.json",
+                schema=schema_url(name),
                 extends=list(parents),
                 config=configs.get(name),
             )
@@ -57,6 +57,10 @@ def describe(origin: str) -> Json:
         },
         "keys": [signatures.public_key()],
     }
+
+
+def schema_url(capability: str) -> str:
+    return f"{RELEASE}/schemas/{PUBLISHED[capability][1]}.json"
 
 
 def _service(transport: str, schema: str, endpoint: str) -> Json:

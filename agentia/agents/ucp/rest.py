@@ -8,8 +8,8 @@ import http_sf
 from django.http import HttpRequest, HttpResponse
 
 from agentia.agents.jsonrpc.messages import MAX_BYTES
-from agentia.agents.ucp import operations
-from agentia.agents.ucp.protocol import ProtocolError
+from agentia.agents.ucp import operations, signatures
+from agentia.agents.ucp.protocol import Json, ProtocolError
 from webmcp.budget import compact
 
 
@@ -23,7 +23,6 @@ def profile_url(request: HttpRequest) -> object:
 
 
 def answer(request: HttpRequest, by_method: Mapping[str, str], resource_id: str) -> HttpResponse:
-    headers = {"Cache-Control": "no-store"}
     try:
         if (name := by_method.get(str(request.method))) is None:
             allowed = {"Allow": ", ".join(by_method)}
@@ -33,10 +32,15 @@ def answer(request: HttpRequest, by_method: Mapping[str, str], resource_id: str)
         key = request.headers.get("Idempotency-Key") or None
         call = operations.Call(name, profile_url(request), key, resource_id, _payload(request))
         reply = operations.perform(request, call)
-        status = 201 if name.startswith("create_") and "id" in reply else 200
     except ProtocolError as refusal:
-        reply, status = refusal.body(operations.fallback_url(request)), refusal.status
-        headers |= refusal.headers
+        body = refusal.body(operations.fallback_url(request))
+        return _response(body, refusal.status, **refusal.headers)
+    response = _response(reply, 201 if name.startswith("create_") and "id" in reply else 200)
+    return signatures.sign_reply(response) if operations.OPERATIONS[name].is_signed else response
+
+
+def _response(reply: Json, status: int, **headers: str) -> HttpResponse:
+    headers["Cache-Control"] = "no-store"
     content = compact(reply).encode(errors="backslashreplace")
     return HttpResponse(content, "application/json", status, headers=headers)
 

@@ -12,7 +12,7 @@ import http_sf
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 from http_message_signatures import (
@@ -159,9 +159,23 @@ def public_key() -> Json:
 
 def sign(url: str, body: bytes, headers: dict[str, str]) -> dict[str, str]:
     """Return a POST's headers, with a signature of its target, its body and all of them."""
-    key, jwk = _own_key(settings.SECRET_KEY)
     message = Message("POST", url, dict(headers))
     covered = [*TARGET, *(["@query"] if "?" in url else []), *map(str.lower, headers)]
+    _sign(message, covered, body)
+    return message.headers
+
+
+def sign_reply(response: HttpResponse) -> HttpResponse:
+    """Add a signature of a reply's status and body."""
+    # Compressing it would break the digest. These keep GZipMiddleware and proxies from doing so.
+    response["Content-Encoding"] = "identity"
+    response["Cache-Control"] += ", no-transform"
+    _sign(response, ["@status", "content-type"], response.content)
+    return response
+
+
+def _sign(message: Message | HttpResponse, covered: list[str], body: bytes) -> None:
+    key, jwk = _own_key(settings.SECRET_KEY)
     HTTPMessageSigner(
         signature_algorithm=algorithms.ECDSA_P256_SHA256,
         key_resolver=MappingKeyResolver(public_keys={}, private_keys={jwk["kid"]: key}),
@@ -173,4 +187,3 @@ def sign(url: str, body: bytes, headers: dict[str, str]) -> dict[str, str]:
         covered_component_ids=covered,
         body=body,
     )
-    return message.headers

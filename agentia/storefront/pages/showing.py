@@ -16,6 +16,7 @@ from catalog.search.filters import values
 from catalog.search.finding import find
 from catalog.search.query import Query
 from catalog.translations import translated
+from shop import ways
 
 Parts = dict[str, Any]
 
@@ -105,7 +106,7 @@ def _services(section: Section) -> Parts | None:
     offered = {
         "fittings": features.has_fittings(),
         "size_advice": features.has_size_advice(),
-        "tools": settings.DEMO,
+        "tools": settings.DEMO and ways.is_on("browser"),
     }
     return offered if any(offered.values()) else None
 
