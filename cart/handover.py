@@ -4,11 +4,13 @@ Her browser gets a copy, so the agent never sees what else is in her bag. Each c
 the bag that it came from, which lets a later copy replace it.
 """
 
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.signing import BadSignature, Signer
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 
 from cart import bags, services
@@ -57,24 +59,43 @@ def take(actor: Actor, handed: Bag, *, replace: bool = False) -> None:
         bag.channel, bag.agent, bag.source = handed.channel, handed.agent, handed.visitor or ""
 
 
-def settle(actor: Actor, bag: Bag) -> None:
-    """Once an order of this bag is committed, take its pieces out of its copy or its original.
+def _origin(actor: Actor, bag: Bag) -> str:
+    """Return the visitor whose bag this is a copy of, or whose bag may have been copied."""
+    return bag.source or (actor.is_remote and bag.visitor) or ""
+
+
+def _locked_family(origin: str) -> list[Bag]:
+    """Lock and return an agent's bag and its copies. The original has no source, so it is first."""
+    family = Bag.objects.filter(Q(visitor=origin) | Q(source=origin))
+    return list(family.select_for_update().order_by("source", "pk"))
+
+
+@contextmanager
+def ordering(actor: Actor) -> Iterator[Bag]:
+    """Yield her bag as `bags.editing` does, once its original and its copies are locked too.
+
+    So of two checkouts at one instant, the later sees what the earlier's `settle` has left.
+    """
+    with transaction.atomic():
+        if origin := _origin(actor, bags.bag_of(actor)):
+            _locked_family(origin)
+        with bags.editing(actor) as bag:
+            yield bag
+
+
+def settle(actor: Actor, ordered: Bag) -> None:
+    """Take an ordered bag's pieces out of its original and its copies, while `ordering` it.
 
     Otherwise they would wait there to be ordered a second time.
     """
-    ordered = {line["variant"] for line in bag.lines}
-    if bag.source:
-        transaction.on_commit(partial(_drop, ordered, visitor=bag.source), robust=True)
-    elif actor.is_remote and bag.visitor:
-        transaction.on_commit(partial(_drop, ordered, source=bag.visitor), robust=True)
-
-
-@transaction.atomic
-def _drop(variants: set[int], **which: str) -> None:
-    for bag in Bag.objects.select_for_update().filter(**which).order_by("pk"):
-        copied = [line for line in bag.lines if which.get("source") in (None, line.get("source"))]
-        gone = [line for line in copied if line["variant"] in variants]
-        bag.lines = [line for line in bag.lines if line not in gone]
-        if not bag.lines:
-            services.empty(bag)
-        bags.save(bag)
+    if not (origin := _origin(actor, ordered)):
+        return
+    variants = {line["variant"] for line in ordered.lines}
+    for bag in _locked_family(origin):
+        handed = [line for line in bag.lines if origin in (bag.visitor, line.get("source"))]
+        gone = [line for line in handed if line["variant"] in variants]
+        if gone and bag.pk != ordered.pk:
+            bag.lines = [line for line in bag.lines if line not in gone]
+            if not bag.lines:
+                services.empty(bag)
+            bags.save(bag)

@@ -29,6 +29,18 @@ def held_by(actor: Actor) -> FittingQuerySet:
     return Fitting.objects.filter(own | Q(user=actor.user.pk) if actor.user.pk else own)
 
 
+def move_to_account(visitor: str, user: Any) -> None:
+    """Give a guest's coming fittings to the account that she signs in to, or links."""
+    booked = Fitting.objects.coming().filter(visitor=visitor, user=None)
+    if booked.exists():  # so that a call seldom waits to write
+        booked.update(user=user)
+
+
+def on_sign_in(user: Any, former_visitor: str = "", **kwargs: Any) -> None:
+    if former_visitor:
+        move_to_account(former_visitor, user)
+
+
 def lock_book() -> Book:
     """Lock and return the book, so that bookings take turns until the commit."""
     book = Book.objects.select_for_update().prefetch_related("hours", "closures").first()

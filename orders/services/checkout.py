@@ -189,10 +189,10 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
 
     An unpaid order past its `allowance` is written, but takes neither stock nor coupon.
     `shown` is the `fingerprint` that the shopper saw, and `state` that of the bag which they saw.
-    Locks are taken in this order: bag, allowance, variants by id, discounts by id, gift cards by
+    Locks are taken in this order: bags, allowance, variants by id, discounts by id, gift cards by
     id, change log.
     """
-    with timeline.acting(actor), changes.changing(), bags.editing(actor) as bag:
+    with timeline.acting(actor), changes.changing(), handover.ordering(actor) as bag:
         order = placed_from(actor, state) if state else None
         if order is None:
             checkout = prepare(actor, bag, details)

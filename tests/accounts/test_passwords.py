@@ -65,6 +65,20 @@ def test_a_reset_link_works_once_and_lifts_a_lockout(client, mailoutbox):
     assert "This link has expired" in Client().get(link).text
 
 
+def test_a_reset_goes_on_to_where_she_was_going(client, mailoutbox):
+    going = "/oauth/authorize?client_id=sample&state=a%20b"
+    User.objects.create_user("other@example.com")
+    client.post("/account/reset/", {"email": "ADA@example.com", "next": going})
+    assert choose(client, link_in(mailoutbox[-1])).url == going
+    client.post("/account/reset/", {"email": EMAIL, "next": "https://elsewhere.example/"})
+    assert choose(client, link_in(mailoutbox[-1])).url == "/account/"
+
+    client.post("/account/reset/", {"email": EMAIL, "next": going})
+    assert choose(Client(), link_in(mailoutbox[-1])).url == "/account/"
+    ask("other@example.com")
+    assert choose(client, link_in(mailoutbox[-1])).url == "/account/"
+
+
 def test_a_customer_without_a_password_sets_one_by_reset(client, mailoutbox):
     User.objects.create_user("moved@example.com")
     ask("moved@example.com")

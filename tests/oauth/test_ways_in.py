@@ -41,6 +41,19 @@ def test_her_page_tells_each_assistants_calls_in_her_words(untidy_shop):
     assert queries() == few
 
 
+def test_the_overview_lists_her_own_assistants_while_they_are_linked(untidy_shop):
+    her = Agent().sign_in(MEMBER)
+    assert "End access" not in her.client.get("/account/").text
+    Assistant(client_name="<b>Hers</b>").link(her)
+    end = f"/account/assistants/{Link.objects.get().pk}/end/"
+    Assistant(client_name="Another’s").link(Agent().sign_in(OWNER))
+    page = her.client.get("/account/").text
+    assert "&lt;b&gt;Hers" in page and "assistant.example" in page and end in page
+    assert "Another’s" not in page
+    her.client.post(end)
+    assert "Hers" not in her.client.get("/account/").text
+
+
 def test_ending_access_closes_what_the_assistant_had_asked_for(untidy_shop):
     her = Agent().sign_in(MEMBER)
     remote = Remote(Assistant().link(her)["access_token"])

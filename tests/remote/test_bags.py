@@ -1,5 +1,7 @@
 """A remote guest's bag, and the link that opens it in her browser."""
 
+from functools import partial
+
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -9,7 +11,7 @@ from orders.models import Order
 from tests.helpers import Agent, race
 from tests.markets.milan import hidden
 from tests.oauth.linking import person
-from tests.remote.client import ORDER, Remote, path_of
+from tests.remote.client import ORDER, Remote, answer, path_of
 from tests.untidy import COUPON, MEMBER, PASSWORD, SCARF, TOP
 
 A_TOP = {"size": "S", "color": "Black"}
@@ -21,10 +23,15 @@ def held(agent):
     ]
 
 
-def check_out(shopper):
+def filled_checkout(shopper):
+    """Return the click that would place the order."""
     page = shopper.client.post("/checkout/summary/", ORDER).text
     details = {**ORDER, "country": "FR", "paymentMethod": "BANK_TRANSFER", **hidden(page)}
-    assert shopper.client.post("/checkout/", details).status_code == 302
+    return partial(shopper.client.post, "/checkout/", details)
+
+
+def check_out(shopper):
+    assert filled_checkout(shopper)().status_code == 302
     return Order.objects.latest("pk")
 
 
@@ -41,9 +48,7 @@ def test_a_bag_belongs_to_its_handle_alone(guest):
     assert "Pass the cartId" in Remote().call("create_order", **ORDER)["message"]
 
 
-def test_the_link_shows_the_bag_and_its_order_keeps_the_agent(
-    guest, django_capture_on_commit_callbacks
-):
+def test_the_link_shows_the_bag_and_its_order_keeps_the_agent(guest):
     link = path_of(guest.add()["checkoutUrl"])
     total = guest.call("apply_coupon", code=COUPON)["cart"]["total"]
     shopper = Agent()
@@ -57,8 +62,7 @@ def test_the_link_shows_the_bag_and_its_order_keeps_the_agent(
     assert shopper.call("get_cart")["cart"]["total"] == total
     shopper.call("add_to_cart", productId=TOP, **A_TOP)
     assert held(guest) == [(SCARF, 1)]
-    with django_capture_on_commit_callbacks(execute=True):
-        order = check_out(shopper)
+    order = check_out(shopper)
     assert (order.channel, order.agent) == ("mcp", "Sample Assistant")
 
     assert guest.call("get_cart")["lastOrder"]["orderId"] == order.number
@@ -94,14 +98,11 @@ def test_a_later_copy_replaces_the_earlier_and_survives_signing_in(guest):
     assert (order.user.email, order.channel) == (MEMBER, "mcp")
 
 
-def test_an_order_by_the_agent_leaves_no_copy_to_order_again(
-    guest, django_capture_on_commit_callbacks
-):
+def test_an_order_by_the_agent_leaves_no_copy_to_order_again(guest):
     shopper = Agent()
     shopper.call("add_to_cart", productId=TOP, **A_TOP)
     shopper.client.post(path_of(guest.add()["checkoutUrl"]), {"choice": "join"})
-    with django_capture_on_commit_callbacks(execute=True):
-        guest.confirm(shopper.client, "create_order", **ORDER)
+    guest.confirm(shopper.client, "create_order", **ORDER)
     assert held(shopper) == [(TOP, 1)]
 
 
@@ -120,3 +121,16 @@ def test_additions_at_once_are_all_kept(transactional_db, guest):
     handle = guest.add()["cartId"]
     race(*[lambda: Remote().add(cartId=handle)] * 4)
     assert held(guest) == [(SCARF, 5)]
+
+
+def test_a_bag_and_its_copies_checked_out_at_once_make_one_order(transactional_db, guest):
+    link, phone, laptop = path_of(guest.add()["checkoutUrl"]), Agent(), Agent()
+    for shopper in (phone, laptop):
+        shopper.client.post(link, {"choice": "join"})
+    confirm = partial(answer, Client(), guest.ask("create_order", **ORDER))
+    pages = race(confirm, filled_checkout(phone), filled_checkout(laptop))
+    assert [page.status_code for page in pages] == [302] * 3
+    assert Order.objects.count() == 1
+    assert held(guest) == held(phone) == held(laptop) == []
+    told = guest.call("create_order", **ORDER)
+    assert told.get("order", told.get("lastOrder"))["orderId"] == Order.objects.get().number

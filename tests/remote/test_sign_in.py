@@ -1,9 +1,11 @@
 """How /mcp asks for an account, and how far a token reaches."""
 
+from agentia.fittings import sample
+from tests.helpers import Agent
 from tests.oauth.linking import Assistant, person
 from tests.remote.client import ORDER, Remote
 from tests.robustness import audiences
-from tests.untidy import SCARF
+from tests.untidy import MEMBER, PASSWORD, SCARF
 from webmcp.models import ToolCall
 from webmcp.registry import tools
 
@@ -75,6 +77,29 @@ def test_linking_midway_keeps_her_bag_and_her_order(guest, link, owner):
         assert linked.call("get_cart")["cart"]["lines"][0]["quantity"] == 2
     assert owner.call("get_cart")["cart"]["lines"][0]["quantity"] == 2
     assert linked.call("get_order_details", orderId=number)["success"]
+
+
+def test_her_fittings_follow_her_when_she_links_or_signs_in(guest, link, owner):
+    def book(agent, offset):
+        slot = agent.call("get_fitting_slots", offset=offset)["slots"][0]
+        booked = agent.call("book_fitting", **slot, name="Sample Shopper", email=ORDER["email"])
+        return booked["fitting"]["fittingId"]
+
+    def held(agent):
+        return [f["fittingId"] for f in agent.call("get_fitting_slots").get("yourFittings", [])]
+
+    sample.load()
+    first, shopper = book(guest, 10), Agent()
+    link("bag").call("get_cart", cartId=guest.cart_id)
+    assert (held(guest), held(owner)) == ([first], [])
+    linked = link()
+    linked.call("get_cart", cartId=guest.cart_id)
+    assert (held(guest), held(linked)) == ([], [first])
+
+    second = book(shopper, 15)
+    shopper.client.post("/account/login/", {"email": MEMBER, "password": PASSWORD})
+    assert held(shopper) == [first, second]
+    assert linked.confirm(owner.client, "cancel_fitting", fittingId=first)["success"]
 
 
 def test_nobody_reaches_another_shoppers_order(guest, link, owner):

@@ -6,6 +6,7 @@ from typing import Any, cast
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import PasswordResetConfirmView
+from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -36,6 +37,8 @@ TITLES = {
     "second_step": gettext_lazy("One more step"),
 }
 MAX_NEXT = 4000  # an agent's request for access is a long address
+#: A cookie that keeps where she was going, while she fetches the link from her mail.
+AFTER_RESET = "after_reset"
 
 
 def _in_dialog(request: HttpRequest) -> bool:
@@ -158,7 +161,30 @@ def logout(request: HttpRequest) -> HttpResponse:
 def password_reset(request: HttpRequest) -> HttpResponse:
     form = EmailForm(posted(request))
     sent = submitted(form, partial(passwords.request_reset, actor_of(request)))
-    return _show(request, "password_reset", form=form, sent=sent)
+    response = _show(request, "password_reset", form=form, sent=sent)
+    # Not in the mail, where whoever asks for a stranger's reset would choose where she lands.
+    if sent and (after := next_of(request)):
+        response.set_cookie(
+            AFTER_RESET,
+            signing.dumps(after, salt=_reset_salt(form.cleaned_data["email"]), compress=True),
+            settings.PASSWORD_RESET_TIMEOUT,
+            secure=settings.SESSION_COOKIE_SECURE or request.is_secure(),
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
+
+
+def _reset_salt(email: str) -> str:
+    return f"{AFTER_RESET} {email}"
+
+
+def _after_reset(request: HttpRequest, user: User) -> str:
+    """Return where she was going when she asked for the link, if she asked in this browser."""
+    try:
+        return signing.loads(request.COOKIES.get(AFTER_RESET, ""), salt=_reset_salt(user.email))
+    except signing.BadSignature:
+        return ""
 
 
 class ChoosePassword(PasswordResetConfirmView):
@@ -180,9 +206,13 @@ class ChoosePassword(PasswordResetConfirmView):
             passkeys.forget_unproven(user=form.user)
         passwords.set_password(user=form.user, password=form.cleaned_data["new_password"])
         confirming.confirm(form.user)  # the link came by mail
+        after = _after_reset(self.request, form.user)
         sessions.sign_in(self.request, form.user)
-        if not self.request.user.is_authenticated:
+        if self.request.user.is_authenticated:
+            messages.success(self.request, _("Your password is set, and you are signed in."))
+            response = HttpResponseRedirect(after or reverse("account"))
+        else:
             messages.success(self.request, _("Your password is set."))
-            return redirect("second_step")
-        messages.success(self.request, _("Your password is set, and you are signed in."))
-        return redirect("account")
+            response = HttpResponseRedirect(reverse("second_step") + _query(after))
+        response.delete_cookie(AFTER_RESET, samesite="Lax")
+        return response

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from agentia.agents.mcp.parameters import Given, is_for_orders
 from agentia.agents.oauth import scopes
 from agentia.agents.oauth.bearer import Access
+from agentia.fittings import services as fittings
 from cart import bags
 from orders.services import access as order_access
 from shop import actors
@@ -47,6 +48,8 @@ def bind(
             raise Refusal("UNAUTHORIZED_ACCESS", message, advice=advice)
         return caller
     guest = actors.actor_of(request)
+    if given.handle and scopes.FITTINGS in access.scopes:
+        fittings.move_to_account(guest.visitor, access.user)
     held: list[str] = []
     if given.handle and item.scope in (scopes.BAG, scopes.CHECKOUT) and scopes.BAG in access.scopes:
         bags.merge_into_account(guest, access.user)
