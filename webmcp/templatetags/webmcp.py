@@ -1,12 +1,12 @@
 from django import forms, template
 from django.http import HttpRequest
-from django.middleware.csrf import get_token
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from webmcp import csrf
 from webmcp.declarative import annotate
 from webmcp.definitions import for_browsers, page_state
 from webmcp.page import Page
@@ -38,7 +38,7 @@ def webmcp_state(request: HttpRequest) -> SafeString:
     """Return the names of this page's tools, for the part of the page that navigation swaps."""
     visitor_id(request)  # calls need both cookies, and parallel first calls must share them
     if "CSRF_COOKIE" not in request.META:
-        get_token(request)
+        csrf.send_cookie(request)
     return json_script(page_state(Page(request, request.get_full_path())), "webmcp-state")
 
 
