@@ -2,12 +2,12 @@
 
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Field, JSONField, UUIDField
 from django.utils import timezone
 
@@ -20,6 +20,11 @@ from webmcp import visitor
 ABANDONED_AFTER = timedelta(seconds=visitor.LIFETIME)
 #: The columns that pages need, in the order of the model's fields.
 READ = {field.attname: field for field in Bag._meta.concrete_fields if field.name != "changed_at"}
+WRITTEN = [field for field in Bag._meta.concrete_fields if not field.primary_key]
+INSERT = (
+    f"INSERT INTO cart_bag ({', '.join(field.attname for field in WRITTEN)}) "
+    f"VALUES ({', '.join(['%s'] * len(WRITTEN))}) ON CONFLICT DO NOTHING RETURNING id"
+)
 
 
 def owner_of(actor: Actor) -> dict[str, Any]:
@@ -35,12 +40,13 @@ def is_stranger(actor: Actor) -> bool:
 
 
 def _first(owner: dict[str, Any], *, lock: bool = False) -> Bag | None:
-    if lock:
-        return next(iter(Bag.objects.select_for_update().filter(**owner)), None)
     # Every page asks, and building this query through the ORM takes a quarter of a page's time.
     [(column, value)] = owner.items()
+    sql = f"SELECT {', '.join(READ)} FROM cart_bag WHERE {column} = %s"
+    if lock and connection.features.has_select_for_update:
+        sql += " FOR UPDATE"
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(READ)} FROM cart_bag WHERE {column} = %s", [value])
+        cursor.execute(sql, [value])
         if not (row := cursor.fetchone()):
             return None
     return Bag.from_db(connection.alias, READ, list(map(_decoded, READ.values(), row)))
@@ -78,20 +84,46 @@ def editing(actor: Actor) -> Iterator[Bag]:
         before = [dict(line) for line in bag.lines], bag.coupon_code, bag.gift_cards
         yield bag
         if before != (bag.lines, bag.coupon_code, bag.gift_cards):
-            if actor.is_remote and bag.count > sum(line["quantity"] for line in before[0]):
-                bag.channel, bag.agent = actor.channel, actor.agent or bag.agent
+            if bag.count > sum(line["quantity"] for line in before[0]):
+                _credit(actor, bag)
             save(bag)
     actor.cache["bag"] = owner, bag
+
+
+def fill(actor: Actor, add_lines: Callable[[Bag], None]) -> None:
+    """Add to her bag. A first addition needs no lock, and is one statement."""
+    if not bag_of(actor).pk:
+        owner = owner_of(actor)
+        add_lines(bag := Bag(**owner))
+        _credit(actor, bag)
+        if bag.lines and _insert(bag):
+            actor.cache["bag"] = owner, bag
+            return
+    with editing(actor) as bag:
+        add_lines(bag)
+
+
+def _credit(actor: Actor, bag: Bag) -> None:
+    if actor.is_remote:
+        bag.channel, bag.agent = actor.channel, actor.agent or bag.agent
+
+
+def _insert(bag: Bag) -> bool:
+    """Store a new bag, unless a parallel request got there first. The ORM would not say which."""
+    database = connections[DEFAULT_DB_ALIAS]
+    values = [field.get_db_prep_save(getattr(bag, field.attname), database) for field in WRITTEN]
+    with database.cursor() as cursor:
+        cursor.execute(INSERT, values)
+        if rows := cursor.fetchall():
+            bag.pk, bag._state.adding, bag._state.db = rows[0][0], False, database.alias
+    return bool(rows)
 
 
 def _locked(owner: dict[str, Any]) -> Bag:
     if bag := _first(owner, lock=True):
         return bag
-    try:
-        with transaction.atomic():
-            return Bag.objects.create(**owner)
-    except IntegrityError:  # a parallel first add got there first
-        return Bag.objects.select_for_update().get(**owner)
+    bag = Bag(**owner)
+    return bag if _insert(bag) else _locked(owner)
 
 
 def save(bag: Bag) -> None:

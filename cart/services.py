@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from cart import guesses, places
-from cart.bags import bag_of, editing
+from cart.bags import bag_of, editing, fill
 from cart.gates import empty_bag
 from cart.models import Bag
 from cart.priced import Line, Quote
@@ -62,10 +62,13 @@ def _check_quantity(piece: Piece, item: Item, quantity: int, *, held: int) -> No
 def add(actor: Actor, wanted: Iterable[Mapping[str, Any]]) -> list[tuple[Piece, Item, int]]:
     """Add all the wanted pieces to her bag, or none of them."""
     chosen = [choose(one) for one in wanted]
-    with editing(actor) as bag:
+
+    def add_lines(bag: Bag) -> None:
         for piece, item, quantity in chosen:
             put(bag, piece, item, quantity)
         bag.removed = None
+
+    fill(actor, add_lines)
     return chosen
 
 

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from difflib import get_close_matches
 from typing import Any
 from uuid import UUID
@@ -44,6 +44,14 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
     """
     started = time.perf_counter()
     accepted: dict[str, Any] = {}
+    is_atomic, writing = False, ExitStack()
+
+    def run(item: Tool, cleaned: dict[str, Any]) -> Result:
+        nonlocal is_atomic
+        if item.atomic:
+            writing.enter_context(transaction.atomic())
+            is_atomic = True
+        return _run(request, item, cleaned, call)
 
     def attempt() -> Result:
         check_rate(request)
@@ -53,7 +61,7 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
         binding.check_shape(arguments)
         accepted.update(screened(arguments))
         if not item.needs_consent(caller):
-            return _run(request, item, _admit(request, item, accepted), call)
+            return run(item, _admit(request, item, accepted))
         # Before availability: a retry of an order comes when the bag is already empty.
         if stored := _replay(request, item, accepted, call):
             return stored
@@ -65,7 +73,7 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
                 return stored
             raise
         if summary is None:
-            return _run(request, item, cleaned, call)
+            return run(item, cleaned)
         if call.remote:
             return _hand_over(request, item, accepted, summary, call)
         call.effects["confirm"] = consent.ask(request, item, accepted, summary, again=False)
@@ -74,8 +82,17 @@ def dispatch(request: HttpRequest, name: str, arguments: Any, *, caller: str = "
         then = f"call {reporter} for the outcome" if reporter else "repeat this call"
         return failure("CONFIRMATION_REQUIRED", WAITING.format(then))
 
-    with page.calling(caller, remote_of(request)) as call:
-        reply = _reply(attempt, name, accepted, call, with_notices=caller == "form")
+    try:
+        with writing, page.calling(caller, remote_of(request)) as call:
+            reply = _reply(attempt, name, accepted, call, with_notices=caller == "form")
+            if is_atomic and reply["result"]["success"]:
+                _audit(request, name, caller, accepted, reply, started)
+                return reply
+            if is_atomic:
+                transaction.set_rollback(True)
+    except DatabaseError:
+        logger.exception("Could not commit %s", name)
+        reply = {"result": failure("EXECUTION_ERROR", BROKEN)}
     _audit(request, name, caller, accepted, reply, started)
     return reply
 
@@ -111,11 +128,11 @@ def answer(request: HttpRequest, consent_id: UUID, *, agreed: bool, heard: bool 
             if asked is None or asked.tool not in tools:
                 return {"result": failure_from(_gone(), {}), "notices": _notices(_gone())}
             reply = _settle(request, asked, agreed, heard) if first else asked.reply
+            assert reply is not None
+            _audit(request, asked.tool, "person", asked.arguments, reply, started)
     except DatabaseError:
         logger.exception("Could not settle a consent")
         return {"result": failure("EXECUTION_ERROR", BROKEN)}
-    assert reply is not None
-    _audit(request, asked.tool, "person", asked.arguments, reply, started)
     return reply
 
 
@@ -152,10 +169,10 @@ def answer_link(request: HttpRequest, handed: Consent, *, agreed: bool, shown: s
             if shown and not handover.is_in_language(handed):
                 handed.shown = shown
             reply = _settle(own, handed, agreed, heard=False)
+            _audit(own, handed.tool, "person", handed.arguments, reply, started)
     except DatabaseError:
         logger.exception("Could not settle a consent")
         return {"result": failure("EXECUTION_ERROR", BROKEN)}
-    _audit(own, handed.tool, "person", handed.arguments, reply, started)
     return reply
 
 
@@ -287,6 +304,16 @@ def _audit(
     request: HttpRequest, name: str, caller: str, arguments: Any, reply: Reply, started: float
 ) -> None:
     outcome = reply["result"].get("error", "OK")
+    # A tool that needs a page, and no consent, only moves or opens something there.
+    wrote = caller == "person" or (
+        outcome == "OK" and not (tools[name].read_only or tools[name].needs_page)
+    )
     audit.record(
-        request, tool=name, caller=caller, arguments=arguments, outcome=outcome, started=started
+        request,
+        tool=name,
+        caller=caller,
+        arguments=arguments,
+        outcome=outcome,
+        started=started,
+        wrote=wrote,
     )

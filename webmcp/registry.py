@@ -65,6 +65,8 @@ class Tool:
     #: Keeps the definition out of the public document.
     private: bool = False
     read_only: bool = False
+    #: Runs it in one transaction with its row of the audit log. For a short write with no network.
+    atomic: bool = False
     untrusted: bool = False
     #: Takes the tool's arguments and gives the `consent.Summary` that the person must confirm,
     #: or None for arguments that need no consent.

@@ -27,6 +27,7 @@ from agentia.operations.bridge import Bridge
 from catalog import meaning, shelf
 from catalog.search import missed
 from shop.current import visit
+from webmcp import audit
 
 PAGE_THREADS = 12  # in each process, besides those that may be waiting for the stylist's model
 BACKLOG = 2048
@@ -87,7 +88,8 @@ def run(reserved: socket.socket, *, workers: int, ready: Callable[[], None]) -> 
     def web(stopping: threading.Event) -> None:
         shelf.follow_in_background(stopping, also=meaning.refresh)
         missed.write_in_background(stopping)
-        serve_pages(application, address, stopping)
+        with audit.writing_in_background():
+            serve_pages(application, address, stopping)
 
     # Another shop may have begun to listen meanwhile, and granian would share the port with it.
     _bind(*address).close()

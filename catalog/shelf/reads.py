@@ -90,13 +90,18 @@ def visit(since: int) -> Iterator[None]:
 
 
 def _note_query(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-    if thread.reads and (thread.making or _reads_catalogue(str(sql))):
+    if thread.reads and not thread.reads.anything and (thread.making or _reads_catalogue(str(sql))):
         note_anything()
     return execute(sql, *arguments)
 
 
-@lru_cache(maxsize=512)
 def _reads_catalogue(sql: str) -> bool:
+    # Each savepoint has a name of its own, and would push a real query out of the cache.
+    return not sql.startswith(("SAVEPOINT", "RELEASE", "ROLLBACK")) and _names_catalogue(sql)
+
+
+@lru_cache(maxsize=512)
+def _names_catalogue(sql: str) -> bool:
     """Return whether a query names a table of the catalogue, or of a model that may be watched."""
     watched = (model for model in apps.get_models() if post_save.has_listeners(model))
     return "catalog_" in sql or any(model._meta.db_table in sql for model in watched)
