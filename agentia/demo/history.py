@@ -129,7 +129,11 @@ def _add_orders(baskets: list[Counter[Variant]], home: Address, dice: random.Ran
 
 def _add_parcels(orders: list[Order], lines: list[OrderLine]) -> None:
     parcels = Shipment.objects.bulk_create(
-        Shipment(order=order, shipped_at=order.shipped_at, delivered_at=order.delivered_at)
+        Shipment(
+            order=order,
+            shipped_at=order.shipped_at or order.placed_at,
+            delivered_at=order.delivered_at,
+        )
         for order in orders
     )
     by_order = {parcel.order_id: parcel for parcel in parcels}

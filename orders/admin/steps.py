@@ -126,7 +126,7 @@ def _with_lines(data: QueryDict) -> dict[str, Any]:
     chosen = [
         {"lineId": found[1], "quantity": typed}
         for name, typed in data.items()
-        if (found := LINE_FIELD.fullmatch(name)) and typed.strip().strip("0")
+        if (found := LINE_FIELD.fullmatch(name)) and str(typed).strip().strip("0")
     ]
     return {**data.dict(), "lines": chosen}
 

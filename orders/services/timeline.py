@@ -48,7 +48,12 @@ def record(
     """
     source = (kind != Kind.MAIL and _source.get()) or {"role": Role.SHOP}
     event = OrderEvent.objects.create(
-        order=order, kind=kind, text=text, note=note, subject_id=subject and subject.pk, **source
+        order=order,
+        kind=kind,
+        text=text,
+        note=note,
+        subject_id=subject.pk if subject else None,
+        **source,
     )
     recorded.send(OrderEvent, event=event, subject=subject)
     return event

@@ -21,7 +21,7 @@ from webmcp.errors import Result
 from webmcp.registry import tool
 
 
-def _changing(request: HttpRequest, *, line_id: str, **wanted: str) -> Summary:
+def _changing(request: HttpRequest, *, line_id: str, **wanted: Any) -> Summary:
     line = access.get_line(actor_of(request), line_id)
     item = exchanges.check(line.order, line, **wanted)
     facts = [
