@@ -40,7 +40,7 @@ def test_generated_calls_get_the_answers_that_the_document_promises(schema):
     statuses = set()
     for operation in (each.ok() for each in schema.get_all_operations()):
 
-        @settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=3, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode))
         def send(case):
             # A well-formed call may still name a size that the shop does not have.

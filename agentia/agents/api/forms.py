@@ -39,9 +39,9 @@ class TokenForm(forms.Form):
         help_text="Days. Leave it empty for a token that lasts until you revoke it.",
     )
 
-    def __init__(self, maker: Any, *args: Any) -> None:
+    def __init__(self, maker: Any, data: Any) -> None:
         """Only an owner makes tokens for others, or anyone could borrow an owner's permissions."""
-        super().__init__(*args, initial={"user": maker.pk})
+        super().__init__(data, initial={"user": maker.pk})
         if not maker.is_superuser:
             account: Any = self.fields["user"]
             account.queryset = account.queryset.filter(pk=maker.pk)

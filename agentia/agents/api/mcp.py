@@ -64,4 +64,6 @@ class StaffEndpoint(Endpoint):
 
 
 def _from_token(token: Token | None) -> bearer.Access | None:
-    return token and bearer.Access(token.user, frozenset(token.scopes), token.name, token.grant)
+    if token is None:
+        return None
+    return bearer.Access(token.user, frozenset(token.scopes), token.name, token.grant)
