@@ -63,7 +63,7 @@ def document() -> Json:
 
 
 def _call(item: Tool) -> Json:
-    arguments = _without_live_choices(form_schema(item.form))
+    arguments = _allowing_blanks(_without_live_choices(form_schema(item.form)))
     left_out = {422} if item.read_only else set()
     left_out |= set() if item.needs_consent("api") else {202}
     return {
@@ -120,3 +120,16 @@ def _without_live_choices(schema: Any) -> Any:
     if not isinstance(schema, dict):
         return schema
     return {k: _without_live_choices(v) for k, v in schema.items() if not isinstance(v, LiveValues)}
+
+
+def _allowing_blanks(schema: Json) -> Json:
+    """Say what the forms do: they read an empty string as an optional value that is left out."""
+    for name, field in schema.get("properties", {}).items():
+        _allowing_blanks(field.get("items", {}))
+        if name in schema.get("required", ()):
+            continue
+        if "enum" in field:
+            field["enum"] = [*field["enum"], ""]
+        elif rules := {k: field.pop(k) for k in ("format", "pattern", "minLength") if k in field}:
+            field["anyOf"] = [rules, {"const": ""}]
+    return schema
