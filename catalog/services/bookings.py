@@ -5,13 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
-from django.db.models import Max, Q
+from django.db.models import Max
 
 from catalog import changes
 from catalog.bulk import edits
-from catalog.bulk.batches import batched
 from catalog.models import StockBooking, StockMove, Variant
-from catalog.services import stock
+from catalog.services import counting, stock
 from shop import formats
 from shop.actors import Actor
 from webmcp import consent
@@ -19,10 +18,7 @@ from webmcp.errors import Refusal
 
 Reason = stock.Reason
 REASONS = (Reason.RECEIVED, Reason.COUNTED, Reason.DAMAGED)
-#: The moves that set a variant's stock to a figure, which a later count replaces.
-RECOUNTS = (Reason.COUNTED, Reason.IMPORTED)
 MAX_LINES = 5000
-MAX_MARKS_A_QUERY = 200  # SQLite limits the depth of a condition
 SCREEN_USED = (
     "This screen has been booked already, with other figures. "
     "Clear those that are in before you send it again."
@@ -32,7 +28,7 @@ SCREEN_USED = (
 class Entry(NamedTuple):
     variant_id: int
     quantity: int
-    #: For a count, the ledger's mark when counting began. Whatever has moved since stays moved.
+    #: For a count, the ledger's mark when counting began. Staff are asked about later moves.
     since: int | None = None
 
 
@@ -53,7 +49,7 @@ def marks(variant_ids: Collection[int]) -> dict[int, int]:
     return dict(moves.values_list("variant").annotate(Max("pk")))
 
 
-def plan(entries: Sequence[Entry], reason: str) -> list[Change]:
+def plan(entries: Sequence[Entry], reason: str, answers: counting.Answers) -> list[Change]:
     """Return what the entries would make of the stock now. Those for one variant are added up."""
     totals: Counter[int] = Counter()
     for entry in entries:
@@ -63,12 +59,12 @@ def plan(entries: Sequence[Entry], reason: str) -> list[Change]:
     variants = rows.in_bulk(totals)
     if len(variants) < len(totals):
         raise Refusal("PRODUCT_NOT_FOUND", "One of these variants has been deleted meanwhile.")
-    moved = _moved_since(entries) if reason == Reason.COUNTED else {}
+    found = {variants[pk]: quantity for pk, quantity in totals.items()}
+    counted = _counted(entries, found, answers) if reason == Reason.COUNTED else {}
     planned = []
-    for pk, quantity in totals.items():
-        variant = variants[pk]
+    for variant, quantity in found.items():
         if reason == Reason.COUNTED:
-            after = _counted(variant, quantity, moved.get(pk, []))
+            after = counted[variant.pk]
         else:
             after = variant.stock + (quantity if reason == Reason.RECEIVED else -quantity)
         if after < 0 and not variant.backorder:
@@ -78,21 +74,13 @@ def plan(entries: Sequence[Entry], reason: str) -> list[Change]:
     return planned
 
 
-def _moved_since(entries: Sequence[Entry]) -> dict[int, list[tuple[str, int]]]:
+def _counted(
+    entries: Sequence[Entry], found: Mapping[Variant, int], answers: counting.Answers
+) -> dict[int, int]:
     since = {entry.variant_id: entry.since for entry in entries if entry.since is not None}
-    moved = defaultdict(list)
-    for batch in batched(list(since.items()), MAX_MARKS_A_QUERY):
-        later = Q(*(Q(variant=pk, pk__gt=last) for pk, last in batch), _connector=Q.OR)
-        for move in StockMove.objects.filter(later):
-            moved[move.variant_id].append((move.reason, move.change))
-    return moved
-
-
-def _counted(variant: Variant, found: int, moved: list[tuple[str, int]]) -> int:
-    """Return the stock after a count. Sales since it began stay sold, and backorders stay owed."""
-    at_first = variant.stock - sum(change for _, change in moved)
-    after = found + min(at_first, 0) + sum(change for why, change in moved if why not in RECOUNTS)
-    return after if variant.backorder else max(after, 0)
+    moves = counting.moves_since(since)
+    counts = [counting.Count(each, units, moves[each.pk]) for each, units in found.items()]
+    return counting.settle(counts, answers)
 
 
 def resembling(amounts: Mapping[int, int], *, lines: int, note: str = "") -> StockBooking | None:
@@ -130,10 +118,12 @@ def book(
     note: str = "",
     key: UUID | None = None,
     again: bool = False,
+    answers: counting.Answers | None = None,
 ) -> StockBooking:
     """Write the entries to the stock and its ledger. One `key` books once.
 
     With `again`, a delivery is booked although its note has been seen with the same quantities.
+    A count needs `answers` about whatever has moved since it began.
     """
     if not 0 < len(entries) <= MAX_LINES:
         raise Refusal("INVALID_INPUT", f"Enter a quantity for 1 to {MAX_LINES:,} variants.")
@@ -144,7 +134,7 @@ def book(
             if earlier.digest != digest:
                 raise Refusal("ALREADY_BOOKED", SCREEN_USED)
             return earlier
-        planned = plan(entries, reason)
+        planned = plan(entries, reason, answers or {})
         if not again:
             check_not_repeated(planned, reason=reason, note=note)
         amounts = {change.variant.pk: change.after - change.before for change in planned}

@@ -1,9 +1,11 @@
 """Finding products and variants as staff do: by a scanned code or a few words, drafts included."""
 
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from django.db import connection
 from django.db.models import Prefetch, Q, QuerySet
 
 from catalog.bulk import edits
@@ -89,11 +91,36 @@ def products(text: str) -> QuerySet[Product]:
         return everything
     if (coded := by_code(text)) or is_barcode(text):
         return everything.filter(pk__in={variant.product_id for variant in coded})
-    for fields in (["name", "brand__name"], ["name", "slug", "variants__sku"]):
-        if (found := everything.filter(search.matching(Product, fields, text))).exists():
+    for condition in _conditions(text):
+        if (found := everything.filter(condition)).exists():
             return found
     guessed = find(Query(text=text), limit=MAX_GUESSED)
     return everything.filter(pk__in=[] if guessed.relaxed else [p.id for p in guessed.pieces])
+
+
+def _conditions(text: str) -> Iterator[Q]:
+    """Yield the ways to read some words, the likeliest first. Only the last reads every SKU."""
+    yield search.matching(Product, ["name", "brand__name"], text)
+    yield _having(Q(*map(_starts_sku, sorted(_spellings(text))), _connector=Q.OR))
+    yield Q(
+        *(
+            search.matching(Product, ["name", "slug"], word) | _having(Q(sku__icontains=word))
+            for word in text.split()[: search.MAX_WORDS]
+        )
+    )
+
+
+def _starts_sku(text: str) -> Q:
+    """SQLite uses the index for a range but not for LIKE, and PostgreSQL the other way round."""
+    if connection.vendor == "sqlite":
+        return Q(sku__gte=text, sku__lt=text + chr(sys.maxunicode))
+    return Q(sku__startswith=text)
+
+
+def _having(sku: Q) -> Q:
+    """Return the condition that a product has such a SKU. Finding those reads only their index."""
+    ids = Variant._base_manager.filter(sku).values("pk")
+    return Q(pk__in=Variant.objects.filter(pk__in=ids).values("product"))
 
 
 def with_variants(found: Iterable[int]) -> list[Product]:

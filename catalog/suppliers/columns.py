@@ -58,8 +58,18 @@ def _headings() -> dict[str, list[str]]:
 
 
 @cache
+def _readings() -> list[tuple[int, str, int, str, str]]:
+    """Return each known heading: its meaning's place, that meaning, its rank, itself, its key."""
+    return [
+        (order, meaning, rank, name, key(name))
+        for order, (meaning, names) in enumerate(_headings().items(), 1)
+        for rank, name in enumerate(names)
+    ]
+
+
+@cache
 def _known() -> dict[str, str]:
-    return {key(name): meaning for meaning, names in _headings().items() for name in names}
+    return {known: meaning for _, meaning, _, _, known in _readings()}
 
 
 def size_of(heading: str) -> str:
@@ -161,15 +171,14 @@ def _guess(open_columns: list[Column], every: list[Column]) -> None:
 def _candidates(columns: list[Column]) -> Iterator[tuple[int, int, str, int]]:
     """Yield each reading of each heading, after two figures that sort the likeliest first."""
     for n, column in enumerate(columns):
-        heading = words(column.heading)
+        heading, own = words(column.heading), key(column.heading)
         if _is_size(column.heading):
             continue
-        for order, (meaning, names) in enumerate(_headings().items(), 1):
-            for rank, name in enumerate(names):
-                if key(name) == key(heading):
-                    yield 0, rank, meaning, n
-                elif f" {name} " in f" {heading} " and _may_mean(heading, meaning):
-                    yield order, bool(CODES.search(heading)) * 100 + rank, meaning, n
+        for order, meaning, rank, name, known in _readings():
+            if known == own:
+                yield 0, rank, meaning, n
+            elif f" {name} " in f" {heading} " and _may_mean(heading, meaning):
+                yield order, bool(CODES.search(heading)) * 100 + rank, meaning, n
 
 
 def _may_mean(heading: str, meaning: str) -> bool:

@@ -87,10 +87,13 @@ def preview(sheet: SupplierSheet) -> Preview:
     return seen
 
 
-def check(sheet: SupplierSheet, seen: Preview, *, again: bool) -> Plan:
+def check(actor: Actor, sheet: SupplierSheet, seen: Preview, *, again: bool) -> Plan:
     """Return the plan of a sheet that can be imported, and refuse any other."""
     if not seen.plan:
         raise faulty(seen.problems)
+    if (new := seen.plan.going_on_sale) and not actor.user.has_perm("catalog.change_product"):
+        message = f"{new[0].product}, {new[0]} would go on sale, and you may not publish."
+        raise Refusal("UNAUTHORIZED_ACCESS", message)
     if sheet.adds_stock and not again and seen.plan.earlier:
         raise bookings.repeated(seen.plan.earlier)
     return seen.plan
@@ -113,7 +116,7 @@ def import_sheet(
         if SupplierSheet.objects.filter(pk=sheet.pk, imported_at__isnull=False).exists():
             return
         seen = preview(sheet)
-        plan = check(sheet, seen, again=again)
+        plan = check(actor, sheet, seen, again=again)
         if shown and shown != plan.digest:
             message = "The catalogue has changed since this preview. Look again."
             raise Refusal("CONFIRMATION_STALE", message)

@@ -90,6 +90,11 @@ class Plan:
     def new_variants(self) -> int:
         return sum(arrival.is_new for arrival in self.arrivals)
 
+    @property
+    def going_on_sale(self) -> list[Variant]:
+        """Return the new sizes and colours of published pieces."""
+        return [a.variant for a in self.arrivals if a.is_new and a.variant.product.published]
+
     @cached_property
     def digest(self) -> str:
         """Return what must be the same at the import as it was in the preview."""
@@ -97,7 +102,8 @@ class Plan:
             [
                 (a.variant.product.name, a.variant.pk, str(a.variant), a.quantity, a.variant.price)
                 for a in self.arrivals
-            ]
+            ],
+            len(self.going_on_sale),
         )
 
     @cached_property
@@ -184,8 +190,6 @@ class Plan:
             setattr(variant, name, getattr(relative, name))
         variant.cost = line.cost or relative.cost
         self._keep(line, variant, "price")
-        if piece.product.published:
-            self._say(line, f"{piece.product} gains {variant}, which goes on sale at once.")
         return [variant]
 
     def _in_draft(self, line: Line) -> list[Variant]:

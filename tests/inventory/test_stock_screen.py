@@ -10,7 +10,7 @@ from catalog.models import StockBooking, StockMove, Variant
 from tests.counter.till import BELT, CLIENT, COAT, Till, left
 from tests.helpers import race
 from tests.inventory.stockroom import Screen
-from tests.orders.counter import emails
+from tests.orders.counter import emails, work
 
 SOLD_OUT, BACKORDER = "MC-M-CA-C", "UJ 48"
 
@@ -53,13 +53,34 @@ def test_the_grid_has_a_row_for_each_colour_and_a_column_for_each_size(owner):
     assert "not counted" in owner.client.get("/admin/inventory/find/", {"scan": "12345678"}).text
 
 
-def test_a_count_keeps_the_sales_made_meanwhile_and_replaces_a_colleagues_count(owner):
+def answered(page, *answers):
+    names = [field.name for _, field in page.context["questions"]]
+    return dict(zip(names, answers, strict=True))
+
+
+def test_a_count_asks_about_a_sale_made_meanwhile_and_replaces_a_colleagues_count(owner):
     mine, hers = (Screen(owner.client, "counted", COAT, BELT) for _ in range(2))
-    Till(owner.client).sell(COAT, BELT)
-    hers.send(3, "")
+    order = Till(owner.client).sell(COAT, BELT)
+    asked = hers.send(3, "")
+    assert order.number in asked.text and left(COAT) == 5
+    hers.send(3, "", **answered(asked, "yes"))  # she counted it, and then it was sold
     assert left(COAT) == 2
-    mine.send(5, 0)  # she saw five of the six, before one was sold
-    assert (left(COAT), left(BELT)) == (4, 0)
+    mine.send(5, 0, **answered(mine.send(5, 0), "no"))  # it had gone before she counted
+    assert (left(COAT), left(BELT)) == (5, 0)
+
+
+def test_a_count_asks_about_each_delivery_but_not_about_a_backorder_or_an_undone_sale(owner):
+    screen, phone = Screen(owner.client, "counted", COAT, BACKORDER), Till(owner.client, "phone")
+    phone.fill(**CLIENT, shippingMethod="COLLECTION")
+    work(owner, phone.sell(COAT), "cancel")
+    phone.sell(BACKORDER)
+    for units in (2, 3):
+        Screen(owner.client, "received", COAT).send(units)
+    answers = answered(screen.send(7, 0), "yes", "no")
+    half = screen.send(7, 0, **dict([*answers.items()][:1]))
+    assert half.text.count("checked") == 1 and left(COAT) == 11
+    screen.send(7, 0, **answers)
+    assert (left(COAT), left(BACKORDER)) == (10, -1)
 
 
 def test_a_count_leaves_backorders_owed_and_a_delivery_fills_them(owner):
@@ -102,9 +123,15 @@ def test_her_agent_looks_up_stock_and_books_in_a_delivery(owner):
     assert (left(COAT), left(BELT)) == (9, 4)
     seen = owner.call("find_stock", query=COAT)
     Till(owner.client).sell(COAT)
-    count = [{"sku": COAT, "quantity": 7}]
-    result = owner.call("adjust_stock", reason="counted", lines=count, mark=seen["mark"])
-    assert result["variants"][0]["stock"] == 6
+    count = {"reason": "counted", "lines": [{"sku": COAT, "quantity": 7}], "mark": seen["mark"]}
+    asked = owner.call("adjust_stock", **count)
+    [move] = asked["moves"]
+    assert (asked["error"], move["change"], left(COAT)) == ("STOCK_MOVED", -1, 8)
+    for answer, stock in (("inCount", 6), ("notInCount", 7)):
+        result = owner.call("adjust_stock", **count, **{answer: [move["moveId"]]})
+        assert result["variants"][0]["stock"] == stock
+    for words in ("mc-l-c", "L-CA", "manteau -ca-"):  # the start of a SKU, and its middle
+        assert owner.call("find_stock", query=words)["total"] == 8
 
 
 def test_a_token_books_by_itself_only_with_the_stock_scope(owner, client):

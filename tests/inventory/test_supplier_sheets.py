@@ -3,6 +3,7 @@ import io
 import pytest
 import xlsxwriter
 
+from agentia.agents.api import tokens
 from catalog.bulk import batches
 from catalog.models import Product, StockMove, Supplier, SupplierSheet, Variant
 from tests.counter.till import COAT, left
@@ -114,6 +115,24 @@ def test_known_pieces_gain_stock_and_sizes_but_keep_their_prices(owner):
     assert {v.price for v in Variant.objects.filter(product__slug="escarpins")} == {26000}
     Upload(owner.client, f"Barcode,SKU,Qty\n8001234567897,,3\n,{COAT},1\n").run()
     assert (left("EB-375"), left(COAT)) == (5, 7)
+
+
+def test_no_agent_puts_a_new_size_on_sale_without_her(owner, client):
+    def sheet(size):
+        csv = f"SKU,Name,Size,Qty\nEB-375,Pump,37.5,1\nEB-{size},Pump,{size},1\n"
+        return {"supplier": "Sample", "csv": csv, "apply": True, "again": True}
+
+    def by_token(scopes, size):
+        secret = tokens.create(user=owner.user, name="Warehouse", scopes=scopes)[1]
+        url, headers = "/api/tools/import_supplier_sheet", {"Authorization": f"Bearer {secret}"}
+        return client.post(url, sheet(size), "application/json", headers=headers).json()
+
+    assert by_token(["stock"], 39)["error"] == "UNAUTHORIZED_ACCESS"
+    assert by_token(["stock", "propose"], 39)["approvalUrl"]
+    asked = owner.reply("import_supplier_sheet", **sheet(39))["confirm"]
+    assert "Goes on sale at once" in asked["html"] and "39" not in stock_of("Escarpins à bride")
+    assert owner.click(asked["url"])["imported"] and by_token(["stock"], 39)["imported"]
+    assert stock_of("Escarpins à bride")["39"] == 2
 
 
 def test_a_short_code_of_another_supplier_is_another_piece(owner):

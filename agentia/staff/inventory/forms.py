@@ -7,13 +7,15 @@ from django.core.exceptions import ValidationError
 from agentia.staff.inventory.grids import Typed
 from catalog.admin.imports import EncodingField
 from catalog.models import Gender
-from catalog.services import bookings, stock
+from catalog.services import bookings, counting, stock
 from catalog.suppliers import importing
 from catalog.suppliers.columns import MEANINGS, Column
 from shop import money, numbers
 from webmcp.forms import Form, FormsetField, ListField, PagedForm
 
 CELL = re.compile(r"units-([0-9]{1,18})-([0-9]{1,18})")
+ANSWER = re.compile(r"move-([0-9]{1,18})")
+ANSWERS = [("yes", "In my count"), ("no", "Not in my count")]
 MAX_TOOL_LINES = 500
 MAX_PUBLISHED = 50
 
@@ -29,6 +31,11 @@ def _units(**options: Any) -> numbers.IntegerField:
 def _rows(form: type[Form], help_text: str) -> FormsetField:
     formset = forms.formset_factory(form, min_num=1, max_num=MAX_TOOL_LINES, extra=0)
     return FormsetField(formset, help_text=help_text)
+
+
+def _moves(help_text: str) -> ListField:
+    one = forms.IntegerField(min_value=1, max_value=2**53)
+    return ListField(one, max_items=MAX_TOOL_LINES, required=False, help_text=help_text)
 
 
 def _again() -> forms.BooleanField:
@@ -59,9 +66,16 @@ class AdjustForm(BookingForm):
         required=False,
         min_value=0,
         max_value=2**53,
-        help_text="find_stock's when counting began, so later sales stand",
+        help_text="find_stock's when counting began",
     )
+    in_count = _moves("After STOCK_MOVED")
+    not_in_count = _moves("Likewise")
     field_order = ["reason", "lines"]
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if set(given.get("in_count", [])) & set(given.get("not_in_count", [])):
+            self.add_error("not_in_count", "A move is either in the count or not.")
 
 
 class ScreenForm(BookingForm):
@@ -79,6 +93,15 @@ class ScreenForm(BookingForm):
     def entries(self) -> list[bookings.Entry]:
         values = self.cleaned_data
         return [bookings.Entry(pk, values[name], mark) for pk, (name, mark) in self.cells.items()]
+
+    def answers(self) -> dict[int, bool]:
+        """Return by move id whether she says that its pieces are in her count."""
+        sent = ((ANSWER.fullmatch(name), value) for name, value in self.data.items())
+        return {int(move[1]): value == "yes" for move, value in sent if move}
+
+    def answer_to(self, question: counting.Question) -> Typed:
+        name = f"move-{question.move.pk}"
+        return Typed(name, self.data.get(name, ""))
 
     def typed(self) -> dict[int, Typed]:
         return {

@@ -23,18 +23,28 @@ def reading_tool(permission: str, **options: Any) -> Callable[[Function], Functi
 
 
 def writing_tool(
-    permission: str, *, consent: Callable[..., Summary | None], scope: str = "", **options: Any
+    permission: str,
+    *,
+    consent: Callable[..., Summary | None],
+    scope: str = "",
+    publishes: Callable[..., bool] | None = None,
+    **options: Any,
 ) -> Callable[[Function], Function]:
     """Declare a tool that writes. `consent` gives what she is shown when it waits for her.
 
     With a `scope`, an agent that is trusted with that scope needs no approval. Money going out,
     publishing and price changes have none, so they always wait. `consent` may give None only for
-    arguments that write nothing, such as a preview.
+    arguments that write nothing, such as a preview. `publishes` picks out the calls of a tool
+    with a scope that would put something on sale, and so must wait all the same.
     """
 
     def unless_trusted(request: HttpRequest, **arguments: Any) -> Summary | None:
         if trust.may_write_alone(actor_of(request), scope):
-            return None
+            if not (publishes and publishes(request, **arguments)):
+                return None
+            if refusal := gate(permission, PROPOSE)(request):
+                refusal.advice = "This would put something on sale, which she must approve."
+                raise refusal
         return consent(request, **arguments)
 
     available = gate(permission, *filter(None, [scope]), PROPOSE)

@@ -10,12 +10,13 @@ from catalog.models import SupplierSheet
 from catalog.services import bookings
 from catalog.suppliers import importing
 from catalog.suppliers.columns import key
-from catalog.suppliers.planning import Piece
+from catalog.suppliers.planning import Piece, Plan
 from shop import money
 from shop.actors import actor_of
 from webmcp.consent import Summary
 from webmcp.errors import Refusal, Result
 from webmcp.output import MONEY, mapping
+from webmcp.page import current_call
 
 MAX_WARNINGS, MAX_WARNING_LENGTH = 4, 160
 
@@ -53,12 +54,21 @@ def _price(piece: Piece) -> int:
     return min(arrival.variant.price for arrival in piece.arrivals.values())
 
 
+def _publishes(request: HttpRequest, **given: Any) -> bool:
+    plan = _preview(_sheet(request, given), given).plan if given["apply"] else None
+    return bool(plan and plan.going_on_sale)
+
+
+def _on_sale(plan: Plan) -> str:
+    return "; ".join(f"{variant.product}, {variant}" for variant in plan.going_on_sale)
+
+
 def _describe(request: HttpRequest, **given: Any) -> Summary | None:
     if not given["apply"]:
         return None
     sheet = _sheet(request, given)
     seen = _preview(sheet, given)
-    plan = importing.check(sheet, seen, again=given["again"])
+    plan = importing.check(actor_of(request), sheet, seen, again=given["again"])
     rows = [
         (
             f"{piece.product}, {each.variant}"
@@ -70,6 +80,8 @@ def _describe(request: HttpRequest, **given: Any) -> Summary | None:
     ]
     totals = [("New drafts", len(plan.drafts)), ("Units", plan.units if sheet.adds_stock else 0)]
     facts = [("Brand", sheet.brand)] if sheet.brand else []
+    if plan.going_on_sale:
+        facts.append(("Goes on sale at once", _on_sale(plan)))
     if sheet.adds_stock and plan.earlier:
         facts.append(("Again", bookings.repeated(plan.earlier).messages[0]))
     return Summary(
@@ -87,6 +99,7 @@ def _describe(request: HttpRequest, **given: Any) -> Summary | None:
     scope=STOCK,
     form=SheetToolForm,
     consent=_describe,
+    publishes=_publishes,
     destructive=False,
     optional=("pieces", "columns"),
     output={
@@ -110,7 +123,12 @@ def import_supplier_sheet(request: HttpRequest, **given: Any) -> Result:
         refusal.details, refusal.advice = {"columns": columns}, "Correct the sheet or its columns."
         raise refusal
     warnings = [*map(str, seen.remarks), *seen.notes]
+    if plan.going_on_sale and not given["apply"]:
+        warnings.insert(0, f"Importing needs her approval, to put on sale: {_on_sale(plan)}.")
     if given["apply"]:
+        if plan.going_on_sale and not current_call().confirmed:
+            message = "One of these pieces has just been published."
+            raise Refusal("CONFIRMATION_STALE", message, advice="Repeat the call.")
         importing.import_sheet(actor_of(request), sheet, shown=plan.digest, again=given["again"])
     elif sheet.adds_stock and plan.earlier:
         warnings.insert(0, bookings.repeated(plan.earlier).messages[0])

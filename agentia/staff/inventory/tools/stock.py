@@ -1,13 +1,16 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils import timezone
 
 from agentia.accounts.staff_scopes import STOCK
 from agentia.staff.inventory.forms import AdjustForm, FindStockForm
 from agentia.staff.toolkit.declaring import reading_tool, writing_tool
 from catalog.bulk import edits
 from catalog.models import Variant
-from catalog.services import bookings, lookup
+from catalog.services import bookings, counting, lookup
 from shop import money
 from shop.actors import actor_of
 from webmcp.budget import Paged
@@ -16,6 +19,7 @@ from webmcp.errors import Result
 from webmcp.forms import MAX_PER_PAGE
 from webmcp.output import MONEY, nullable
 
+MAX_QUESTIONS = 8  # so that a refusal fits a browser's result
 Lines = list[dict[str, Any]]
 VARIANT = {"variantId": str, "productId": str, "name": str, "size": str, "color": str}
 VARIANT |= {"style": str, "sku": str, "barcode": str}
@@ -72,14 +76,48 @@ def _entries(lines: Lines, mark: int | None) -> list[bookings.Entry]:
     return [bookings.Entry(variant.pk, line["quantity"], mark) for variant, line in named]
 
 
+def _answers(in_count: list[int], not_in_count: list[int]) -> counting.Answers:
+    return dict.fromkeys(in_count, True) | dict.fromkeys(not_in_count, False)
+
+
+@contextmanager
+def _asking(answers: counting.Answers) -> Iterator[None]:
+    """Add to a count's refusal the moves that she must still be asked about."""
+    try:
+        yield
+    except counting.Unanswered as refusal:
+        waiting = [each for each in refusal.questions if each.move.pk not in answers]
+        refusal.details = {"moves": [*map(_move, waiting[:MAX_QUESTIONS])], "total": len(waiting)}
+        refusal.advice = "Ask her, then call again with each moveId in inCount or notInCount."
+        raise
+
+
+def _move(question: counting.Question) -> dict[str, Any]:
+    variant, move = question.variant, question.move
+    return {
+        "moveId": move.pk,
+        "variantId": str(variant.pk),
+        "reason": move.reason,
+        "change": question.units,
+        "at": timezone.localtime(move.at).isoformat(timespec="minutes"),
+    }
+
+
 def _describe(
-    request: HttpRequest, *, reason: str, lines: Lines, note: str, again: bool, mark: int | None
+    request: HttpRequest,
+    *,
+    reason: str,
+    lines: Lines,
+    note: str,
+    again: bool,
+    mark: int | None,
+    **said: list[int],
 ) -> Summary:
-    planned = bookings.plan(_entries(lines, mark), reason)
+    with _asking(answers := _answers(**said)):
+        planned = bookings.plan(_entries(lines, mark), reason, answers)
     if not again:
         bookings.check_not_repeated(planned, reason=reason, note=note)
-    # Only a count without a mark is changed by a sale, so only that one need be asked again.
-    exact = reason == bookings.Reason.COUNTED and mark is None
+    exact = reason == bookings.Reason.COUNTED  # a sale meanwhile changes no delivery or loss
     rows = [
         (f"{variant.product}, {variant}", f"{before} → {after}" if exact else f"{after - before:+}")
         for variant, before, after in planned
@@ -102,9 +140,18 @@ def _describe(
         "variants": [{"variantId": str, "sku": str, "change": int, "stock": int}],
     },
 )
-def adjust_stock(request: HttpRequest, *, lines: Lines, mark: int | None, **how: Any) -> Result:
+def adjust_stock(
+    request: HttpRequest,
+    *,
+    lines: Lines,
+    mark: int | None,
+    in_count: list[int],
+    not_in_count: list[int],
+    **how: Any,
+) -> Result:
     """Book in a delivery, or record a count or a loss: all lines or none."""
-    booking = bookings.book(actor_of(request), _entries(lines, mark), **how)
+    with _asking(answers := _answers(in_count, not_in_count)):
+        booking = bookings.book(actor_of(request), _entries(lines, mark), answers=answers, **how)
     variants = [
         {"variantId": str(variant.pk), "sku": variant.sku, "change": change, "stock": variant.stock}
         for variant, change in bookings.outcome(booking)

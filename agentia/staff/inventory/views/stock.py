@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from agentia.staff.inventory import grids
-from agentia.staff.inventory.forms import FindForm, ScreenForm
+from agentia.staff.inventory.forms import ANSWERS, FindForm, ScreenForm
 from catalog.models import StockBooking, Variant
-from catalog.services import bookings, lookup
+from catalog.services import bookings, counting, lookup
 from shop.actors import actor_of
 from webmcp.errors import Refusal
 
@@ -37,10 +37,16 @@ def _wanted(request: HttpRequest) -> dict[str, Any]:
 @permission_required(MAY_BOOK, raise_exception=True)
 def screen(request: HttpRequest) -> HttpResponse:
     form, key, repeats = ScreenForm(request.POST or None), uuid4(), False
+    questions: list[counting.Question] = []
     if form.is_valid():
         given = {name: form.cleaned_data[name] for name in ("reason", "note", "key", "again")}
         try:
-            booking = bookings.book(actor_of(request), form.entries(), **given)
+            booking = bookings.book(
+                actor_of(request), form.entries(), answers=form.answers(), **given
+            )
+        except counting.Unanswered as refusal:
+            form.add_error(None, refusal)
+            questions = refusal.questions
         except Refusal as refusal:
             form.add_error(None, refusal)
             repeats = refusal.code == "ALREADY_BOOKED"
@@ -58,6 +64,8 @@ def screen(request: HttpRequest) -> HttpResponse:
         "form": form,
         "key": key,
         "repeats": repeats,
+        "questions": [(question, form.answer_to(question)) for question in questions],
+        "answers": ANSWERS,
         "grids": grids.of_products(dict.fromkeys(shown), typed),
     }
     return render(request, "inventory/screen.html", admin.site.each_context(request) | context)
