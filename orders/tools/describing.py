@@ -47,7 +47,7 @@ def how_to_pay(order: Order) -> Result:
             "reserved": False,
             "confirmBy": f"{timezone.localtime(order.pay_by):%Y-%m-%d %H:%M}",
         }
-    told: Result = {"toPay": "Not paid yet. The shopper pays in person, from the order's page."}
+    told: Result = {"toPay": "Not paid yet. The order's page tells the shopper how to pay."}
     if not order.reserved:
         told |= {"reserved": False, "note": "The pieces are reserved only once it is paid."}
     return told | (

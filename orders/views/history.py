@@ -58,6 +58,7 @@ def with_own_order(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
         except Http404:
             if request.user.is_authenticated:
                 raise
+            messages.info(request, _("If you ordered as a guest, open the link in your e-mail."))
             return redirect_to_login(request.path)
         with timeline.acting(actor_of(request)):
             return view(request, order, **more)

@@ -41,6 +41,17 @@ def test_her_page_tells_each_assistants_calls_in_her_words(untidy_shop):
     assert queries() == few
 
 
+def test_one_order_reads_as_one_however_often_the_assistant_asks(untidy_shop):
+    her = Agent().sign_in(MEMBER)
+    Remote(Assistant().link(her)["access_token"]).buy(her.client)
+    page = her.client.get(f"/account/assistants/{Link.objects.get().pk}/")
+    assert [(entry.action, entry.outcome) for entry in page.context["entries"][:3]] == [
+        ("Checked on an earlier request", "Done"),
+        ("Asked to place an order", "You confirmed"),
+        ("Asked to place an order", "Left to you"),
+    ]
+
+
 def test_the_overview_lists_her_own_assistants_while_they_are_linked(untidy_shop):
     her = Agent().sign_in(MEMBER)
     assert "End access" not in her.client.get("/account/").text

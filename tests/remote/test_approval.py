@@ -48,6 +48,8 @@ def test_a_purchase_is_three_calls_and_one_click(guest, browser):
         assert (told["orderId"], told["total"]) == (order.number, total)
     assert answer(browser, link).url.startswith(order.get_absolute_url())
     assert Order.objects.count() == 1
+    elsewhere = Client().get(told["url"], follow=True).text
+    assert "open the link in your e-mail" in elsewhere and "Exemple" not in elsewhere
 
     logged = ToolCall.objects.filter(tool="create_order")
     assert {(call.caller, call.agent) for call in logged} == {

@@ -66,7 +66,8 @@ def test_the_link_shows_the_bag_and_its_order_keeps_the_agent(guest):
     assert (order.channel, order.agent) == ("mcp", "Sample Assistant")
 
     assert guest.call("get_cart")["lastOrder"]["orderId"] == order.number
-    assert guest.call("create_order", **ORDER)["error"] == "CART_EMPTY"
+    refused = guest.call("create_order", **ORDER)
+    assert refused["error"] == "CART_EMPTY" and "add_to_cart" not in refused["message"]
     assert guest.call("get_order_details", orderId=order.number)["error"] == "ORDER_NOT_FOUND"
     assert "This bag is empty" in shopper.client.get(link).text
     shopper.call("add_to_cart", productId=SCARF)
@@ -107,14 +108,19 @@ def test_an_order_by_the_agent_leaves_no_copy_to_order_again(guest):
 
 
 def test_an_accounts_link_opens_for_that_account_alone(link, owner):
-    cart = link().add()
+    agent = link()
+    cart = agent.add()
     path = path_of(cart["checkoutUrl"])
     assert "cartId" not in cart
     assert Client().get(path).url.startswith("/account/login/")
     assert person().client.post(path, {"choice": "join"}).status_code == 403
     assert Client().get(path.replace("/u", "/u1")).status_code == 404
     assert owner.client.get(path).url == "/checkout/"
-    assert check_out(owner).agent == "assistant.example"
+    order = check_out(owner)
+    assert order.agent == "assistant.example"
+    owner.call("add_to_cart", productId=SCARF)
+    check_out(owner)  # her own, of which the agent is not told
+    assert agent.call("get_cart")["lastOrder"]["orderId"] == order.number
 
 
 def test_additions_at_once_are_all_kept(transactional_db, guest):

@@ -104,6 +104,11 @@ def test_a_malformed_request_gets_the_protocols_own_error(guest):
     assert Client().get("/mcp").status_code == Client().delete("/mcp").status_code == 405
 
 
+def test_a_tool_that_needs_a_page_says_what_to_do_instead(guest):
+    assert "asks for the sign-in" in guest.respond("login").json()["error"]["message"]
+    assert "no such tool" in guest.respond("get_store_summary").json()["error"]["message"]
+
+
 @pytest.mark.parametrize("name", ["get_carts", "login", "get_store_summary"])
 def test_a_tool_that_is_not_offered_is_unknown(guest, name):
     error = guest.respond(name).json()["error"]

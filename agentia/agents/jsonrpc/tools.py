@@ -50,10 +50,14 @@ def tool_result(result: Json, *, failed: bool) -> Json:
 
 
 def unknown(request: HttpRequest, name: str, offered: Iterable[str]) -> RpcError:
-    """Log a call of a tool that this endpoint does not offer, and return the error to raise."""
+    """Return `not_offered`'s error, with the nearest names."""
     nearest = ", ".join(get_close_matches(name[:64], list(offered), cutoff=0))
-    refusal = Refusal("TOOL_NOT_FOUND", f"There is no such tool here. Nearest: {nearest}.")
-    result = _dispatch(request, name, refusal)["result"]
+    return not_offered(request, name, f"There is no such tool here. Nearest: {nearest}.")
+
+
+def not_offered(request: HttpRequest, name: str, why: str) -> RpcError:
+    """Log a call of a tool that this endpoint does not offer, and return the error to raise."""
+    result = _dispatch(request, name, Refusal("TOOL_NOT_FOUND", why))["result"]
     return RpcError(messages.INVALID_PARAMS, result["message"], result)
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -17,6 +18,14 @@ from webmcp.dispatch import Reply
 from webmcp.errors import Refusal, Result
 from webmcp.registry import Tool, tools
 from webmcp.remote import Remote
+
+#: An account's bag is used again and again, so only a recent order explains why it is empty.
+ORDER_IS_NEWS = timedelta(days=1)
+ORDERED = "The bag is empty: see lastOrder. Fill it again only if the person wants another order."
+NEEDS_PAGE = (
+    "That tool works only in the shop's own pages. Here, give the person a result's url. "
+    "A tool that needs an account asks for the sign-in by itself."
+)
 
 
 class ShopEndpoint(CardsEndpoint):
@@ -49,6 +58,8 @@ class ShopEndpoint(CardsEndpoint):
         request, agent, item = self.request, self._agent(), tools.get(name)
         if item is None or not listing.is_offered(item):
             callers.bind_guest(request, agent, self.access, Given())
+            if item and not item.is_for_staff:
+                raise mcp_tools.not_offered(request, name, NEEDS_PAGE)
             raise mcp_tools.unknown(request, name, (each.name for each in listing.offered()))
         given = Given()
         left: Json | Refusal
@@ -82,8 +93,8 @@ class ShopEndpoint(CardsEndpoint):
             reply.pop("asks", None)  # a client's own retry would come without it
             if "approvalUrl" in result:
                 result["message"] += " Add this cartId to it."
-        elif caller.handle and not caller.is_new and _is_emptied(item, result):
-            result |= _last_order(caller)
+        elif not caller.is_new and _is_emptied(item, result):
+            result |= _last_order(caller, self.request.user.pk)
         answer = mcp_tools.respond(self.message, reply)
         if challenge := self._challenge(item, result):
             answer["_meta"] = {"mcp/www_authenticate": [challenge]}
@@ -129,10 +140,15 @@ def _is_emptied(item: Tool, result: Result) -> bool:
     return item.name == "create_order" and result.get("error") == "CART_EMPTY"
 
 
-def _last_order(caller: Remote) -> Result:
+def _last_order(caller: Remote, account: int | None) -> Result:
     """Return that her bag was ordered, perhaps by its link. What else she ordered is not told."""
-    order = Order.objects.filter(source=caller.visitor).first()
+    if account:
+        recent = Order.objects.filter(user=account, placed_at__gte=timezone.now() - ORDER_IS_NEWS)
+        order = recent.filter(channel=caller.channel, agent=caller.agent).first()
+    else:
+        order = Order.objects.filter(source=caller.visitor).first()
     if order is None:
         return {}
     day = timezone.localdate(order.placed_at).isoformat()
-    return {"lastOrder": {"orderId": order.number, "status": order.status, "date": day}}
+    told = {"orderId": order.number, "status": order.status, "date": day}
+    return {"lastOrder": told, "message": ORDERED}

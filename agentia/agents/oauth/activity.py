@@ -14,6 +14,7 @@ from webmcp.models import ToolCall
 from webmcp.registry import tools
 
 STAFF_GROUPS = ("admin", "desk", "lab")
+PERSON = "person"  # the caller of the row that her answer leaves
 SUBJECTS = ("query", "orderId", "productId")
 MAX_SUBJECT_LENGTH = 255
 #: Patterns of the calls' names, of which the first that fits counts.
@@ -34,6 +35,7 @@ WORDS = {
     "*_wishlist": gettext_lazy("Changed your wishlist"),
     "get_account_info get_saved_addresses": gettext_lazy("Looked at your details"),
     "update_shipping_address": gettext_lazy("Asked to save an address"),
+    "get_fitting_slots": gettext_lazy("Looked at times for a fitting"),
     "book_fitting": gettext_lazy("Booked a fitting"),
     "cancel_fitting": gettext_lazy("Asked to cancel a fitting"),
     "notify_when_in_stock": gettext_lazy("Asked to be told when a piece is back"),
@@ -57,7 +59,7 @@ def entries(calls: Sequence[ToolCall]) -> list[Entry]:
             call.at,
             _action(call),
             pieces[text].name if key == "productId" and text in pieces else text,
-            _outcome(call.outcome),
+            _outcome(call),
         )
         for call, (key, text) in zip(calls, subjects, strict=True)
     ]
@@ -67,6 +69,8 @@ def _action(call: ToolCall) -> str:
     tool = tools.get(call.tool)
     if tool and tool.group in STAFF_GROUPS:
         return call.tool.replace("_", " ").capitalize()
+    if tool and call.outcome == "OK" and call.caller != PERSON and tool.needs_consent(call.caller):
+        return _("Checked on an earlier request")  # a repeat, which must not read as a second order
     for patterns, words in WORDS.items():
         if any(fnmatchcase(call.tool, pattern) for pattern in patterns.split()):
             return str(words)
@@ -82,7 +86,10 @@ def _subject(call: ToolCall) -> tuple[str, str]:
     return "", ""
 
 
-def _outcome(code: str) -> str:
+def _outcome(call: ToolCall) -> str:
+    code = call.outcome
+    if code == "OK" and call.caller == PERSON:
+        return pgettext("an agent's call", "You confirmed")
     if code == "OK":
         return pgettext("an agent's call", "Done")
     if code in ("CONFIRMATION_REQUIRED", "APPROVAL_REQUIRED"):

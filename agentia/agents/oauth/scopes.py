@@ -13,7 +13,9 @@ SCOPES = {
     BAG: gettext_lazy("See and change your bag and wishlist"),
     CHECKOUT: gettext_lazy("Prepare an order or an address for you to confirm"),
     READ_ORDERS: gettext_lazy("See your orders and follow their delivery"),
-    MANAGE_ORDERS: gettext_lazy("Prepare a change, return or review for you to confirm"),
+    MANAGE_ORDERS: gettext_lazy(
+        "Prepare a cancellation, change, return or review for you to confirm"
+    ),
     FITTINGS: gettext_lazy("Book fittings in your name"),
 }
 #: The names that UCP platforms ask by, and what each stands for.
