@@ -79,10 +79,12 @@ def payments(period: Period, currency: str) -> Rows:
         *("Date", "Time", "Type", "Order", "Document", "Country", "Region", "Rate", "Export"),
         *("Currency", *AMOUNTS, "Exchange rate", *(f"{name} in {currency}" for name in AMOUNTS)),
         *("Method", "Reference", "Status", "Gift cards sold", "By gift card or credit"),
+        "Part in cash",
     ]
     for entry in ledger.entries(period):
         at, order = entry.at.astimezone(period.zone), entry.order
-        by_cards = entry.sign * entry.by_cards or None  # on the entry's first row only
+        # These two are on the entry's first row only.
+        by_cards, in_cash = entry.sign * entry.by_cards or None, entry.cash_part
         for rate, amounts, converted in parts_of(entry):
             sold = amounts[2] if rate and rate.get("gift_cards") else None
             if sold:  # it is a sale when it is spent
@@ -95,9 +97,9 @@ def payments(period: Period, currency: str) -> Rows:
                 Decimal(f"{order['exchange_rate'].normalize():f}"),
                 *_major(converted, currency),
                 *(Method(entry.method).label, Code(entry.reference), entry.status),
-                *_major((sold, by_cards), order["currency"]),
+                *_major((sold, by_cards, in_cash), order["currency"]),
             ]
-            by_cards = None
+            by_cards = in_cash = None
 
 
 def takings(period: Period, currency: str) -> Rows:

@@ -105,6 +105,7 @@ def _sale(order: Order) -> dict[str, Any]:
         "automatic_discounts",
         "tax_included",
         "payment_method",
+        "cash_part",
         "is_sample",
         "prepaid",
     )

@@ -52,6 +52,8 @@ class Entry(NamedTuple):
     invoice_asked: bool
     #: The part that gift cards or store credit paid, or got back.
     by_cards: int
+    #: The part in cash of a payment by cash and card.
+    cash_part: int | None
 
     @property
     def sign(self) -> int:
@@ -91,17 +93,20 @@ def _entry(row: dict[str, Any], kind: str, rates: list[Rate] | None, status: str
         document=(rates is not None and row["document"]) or "",
         invoice_asked=row["asked"],
         by_cards=row.get("by_cards", 0) if rates is not None else 0,
+        cash_part=row.get("cash_part") if rates is not None else None,
     )
 
 
 def _payments(period: Period) -> Iterator[Entry]:
     invoice = Document.objects.filter(order=OuterRef("order"), corrects=None).values("number")
     rows = Payment.objects.filter(period.covers("received_at")).annotate(
-        at=F("received_at"), document=Subquery(invoice), by_cards=F("order__prepaid")
+        at=F("received_at"),
+        document=Subquery(invoice),
+        by_cards=F("order__prepaid"),
+        cash_part=F("order__cash_part"),
     )
-    for batch in _batches(
-        rows, "amount", "method", "reference", "accepted", "document", "by_cards"
-    ):
+    columns = ("amount", "method", "reference", "accepted", "document", "by_cards", "cash_part")
+    for batch in _batches(rows, *columns):
         taxes = OrderTax.objects.filter(order__in=[row["order"] for row in batch])
         charges = _charges(taxes, "order", *Charge._fields)
         for row in batch:

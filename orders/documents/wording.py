@@ -196,6 +196,11 @@ def _notes(document: Document) -> Iterator[str]:
         }
     elif document.total:
         yield _("Payment: %(method)s.") % {"method": _method(order["payment_method"])}
+    if (cash := order.get("cash_part")) and not cited:
+        yield _("%(cash)s was paid in cash and %(card)s by card.") % {
+            "cash": money.display(cash, content["currency"]),
+            "card": money.display(document.total - order["prepaid"] - cash, content["currency"]),
+        }
     automatic = order.get("automatic_discounts", [])  # older documents have none
     if any(each["amount"] for each in automatic) and not cited:
         parts = discounts_of(order["discount"], order["coupon_code"], automatic)

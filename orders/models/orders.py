@@ -33,10 +33,11 @@ class Method(models.TextChoices):
     GIFT_CARD = "GIFT_CARD", _("Gift card or store credit")
     CASH = "CASH", _("Cash")
     CARD_TERMINAL = "CARD_TERMINAL", _("Card, in the boutique")
+    CASH_AND_CARD = "CASH_AND_CARD", _("Cash and card")
     LINK = "LINK", _("Link to pay")
 
 
-IN_PERSON = (Method.CASH, Method.CARD_TERMINAL)
+IN_PERSON = (Method.CASH, Method.CARD_TERMINAL, Method.CASH_AND_CARD)
 #: The channels of the orders that staff enter.
 COUNTER, PHONE = "counter", "phone"
 
@@ -173,6 +174,7 @@ class Order(Addressed):
     duty_paid = models.BooleanField(default=False, help_text="The shop pays the import duty.")
     terms = models.ForeignKey(Terms, models.PROTECT, null=True, blank=True, related_name="+")
     payment_method = models.CharField(max_length=20, choices=Method)
+    cash_part = MoneyField(null=True, blank=True, help_text="If it was paid by cash and card.")
     pay_by = models.DateTimeField(null=True, blank=True)
     link_expires_at = models.DateTimeField(
         null=True, blank=True, help_text="Until when its link to pay holds it, if it was sent one."
@@ -250,6 +252,10 @@ class Order(Addressed):
     def paid_at_checkout(self) -> bool:
         """Whether it is paid by being placed, so that it never waits for money."""
         return self.payment_method in (Method.DEMO_CARD, *IN_PERSON) or not self.due
+
+    @property
+    def card_part(self) -> int | None:
+        return None if self.cash_part is None else self.due - self.cash_part
 
     @property
     def at_counter(self) -> bool:

@@ -41,6 +41,8 @@ def paid(payment: Payment) -> Entry:
     order = payment.order
     with languages.for_staff():
         text = f"{amount(payment.amount, order)}: {payment.get_method_display()}"
+    if payment.accepted and order.cash_part:
+        text += f" ({amount(order.cash_part, order)} in cash)"
     if not payment.accepted:
         text = f"Received a payment that the order cannot take, {text}"
         return Entry(Kind.PAYOUT, payment.received_at, text, payment)

@@ -12,8 +12,7 @@ from django.utils.translation import gettext as _
 
 from orders import payments
 from orders.models import Method, Order
-from orders.models.orders import IN_PERSON
-from orders.services import access, emails, paying, status, terms
+from orders.services import access, emails, in_person, paying, status, terms
 from shop import languages, mail
 from webmcp.errors import Refusal
 
@@ -88,10 +87,13 @@ def fingerprint(order: Order) -> str:
     return f"{terms.current(str(order.country)).digest[:16]}.{order.due}"
 
 
-def pay_in_person(order: Order, *, method: str) -> None:
+def pay_in_person(order: Order, *, method: str, tendered: int | None = None) -> None:
     """Record that the client came and paid in the boutique, instead of using her link."""
     with status.locked(order) as order:
-        if not (order.awaits_link and method in IN_PERSON):
+        if not order.awaits_link:
             raise Refusal("INVALID_INPUT", f"Order {order} is not waiting for its link to be used.")
-        status.write(order, payment_method=method)
+        cash = in_person.cash_part(
+            method, tendered=tendered, due=order.due, currency=order.currency
+        )
+        status.write(order, payment_method=method, cash_part=cash)
         paying.record(order, amount=order.due, reference=f"by-hand-{order}")

@@ -174,6 +174,11 @@ def _staff_sales() -> Iterator[str]:
     wrong = Order.objects.filter(channel=COUNTER).exclude(at_once)
     for number in wrong.values_list("number", flat=True):
         yield f"Order {number}: it was sold at the counter, but not paid and handed over there."
+    split = Q(payment_method=Method.CASH_AND_CARD)
+    right = split & Q(cash_part__gt=0, cash_part__lt=F("total") - F("prepaid"))
+    wrong = Order.objects.filter(split | Q(cash_part__isnull=False)).exclude(right)
+    for number in wrong.values_list("number", flat=True):
+        yield f"Order {number}: its part in cash does not fit its payment."
     unchosen = Payment.objects.filter(method=Method.LINK, amount__gt=0)
     for number in unchosen.values_list("order__number", flat=True):
         yield f"Order {number}: its payment does not say how it was made."

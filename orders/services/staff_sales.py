@@ -20,13 +20,14 @@ from catalog import changes
 from orders import payments
 from orders.giftcards import wallet
 from orders.models import Method, Order
-from orders.models.orders import COUNTER, IN_PERSON
+from orders.models.orders import COUNTER
 from orders.services import (
     addresses,
     checkout,
     delivery,
     fulfilment,
     guests,
+    in_person,
     paying,
     payment_links,
     timeline,
@@ -51,6 +52,11 @@ class Priced:
     @property
     def due(self) -> int:
         return self.quote.total - self.plan.prepaid
+
+    @property
+    def is_prepaid(self) -> bool:
+        """Whether gift cards and store credit pay for all of it."""
+        return bool(self.plan.prepaid) and not self.due
 
     @property
     def totals(self) -> list[tuple[str, str]]:
@@ -157,16 +163,22 @@ def _address(bag: Bag, details: Details) -> dict[str, str]:
 
 
 def _method(priced: Priced, details: Details) -> str:
-    if priced.plan.prepaid and not priced.due:
+    if priced.is_prepaid:
         return Method.GIFT_CARD
     if not priced.quote.at_counter:
         if priced.due:
             payment_links.check_payable(collected=priced.quote.collected)
         return Method.LINK
-    if details["payment_method"] not in IN_PERSON:
-        message = "Say whether she pays in cash or at the card terminal."
-        raise Refusal("INVALID_INPUT", message, field="payment_method")
+    cash_part(priced, details)
     return details["payment_method"]
+
+
+def cash_part(priced: Priced, details: Details) -> int | None:
+    """Check how a counter sale is paid, and return the part in cash if it is by cash and card."""
+    if not priced.quote.at_counter or priced.is_prepaid:
+        return None
+    paid = {"tendered": details["tendered"], "due": priced.due, "currency": priced.quote.currency}
+    return in_person.cash_part(details["payment_method"], **paid)
 
 
 def sell(actor: Actor, bag: Bag, details: Details, *, shown: str = "") -> Order:
@@ -184,7 +196,7 @@ def sell(actor: Actor, bag: Bag, details: Details, *, shown: str = "") -> Order:
             order = checkout.new_order(priced.buyer, bag, ready)
             # Staff vouch for the address, so the limits on strangers' unpaid orders do not apply.
             order.visitor = order.source = order.mailbox = order.network = ""
-            order.email_confirmed = True
+            order.email_confirmed, order.cash_part = True, cash_part(priced, details)
             checkout.save(order, ready)
         if order.paid_at_checkout:
             paying.begin(order)

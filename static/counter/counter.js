@@ -1,10 +1,12 @@
 // The counter: each tap or scan is posted, and the sale is redrawn around what is being typed.
 import { fetchPart, listen, queue, suggest, warning } from "../dashboard/scanning.js";
 
+const TYPING_PAUSE = 300;
 const form = document.getElementById("sale");
 const part = (id) => document.getElementById(id);
 const inTurn = queue();
 let isSelling = false;
+let typing;
 
 function change(action = {}) {
   return inTurn(async () => {
@@ -45,6 +47,7 @@ function applyCode() {
 async function sell(button) {
   // The sale goes ahead only at the total that was on the screen at the tap.
   const shown = form.elements.shown.value;
+  clearTimeout(typing);
   await inTurn(() => {});
   form.elements.shown.value = shown;
   isSelling = true;
@@ -75,6 +78,12 @@ form.addEventListener("keydown", (event) => {
 form.addEventListener("change", ({ target }) => {
   const affectsTotal = ["email", "country", "state", "zipCode", "shippingMethod", "useCredit"];
   if (affectsTotal.includes(target.name)) change();
+});
+
+// The change, or what is left for the card, follows the cash as it is typed.
+form.elements.tendered?.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(change, TYPING_PAUSE);
 });
 
 part("clients").addEventListener("click", ({ target }) => {

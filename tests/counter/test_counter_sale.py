@@ -13,6 +13,7 @@ from orders.models import GiftCard, Order
 from orders.services import returns, withdrawal_rights
 from tests.counter.till import BARCODE, BELT, CLIENT, COAT, Till, left
 from tests.helpers import Agent, race
+from tests.invoices.books import assert_says, exported
 from tests.orders.counter import emails, refund
 from tests.untidy import COUPON, MEMBER, OWNER
 
@@ -64,6 +65,27 @@ def test_a_sale_sent_twice_is_made_once_and_says_the_change(till):
     first, second = till.send(tendered="100,00"), till.send(tendered="100,00")
     assert first.url == second.url and Order.objects.count() == 1
     assert "Give €28.00 in change" in till.client.get(first.url).text
+
+
+def test_a_sale_is_paid_partly_in_cash_and_the_rest_by_card(owner, till):
+    till.do(scan=COAT)
+    till.do(code=gift_card(1000)[0])
+    assert "part that she pays in cash" in till.refusal(paymentMethod="CASH_AND_CARD")
+    assert "less than €500.00" in till.refusal(paymentMethod="CASH_AND_CARD", tendered="500")
+    assert "€300.00 is left for the card" in till.fill(tendered="200")
+    assert "Clear this" in till.refusal(paymentMethod="CARD_TERMINAL")
+    order = till.sell(paymentMethod="CASH_AND_CARD")
+    assert (order.cash_part, order.payments.get().amount, order.status) == (
+        20000,
+        50000,
+        "DELIVERED",
+    )
+    assert_says(order.documents.get(), "€200.00 was paid in cash and €300.00 by card.")
+    assert exported("payments", columns="Total|Method|Part in cash") == [
+        "510.00|Cash and card|200.00"
+    ]
+    refund(owner, order, **{f"line{order.lines.get().pk}": 1})
+    assert order.refunds.get().cash == 50000
 
 
 def test_nothing_is_sold_at_an_unseen_total_or_from_stock_that_is_not_there(till):

@@ -120,8 +120,8 @@ def test_a_collection_is_mailed_in_her_language_and_may_be_paid_in_the_boutique(
     owner.client.post(url)
     assert len(emails(order.email)) == 2
     for _ in range(2):
-        owner.client.post(url, {"paymentMethod": "CASH"})
-    assert (state(order), order.payments.get().method) == ("PROCESSING", "CASH")
+        owner.client.post(url, {"paymentMethod": "CASH_AND_CARD", "tendered": "20"})
+    assert (state(order), order.payments.get().method) == ("PROCESSING", "CASH_AND_CARD")
 
 
 def test_an_order_needs_an_e_mail_a_whole_address_a_rate_and_a_way_to_pay(phone):

@@ -22,6 +22,7 @@ class SaleForm(AddressFields):
         required=False,
         help_text="At the counter",
     )
+    tendered = money.AmountField(required=False, label="Cash given", help_text="Cash given")
     email = forms.EmailField(required=False, max_length=254, label="E-mail")
     shipping_method = forms.CharField(
         required=False, max_length=60, help_text="A rate's name, or COLLECTION"
@@ -54,7 +55,6 @@ class SaleToolForm(SaleForm):
 class SalePageForm(SaleForm):
     bag = forms.UUIDField(widget=forms.HiddenInput)
     shown = forms.CharField(max_length=64, widget=forms.HiddenInput)
-    tendered = money.AmountField(required=False, label="Cash given (optional)")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -69,6 +69,18 @@ class SalePageForm(SaleForm):
         fields["hold_hours"].initial = payment_links.DEFAULT_HOLD.days * 24
         for field in fields.values():
             field.help_text = ""
+
+
+class InPersonForm(Form):
+    """How the client of a telephone order pays in the boutique."""
+
+    payment_method = forms.ChoiceField(choices=[(code.value, code.value) for code in IN_PERSON])
+
+    def __init__(self, *args: Any, currency: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["tendered"] = money.AmountField(
+            required=False, currency=currency, label=f"Cash given, in {currency}"
+        )
 
 
 class ChangeForm(Form):

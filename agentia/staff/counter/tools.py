@@ -22,6 +22,8 @@ def _describe(request: HttpRequest, *, items: list[dict[str, Any]], **details: A
     if quote.rate and not (quote.at_counter or quote.digital):
         facts.append(("Delivery", quote.rate.name))
     facts.append(("Payment", str(Method(ready.payment_method).label)))
+    if cash := staff_sales.cash_part(priced, details):
+        facts.append(("In cash", money.display(cash, quote.currency)))
     if quote.at_counter:
         title, note = "Record this sale?", "It is booked as paid and handed over."
     elif not priced.due:

@@ -12,13 +12,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from agentia.staff.counter import clients, till
-from agentia.staff.counter.forms import ChangeForm, FindForm, SalePageForm
+from agentia.staff.counter.forms import ChangeForm, FindForm, InPersonForm, SalePageForm
 from cart import bags
 from cart import services as cart
 from cart.views import cleaned
 from catalog.services import lookup
 from orders.giftcards import wallet
-from orders.models import Method, Order
+from orders.models import Order
 from orders.models.orders import COUNTER, PHONE
 from orders.services import delivery, payment_links, staff_sales, timeline
 from shop import languages, money
@@ -81,16 +81,14 @@ def _change(actor: Actor, wanted: dict[str, Any]) -> str:
 
 
 def _sell(request: HttpRequest, actor: Actor, details: dict[str, Any]) -> HttpResponse:
-    tendered = details["tendered"] if details["payment_method"] == Method.CASH else None
-    if tendered is not None:
-        bag = bags.bag_of(staff_sales.till(actor))
-        if tendered < (due := staff_sales.price(actor, bag, details).due):
-            message = f"That is less than the {money.display(due)} to pay."
-            raise Refusal("INVALID_INPUT", message, field="tendered")
     order = staff_sales.sell_till(actor, details, shown=details["shown"], state=details["bag"])
-    if tendered is not None:
-        messages.success(request, f"Give {money.display(tendered - order.due)} in change.")
+    _say_change(request, order, details["tendered"])
     return redirect("counter_sale", order.pk)
+
+
+def _say_change(request: HttpRequest, order: Order, tendered: int | None) -> None:
+    if (change := (tendered or 0) - order.due) > 0:
+        messages.success(request, f"Give {money.display(change, order.currency)} in change.")
 
 
 def _sale_so_far(actor: Actor, form: SalePageForm, channel: str) -> dict[str, Any]:
@@ -99,8 +97,11 @@ def _sale_so_far(actor: Actor, form: SalePageForm, channel: str) -> dict[str, An
     priced = sent = staff_sales.price(actor, bag, details)
     if channel == PHONE and priced.quote.collected:  # the rates stay, should she change her mind
         sent = staff_sales.price(actor, bag, details | {"shipping_method": ""})
+    rest = priced.due - details["tendered"] if details.get("tendered") and bag.lines else 0
     return {
         "form": form,
+        "rest": rest,
+        "change": max(-rest, 0),
         "channel": channel,
         "by_phone": channel == PHONE,
         "bag": bag,
@@ -134,21 +135,33 @@ def find(request: HttpRequest) -> HttpResponse:
 def sale(request: HttpRequest, pk: int) -> HttpResponse:
     by_staff = Q(channel__in=[COUNTER, PHONE]) | Q(link_expires_at__isnull=False)
     order = get_object_or_404(Order.objects.filter(by_staff), pk=pk)
-    if request.method == "POST":
+    pays = "paymentMethod" in request.POST
+    form = InPersonForm(request.POST if pays else None, currency=order.currency)
+    if request.method == "POST" and (not pays or form.is_valid()):
         try:
             with timeline.acting(actor_of(request)):
-                if method := request.POST.get("paymentMethod"):
-                    payment_links.pay_in_person(order, method=method)
+                if pays:
+                    _pay(request, order, **form.cleaned_data)
                 else:
                     payment_links.send(order)
                     messages.success(request, f"The link is on its way to {order.email} again.")
         except Refusal as refusal:
-            messages.error(request, refusal.messages[0])
-        return redirect("counter_sale", order.pk)
+            if refusal.field:
+                show_in(form, refusal)
+            else:
+                messages.error(request, refusal.messages[0])
+        if not form.errors:
+            return redirect("counter_sale", order.pk)
     context = {
         "title": f"Order {order}",
         "order": order,
+        "form": form,
         "link": payment_links.url(order) if payment_links.is_open(order) else "",
         "document": order.documents.defer("content").filter(corrects=None).first(),
     }
     return render(request, "counter/sale.html", admin.site.each_context(request) | context)
+
+
+def _pay(request: HttpRequest, order: Order, *, payment_method: str, tendered: int | None) -> None:
+    payment_links.pay_in_person(order, method=payment_method, tendered=tendered)
+    _say_change(request, order, tendered)
