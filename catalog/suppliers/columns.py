@@ -11,9 +11,12 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from babel.numbers import is_currency
+
 from catalog import normalize
 from catalog.transfer.remarks import BadFile
 from catalog.transfer.tables import Row, Table
+from shop import markets, numbers
 from shop.folding import fold
 
 #: Any number of columns may have this meaning. Each one's heading is a size.
@@ -41,6 +44,18 @@ SIZE_PREFIX = re.compile(r"^(?:size|taglia|taille|talla|größe|tg|gr|t)(?:[.\s]
 OTHER_SIZES = re.compile(r"t\.?u\.?|uni(?:ca)?|\d\d?[/-]\d\d?|\d\d?[AMY]|W\d\d ?L\d\d", re.I)
 SUMS = re.compile(r"\b(?:tot|totale?|importo|amount|value|montant|summe|betrag|gesamt|importe)\b")
 CODES = re.compile(r"\b(?:code|cod|codice|codigo|no|nr|number|id)\b")
+DELIVERED = re.compile(
+    r"\b(?:delivered|shipped|consegnat|spedit|livre|expedie|geliefert|liefermenge|entregad|servid)"
+)
+NOT_HERE = re.compile(
+    r"\b(?:to be|not|open|(?:back)?order|ordin|residu|commande|reliquat"
+    r"|bestell|offen|pedid|pendiente)"
+)
+COUNT = re.compile(r"\d+(?:[.,]0+)?(?: ?[a-z]+\.?)?|\W+", re.I)
+CURRENCY = re.compile(r"\b[A-Z]{3}\b|[$£€¥]")
+AMOUNTS = ("cost", "price")
+#: What a price's heading may mean if it does not say whose price it is, the likelier first.
+VAGUE = {"charged": ("cost", "price"), "amount": ("price", "cost")}
 
 
 def words(text: str) -> str:
@@ -81,6 +96,17 @@ def _is_size(heading: str) -> bool:
     label = normalize.size_label(size_of(heading))
     on_scale = normalize.is_size(label) or (normalize.is_on_scale(label) and len(label) < 8)
     return bool(on_scale or OTHER_SIZES.fullmatch(label))
+
+
+def _foreign_currency(heading: str) -> str:
+    """Return the sign or code of a currency in a heading, unless that is the shop's own."""
+    for sign in CURRENCY.findall(heading):
+        if not sign.isalpha() or is_currency(sign):
+            try:
+                numbers.parse_amount(f"{sign}1", markets.home().currency)
+            except numbers.NotANumber:
+                return sign
+    return ""
 
 
 @dataclass
@@ -148,19 +174,31 @@ class Sheet(Table):
             found.append("Say which column holds the article code, name, SKU or barcode.")
         if used[ACROSS] and used["size"]:
             found.append("Sizes are either in one column or across several, but not both.")
+        for column in self.columns:
+            if column.meaning in AMOUNTS and (sign := _foreign_currency(column.heading)):
+                found.append(f"“{column.heading}” is in {sign}. Leave it out, or convert it.")
         return found
+
+    def doubts(self) -> list[str]:
+        """Return a warning if a price that may be the supplier's own is read as the shop's."""
+        by_meaning = {column.meaning: column for column in self.columns}
+        price = by_meaning.get("price")
+        if price and "cost" not in by_meaning and _known().get(key(price.heading)) in VAGUE:
+            return [f"“{price.heading}” is read as your selling price. Is it the cost to you?"]
+        return []
 
 
 def _guess(open_columns: list[Column], every: list[Column]) -> None:
     """Give each meaning that no column has yet to the likeliest of the open columns."""
     taken = {column.meaning for column in every}
-    for _, _, meaning, n in sorted(_candidates(open_columns)):
+    for *_, meaning, n in sorted(_candidates(open_columns)):
         if meaning not in taken and not open_columns[n].meaning:
             open_columns[n].meaning = meaning
             taken.add(meaning)
     for column in open_columns:
-        if column.meaning == "amount":
-            column.meaning = next((each for each in ("price", "cost") if each not in taken), "")
+        if column.meaning in VAGUE:
+            column.meaning = next((each for each in VAGUE[column.meaning] if each not in taken), "")
+            taken.add(column.meaning)
         elif column.meaning == "description" and "name" not in taken:
             column.meaning = "name"
         elif not column.meaning and "size" not in taken and _is_size(column.heading):
@@ -168,17 +206,30 @@ def _guess(open_columns: list[Column], every: list[Column]) -> None:
     _tell_codes_apart(open_columns, {column.meaning: column for column in every})
 
 
-def _candidates(columns: list[Column]) -> Iterator[tuple[int, int, str, int]]:
-    """Yield each reading of each heading, after two figures that sort the likeliest first."""
+def _candidates(columns: list[Column]) -> Iterator[tuple[int, int, int, str, int]]:
+    """Yield each reading of each heading, after three figures that sort the likeliest first."""
     for n, column in enumerate(columns):
         heading, own = words(column.heading), key(column.heading)
-        if _is_size(column.heading):
+        if _is_size(column.heading) or _foreign_currency(column.heading):
             continue
         for order, meaning, rank, name, known in _readings():
             if known == own:
-                yield 0, rank, meaning, n
+                yield _lateness(column, meaning), 0, rank, meaning, n
             elif f" {name} " in f" {heading} " and _may_mean(heading, meaning):
-                yield order, bool(CODES.search(heading)) * 100 + rank, meaning, n
+                rank += bool(CODES.search(heading)) * 100
+                yield _lateness(column, meaning), order, rank, meaning, n
+
+
+def _lateness(column: Column, meaning: str) -> int:
+    """Sort the quantity that was delivered before a plain one, and what was ordered after it."""
+    if meaning != "quantity":
+        return 0
+    heading = words(column.heading)
+    if NOT_HERE.search(heading) or not (
+        column.samples and all(map(COUNT.fullmatch, column.samples))
+    ):
+        return 1 + (not column.samples)
+    return -bool(DELIVERED.search(heading))
 
 
 def _may_mean(heading: str, meaning: str) -> bool:

@@ -82,7 +82,7 @@ def preview(sheet: SupplierSheet) -> Preview:
     seen.problems = sorted({*cells.problems, *plan.problems})
     seen.remarks = sorted({*cells.adjustments, *plan.remarks})
     counted = {column.meaning for column in table.columns} & {"quantity", ACROSS}
-    seen.notes = [*([] if counted else [NO_QUANTITIES]), *table.notes()]
+    seen.notes = [*([] if counted else [NO_QUANTITIES]), *table.doubts(), *table.notes()]
     seen.plan = None if seen.problems else plan
     return seen
 

@@ -18,7 +18,16 @@ TEXTS = ("name", "color", "size", "brand", "category", "gender", "fabric")
 #: What a row leaves empty because the row above says it, as merged cells do.
 CARRIED = ("name", "cost", "price", "brand", "category", "gender", "fabric", "description")
 TOTAL = re.compile(r"(grand |sub ?)?(tot|total[ei]?|totaux|summe|gesamt\w*|suma)\b.{0,20}")
+CHARGE = re.compile(
+    r"((spese|contributo|frais|gastos)( d[ie])? )?"
+    r"(shipping|freight|carriage|delivery|postage|packing|packaging|handling|insurance|discount"
+    r"|trasporto|spedizione|imballo|incasso|bollo|sconto|port|transport|livraison|emballage|remise"
+    r"|versand|fracht|porto|verpackung|rabatt|envio|portes|transporte|descuento)"
+    r"(s?kosten| (costs?|charges?|fees?))?( (and|e|et|und|y) .*)?"
+)
+SIZE_RUN = re.compile(r"[^-/,]{1,4}([-/,] ?[^-/,]{1,4}){2,}")
 UNITS = re.compile(r"(?<=\d) ?(pcs?|pz|stk?|uds?|x)\.?$", re.I)
+SIZE_MARK = re.compile(r"^(?:tg|gr|t)\.? ?(?=\d\d$)", re.I)
 NOTHING = re.compile(r"[-–—/]+|n/a", re.I)
 
 
@@ -106,10 +115,12 @@ class _Reader:
         return any(row[field] and row[field] == self.headings.get(field) for field in IDENTITY)
 
     def _is_piece(self, row: Row) -> bool:
-        """Tell a piece from a total, a section's title or a note."""
+        """Tell a piece from a total, a charge for carriage, a section's title or a note."""
         said = [row[field] for field in (*IDENTITY, "color", "size") if row[field]]
         if not said or _is_total(said, has_size=bool(row["size"])):
             return False
+        if not (row["size"] or row["color"]) and CHARGE.fullmatch(columns.words(row["name"])):
+            return any(row[field] for field in self.sizes)
         if not (self.above or any(row[field] for field in IDENTITY)):
             self.cells.refuse(row.number, "", "It has no article code, name, SKU or barcode.")
         figures = (*self.sizes, "quantity", "cost", "price")
@@ -118,6 +129,11 @@ class _Reader:
 
     def _line(self, row: Row) -> Line:
         cells, above = self.cells, self.above
+        if SIZE_RUN.fullmatch(row["size"]):
+            cells.refuse(
+                row.number, "size", f"{quoted(row['size'])} is several sizes. Give each a row."
+            )
+        row["size"] = SIZE_MARK.sub("", row["size"])
         line = Line(
             row.number,
             self._quantity(row, "quantity"),

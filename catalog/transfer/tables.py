@@ -87,6 +87,7 @@ class Table:
         if not (best := max(candidates, key=lambda found: found[:2], default=None)):
             raise BadFile("The file is empty.")
         self._start, self._lines, self.header = -best[1], best[2], best[3]
+        self._tabs_note = self._note_on_tabs(readings, best[0][0]) if self._is_workbook else ""
         if len(self.header) > MAX_COLUMNS:
             raise BadFile(f"The file has over {MAX_COLUMNS:,} columns.")
         self._places: dict[str, int] = {}
@@ -104,6 +105,16 @@ class Table:
     def rank(self, line: Sequence[str]) -> tuple[int, ...]:
         """Return how well a row would do as the header."""
         return (len(set(map(self._fields.get, map(_key, line[:MAX_COLUMNS]))) - {None}),)
+
+    def _note_on_tabs(self, tabs: list[Lines], known: int) -> str:
+        """Say so if a workbook has other tabs with half as many `known` headings, or more."""
+        others = [tab for tab in tabs if tab is not self._lines]
+        if not any(0 < known <= 2 * self.rank(line)[0] for tab in others for line in _top(tab)):
+            return ""
+        return (
+            f"Only tab {tabs.index(self._lines) + 1} was read, though another has such columns. "
+            "Save each tab as a file of its own."
+        )
 
     def read(self, field: str, place: int) -> None:
         self._places[field], self.headings[field] = place, _text(self.header[place])
@@ -154,7 +165,7 @@ class Table:
         """Return how the file was decoded, and which columns with values the rows left out."""
         unread = self.unread()
         listed = unread and f"Columns that were not read: {', '.join(unread)}."
-        return [note for note in (self._encoding_note, listed) if note]
+        return [note for note in (self._tabs_note, self._encoding_note, listed) if note]
 
     def name_of(self, place: int) -> str:
         heading = _text(self.header[place]) if place < len(self.header) else ""

@@ -13,7 +13,7 @@ from orders.models import GiftCard, Order
 from orders.services import returns, withdrawal_rights
 from tests.counter.till import BARCODE, BELT, CLIENT, COAT, Till, left
 from tests.helpers import Agent, race
-from tests.invoices.books import assert_says, exported
+from tests.invoices.books import exported, text_of
 from tests.orders.counter import emails, refund
 from tests.untidy import COUPON, MEMBER, OWNER
 
@@ -80,7 +80,8 @@ def test_a_sale_is_paid_partly_in_cash_and_the_rest_by_card(owner, till):
         50000,
         "DELIVERED",
     )
-    assert_says(order.documents.get(), "€200.00 was paid in cash and €300.00 by card.")
+    pdf = owner.client.get(f"/admin/orders/document/{order.documents.get().pk}/pdf/").getvalue()
+    assert "€200.00 was paid in cash and €300.00 by card." in text_of(pdf)
     assert exported("payments", columns="Total|Method|Part in cash") == [
         "510.00|Cash and card|200.00"
     ]

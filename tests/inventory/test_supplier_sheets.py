@@ -6,6 +6,9 @@ import xlsxwriter
 from agentia.agents.api import tokens
 from catalog.bulk import batches
 from catalog.models import Product, StockMove, Supplier, SupplierSheet, Variant
+from catalog.suppliers import reading
+from catalog.suppliers.columns import Sheet
+from catalog.transfer.cells import Cells
 from tests.counter.till import COAT, left
 from tests.inventory.stockroom import SHEET, Upload, stock_of
 
@@ -99,6 +102,37 @@ def test_a_workbook_with_sizes_across_merged_cells_and_totals(owner):
     assert (ivory.price, ivory.cost) == (22050, 8000)
 
 
+@pytest.mark.parametrize(
+    ("header", "carriage"),
+    [
+        ("Item;Description;Size;Ordered;Qty Shipped;Unit Price;RRP (GBP)", "Freight charges"),
+        (
+            "Cod. Art.;Descrizione;Tg.;Q.tà ordinata;Q.tà consegnata;Prezzo unitario;IVA",
+            "Spese di trasporto",
+        ),
+        ("Référence;Désignation;Taille;Qté commandée;Qté livrée;PU HT;PVC £", "Frais de port"),
+        ("Art.-Nr.;Bezeichnung;Größe;Bestellt;Geliefert;Einzelpreis;Gesamt", "Versandkosten"),
+    ],
+)
+def test_a_delivery_note_gives_what_came_at_its_cost_and_no_carriage(db, header, carriage):
+    sheet = Sheet(
+        io.BytesIO(f"{header}\nA-1;Coat;T38;4;3;95,00;22\n;{carriage};;1;1;18;22".encode()), {}
+    )
+    [line] = reading.read(sheet, Cells(sheet))
+    assert (line.size, line.quantity, line.cost, line.price) == ("38", 3, 9500, None)
+
+
+def test_what_may_be_misread_is_said_and_another_currency_is_refused(owner):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        for code in ("W-1", "M-1"):
+            tab = book.add_worksheet()
+            tab.write_row(0, 0, ["Style", "Name", "Qty", "Price", "Wholesale (USD)"])
+            tab.write_row(1, 0, [code, "Shirt", 2, 200, 90])
+    upload = Upload(owner.client, file.getvalue(), name="order.xlsx")
+    assert "Only tab 1 was read" in upload.page.text and "Is it the cost" in upload.page.text
+    assert "is in USD" in upload.preview({"Wholesale (USD)": "cost"}).problems[0]
+
+
 def test_known_pieces_gain_stock_and_sizes_but_keep_their_prices(owner):
     sheet = (
         "Code,Description,Size,Qty,Cost,Retail,EAN\n"
@@ -142,21 +176,26 @@ def test_a_short_code_of_another_supplier_is_another_piece(owner):
     assert (stock_of("Shirt"), stock_of("Trousers")) == ({"M": 8}, {"M": 3})
 
 
-@pytest.mark.parametrize(
-    ("content", "complaint"),
-    [
-        (SHEET.replace(b";3;", b";tre;"), "Row 5, Q.tà: “tre” is not a number."),
-        (SHEET.replace(b";3;", b";-3;"), "Row 5, Q.tà: -3 cannot have been delivered."),
-        (SHEET.replace(b"88,50", b"$88,50"), "Row 6, Costo: “$88,50” is not an amount in EUR."),
-        ("Art,S,M,Qty,RRP\nA1,1,2,4,9\n", "Row 2, Qty: The sizes add up to 3, and not to 4."),
-        ("EAN,Qty\n8000000000002,1\n", "Row 2: The shop has no 8000000000002, and a new"),
-    ],
-)
-def test_a_bad_row_is_named_and_nothing_is_imported(owner, content, complaint):
-    upload = Upload(owner.client, content)
-    assert upload.problems[0].startswith(complaint)
+def test_each_bad_row_is_named_and_nothing_is_imported(owner):
+    rows = (
+        "A-1;Coat;M;tre;9",
+        "A-1;Coat;L;-3;9",
+        "A-2;Hat;M;1;$88,50",
+        "A-3;Top;S/M/L;3;9",
+        "A-4;;M;1;",
+    )
+    upload = Upload(owner.client, "\n".join(["Art;Nome;Taglia;Q.tà;RRP", *rows, "A-5;Belt;;1;9"]))
+    assert upload.problems == [
+        "Row 2, Q.tà: “tre” is not a number.",
+        "Row 3, Q.tà: -3 cannot have been delivered.",
+        "Row 4, RRP: “$88,50” is not an amount in EUR.",
+        "Row 5, Taglia: “S/M/L” is several sizes. Give each a row.",
+        "Row 6: The shop has no A-4, and a new piece needs a name.",
+    ]
     upload.run()
     assert not drafts() and not StockMove.objects.filter(reason="received")
+    across = Upload(owner.client, "Art,S,M,Qty,RRP\nA1,1,2,4,9\n")
+    assert across.problems == ["Row 2, Qty: The sizes add up to 3, and not to 4."]
 
 
 def test_a_picture_or_an_empty_file_is_refused_at_the_upload(owner):

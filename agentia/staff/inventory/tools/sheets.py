@@ -89,7 +89,7 @@ def _describe(request: HttpRequest, **given: Any) -> Summary | None:
         rows,
         [(name, str(count)) for name, count in totals],
         facts,
-        " ".join(remark.message for remark in seen.remarks[:10]),
+        " ".join([*seen.notes, *(remark.message for remark in seen.remarks[:10])]),
         terms=plan.digest,
     )
 
@@ -122,7 +122,7 @@ def import_supplier_sheet(request: HttpRequest, **given: Any) -> Result:
         refusal = importing.faulty(seen.problems)
         refusal.details, refusal.advice = {"columns": columns}, "Correct the sheet or its columns."
         raise refusal
-    warnings = [*map(str, seen.remarks), *seen.notes]
+    warnings = [*seen.notes, *map(str, seen.remarks)]
     if plan.going_on_sale and not given["apply"]:
         warnings.insert(0, f"Importing needs her approval, to put on sale: {_on_sale(plan)}.")
     if given["apply"]:
