@@ -1,9 +1,9 @@
 """Addresses of catalogue pages."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
-
-from django.utils.http import urlencode
+from urllib.parse import quote_plus
 
 from catalog.search.query import LIST_FILTERS, Query
 from catalog.services.choosing import options_within
@@ -12,12 +12,17 @@ from catalog.shelf import Item, Piece
 from shop import languages, markets, money
 from webmcp.forms import wire_name
 
+#: A listing's links repeat the same few names and values.
+quoted = lru_cache(maxsize=4096)(quote_plus)
+
 
 def filters_of(query: Query) -> dict[str, Any]:
     """The filters in force, by their names in a URL. Several values make a list."""
     found: dict[str, Any] = {}
     for name, value in vars(query).items():
-        if name.endswith("_price") and value is not None:
+        if value is None or value in ("", ()):
+            continue
+        if name.endswith("_price"):
             found[wire_name(name)] = money.plain(value)
         elif value and name in LIST_FILTERS:
             found[name] = list(value) if len(value) > 1 else value[0]
@@ -27,8 +32,14 @@ def filters_of(query: Query) -> dict[str, Any]:
 
 
 def with_query(path: str, **parameters: Any) -> str:
-    given = {name: "on" if value is True else value for name, value in parameters.items() if value}
-    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+    """Return the path with those parameters that have a value. A list repeats its name."""
+    pairs = [
+        f"{name}={'on' if value is True else quoted(str(value))}"
+        for name, given in parameters.items()
+        if given
+        for value in (given if isinstance(given, (list, tuple)) else [given])
+    ]
+    return f"{path}?{'&'.join(pairs)}" if pairs else path
 
 
 def listing_url(query: Query, page: int = 1) -> str:

@@ -80,6 +80,8 @@ class LiveChoiceField(forms.CharField):
         if not text:
             return ""
         text, choices = text[:255], list(self.values())
+        if text in choices:
+            return text
         by_folded = {choice.casefold(): choice for choice in choices}
         found = by_folded.get(text.casefold()) or by_folded.get(self.respell(text).casefold())
         if found is None:

@@ -35,6 +35,8 @@ BACKLOG = 2048
 IDLE_SECONDS = 60
 MAX_HEADER_BYTES = 64 * 1024
 START_SECONDS = 60
+#: New objects before the collector runs. Python's 700 would run it several times in each page.
+COLLECT_AFTER = 20_000
 
 
 def between(minimum: int, maximum: int) -> Callable[[str], int]:
@@ -112,6 +114,7 @@ def _load() -> WSGIHandler:
     if connection.vendor == "postgresql":
         connection.close_pool()  # type: ignore[attr-defined]
     gc.freeze()  # or the collector would touch, and so copy, every shared page
+    gc.set_threshold(COLLECT_AFTER)
     return application
 
 

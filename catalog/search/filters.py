@@ -84,10 +84,13 @@ class Filters:
         """Return how many products each value of a facet gives alone, with the other filters."""
         if facet == SIZE_CHOICES:
             ids = self._products(self.query, among)
-            return size_groups.counts(self._with_label(ids, self.query.color))
-        query, names = replace(self.query, **{facet: ""}), values(facet)  # type: ignore[arg-type]
+            return size_groups.counts(self.index, ids, self._with_label(ids, self.query.color))
+        query, names = self.query, values(facet)
+        if getattr(query, facet):
+            query = replace(query, **{facet: ""})  # type: ignore[arg-type]
         ids = self._products(query, among)
         if facet == "color":
+            names = [name for name in names if ids.intersect(self.index.get("color", name))]
             numbers = [len(self._variants(ids, [name], query.size)) for name in names]
         elif facet == "size":
             with_label = self._with_label(ids, query.color)
@@ -100,6 +103,8 @@ class Filters:
     def _holders_of_each(self, facet: str, names: list[str]) -> Iterable[BitMap]:
         if facet in ("brand", "material"):  # there may be thousands, so none is copied
             return map(self.index.postings[facet].__getitem__, names)
+        if facet == "category":
+            return (categories.holders(self.index, name) for name in names)
         return (holders(self.index, facet, [name]) for name in names)
 
     def _products(self, query: Query, ids: BitMap) -> BitMap:

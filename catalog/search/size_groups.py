@@ -9,8 +9,12 @@ from pyroaring import BitMap
 from catalog import shelf
 from catalog.search import sizes
 from catalog.search.size_runs import Run, runs, system_in
+from catalog.shelf.index import Index
 from catalog.vocabulary.conversions import LETTER, WAIST, Scale, Size
 from shop import markets
+
+#: The products on which a label means one size, and the values that find them by it.
+Meaning = tuple[BitMap, set[str]]
 
 
 class Group(NamedTuple):
@@ -27,28 +31,34 @@ class _Offer(NamedTuple):
     names: dict[str, str]  # by size
 
 
-def counts(with_label: sizes.WithLabel) -> dict[str, int]:
+def counts(index: Index, among: BitMap, with_label: sizes.WithLabel) -> dict[str, int]:
     """Return how many pieces each choice gives within its scale, and as a plain size."""
-    numbers = {}
-    for value, sources in _sources().items():
-        ids = [found & own for label, own in sources.items() if (found := with_label(label))]
-        if ids and (count := len(ids[0].union(*ids[1:]))):
-            numbers[value] = count
-    return numbers
+    holders, labelled = defaultdict[str, list[BitMap]](list), index.postings["size"]
+    for label, meanings in _sources().items():
+        if among.intersect(labelled[label]) and (found := with_label(label)):
+            for own, values in meanings:
+                if ids := found & own:
+                    for value in values:
+                        holders[value].append(ids)
+    return {
+        value: len(BitMap.union(*ids) if len(ids) > 1 else ids[0]) for value, ids in holders.items()
+    }
 
 
-def _sources() -> dict[str, dict[str, BitMap]]:
-    """Return, for each value that is counted, its labels and the products on which they mean it."""
+def _sources() -> dict[str, list[Meaning]]:
+    """Return each label's meanings, among the values that are counted."""
 
-    def ask(index: object) -> dict[str, dict[str, BitMap]]:
-        matches, found = sizes.matches(), {}
+    def ask(index: object) -> dict[str, list[Meaning]]:
+        matches, by_run = sizes.matches(), dict[int, tuple[Run, set[str]]]()
         for scale, approximate, names in _offers():
             scaled = [sizes.within(scale.key, size) for size in names]
             for value in scaled if approximate else [*scaled, *names]:
-                found[value] = labels = defaultdict[str, BitMap](BitMap)
                 for run, _is_exact in matches[value]:
-                    labels[run.label] |= run.ids
-        return {value: dict(labels) for value, labels in found.items()}
+                    by_run.setdefault(id(run), (run, set()))[1].add(value)
+        found = defaultdict(list)
+        for run, values in by_run.values():
+            found[run.label].append((run.ids, values))
+        return dict(found)
 
     return shelf.look_up(("size sources", markets.current().country), ask)
 

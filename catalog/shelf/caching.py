@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 from catalog.shelf import reads
 from catalog.shelf.current import current_view
 from catalog.shelf.index import Index
-from catalog.shelf.memo import MAX_CHARACTERS, Fragment, weight
+from catalog.shelf.memo import Fragment
 from catalog.shelf.pieces import Piece
 from catalog.shelf.reads import Answer, Noting, Reads
 from catalog.shelf.shelf import View
@@ -86,7 +86,7 @@ def remembered(key: Hashable, work: Callable[[], T]) -> T:
     return fragment.value
 
 
-def remembered_html(key: Hashable, render: Callable[[], str], *, only: bool = False) -> str:
+def remembered_html(key: Hashable, render: Callable[[], T], *, only: bool = False) -> T:
     """Return a part of a page as `remembered` would, without the later parts depending on it.
 
     With `only`, `render` is handed nothing of the catalogue, so only its own reads count.
@@ -100,13 +100,13 @@ def remembered_html(key: Hashable, render: Callable[[], str], *, only: bool = Fa
 def _fragment(key: Hashable, work: Callable[[], object], *, only: bool) -> Fragment:
     view, key = current_view(), (audience(), key)
     with view.shelf.lock:
-        fragment = view.memo.fragments.get(key)
+        fragment = view.memo.fragment(key)
     if fragment and (fragment.checked >= view.clock or _is_still_right(view, fragment)):
         return fragment
     fragment = _make(view, work, only=only)
-    if weight(fragment) <= MAX_CHARACTERS and not changelog.thread.uncommitted:
+    if not changelog.thread.uncommitted:
         with view.shelf.lock:
-            view.memo.fragments[key] = fragment
+            view.memo.keep(key, fragment)
     return fragment
 
 
@@ -128,8 +128,16 @@ def _is_still_right(view: View, fragment: Fragment) -> bool:
         return False
     if any(memo.has_changed(pk, read.since) for pk in read.products):
         return False
-    if any(_answer(view, old.key, old.ask).value != old.value for old in read.answers):
-        return False
+    with view.shelf.lock:
+        index, renewed = view.shelf.fresh_index(), set()
+        for old in read.answers:
+            is_current = old.index is index and not _is_outdated(old)
+            new = old if is_current else _answer(view, old.key, old.ask)
+            if new is not old and new.value != old.value:
+                return False
+            renewed.add(new)
+        if not changelog.thread.uncommitted:
+            read.answers = renewed
     fragment.checked = view.clock
     return True
 

@@ -1,5 +1,6 @@
 """The fragments and answers that a shelf remembers, and when each product last changed."""
 
+import sys
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +9,11 @@ from cachetools import LRUCache
 
 from catalog.shelf.reads import Answer, Reads
 
-MAX_CHARACTERS = 2_500_000
-MAX_ANSWERS = 1_000
+MAX_BYTES = 40_000_000
+#: Whole listings are large and seldom asked for twice, so they only push out one another.
+LARGE_BYTES, MAX_LARGE_BYTES = 32_000, 5_000_000
+NOTES_BYTES, OTHER_BYTES = 1_200, 8_000  # about what its key and reads take, and what is no text
+MAX_ANSWERS = 3_000
 
 
 @dataclass(slots=True)
@@ -23,7 +27,8 @@ class Fragment:
 
 
 def weight(fragment: Fragment) -> int:
-    return max(len(fragment.value), 2_000) if isinstance(fragment.value, str) else 4_000
+    value = fragment.value
+    return NOTES_BYTES + (sys.getsizeof(value) if isinstance(value, str) else OTHER_BYTES)
 
 
 class Memo:
@@ -36,8 +41,18 @@ class Memo:
         #: The shelf's clock at the start. Of changes up to then, nothing is known here.
         self.since = since
         self.changed_at: dict[int, int] = {}
-        self.fragments: LRUCache[Hashable, Fragment] = LRUCache(MAX_CHARACTERS, weight)
+        self._small: LRUCache[Hashable, Fragment] = LRUCache(MAX_BYTES, weight)
+        self._large: LRUCache[Hashable, Fragment] = LRUCache(MAX_LARGE_BYTES, weight)
         self.answers: LRUCache[Hashable, Answer] = LRUCache(MAX_ANSWERS)
+
+    def fragment(self, key: Hashable) -> Fragment | None:
+        return self._small.get(key) or self._large.get(key)
+
+    def keep(self, key: Hashable, fragment: Fragment) -> None:
+        self._small.pop(key, None)
+        self._large.pop(key, None)
+        if (size := weight(fragment)) <= MAX_LARGE_BYTES:
+            (self._large if size > LARGE_BYTES else self._small)[key] = fragment
 
     def has_changed(self, product_id: int, since: int) -> bool:
         """Return whether the product may have changed since the shelf's clock showed `since`."""

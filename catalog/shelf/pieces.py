@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from django.core.files.storage import default_storage
-from django.urls import get_script_prefix
 from django.utils.encoding import filepath_to_uri
 
 from catalog.facts.origin import localized
@@ -149,7 +148,7 @@ class Piece:
 
     @property
     def url(self) -> str:
-        return f"{get_script_prefix()}products/{quote(self.slug)}/"
+        return f"{languages.active_prefix()}products/{quote(self.slug)}/"
 
     @property
     def kind(self) -> str:

@@ -1,8 +1,6 @@
 """A listing's tags. It has hundreds of options, so all listings share their markup."""
 
-import secrets
 from collections.abc import Iterator
-from dataclasses import replace
 from html import escape
 
 from django import template
@@ -11,19 +9,19 @@ from django.utils.safestring import SafeString
 
 from catalog import shelf
 from catalog.forms import ListingForm, QueryForm
+from catalog.links import listing_url
 from catalog.search.query import LIST_FILTERS
-from catalog.templatetags.parts import URL_GAP, render_part, shared_parts
+from catalog.templatetags.parts import Pattern, gap, hidden_fields, render_part, shared_patterns
 from catalog.views.facets import Facet, Option
-from catalog.views.listing import Listing
-from shop import markets
+from catalog.views.listing import Listing, paging
+from shop import formats, markets
 from webmcp.forms import listable
 from webmcp.schema import choices_of
 
 register = template.Library()
 
-COUNT_GAP, FACETS_GAP, SORTS_GAP, PHRASE_GAP = (secrets.token_hex(16) for _ in range(4))
-OPTIONS_GAP, SEARCH_GAP = secrets.token_hex(16), secrets.token_hex(16)
 SET_BY_LINKS = {"q", "gender", *LIST_FILTERS, "sort_by"}
+NUMBERS = ("min_price", "max_price", "min_rating")
 SEARCH_BOX = 'data-phrase=""'  # escaped text holds no quotation mark, so only markup can hold this
 
 
@@ -37,60 +35,95 @@ def _carried_fields(form: QueryForm) -> Iterator[tuple[BoundField, str]]:
 
 @register.simple_tag
 def filter_bar(listing: Listing) -> SafeString:
-    """Draw the form of filters, most of which is the same whatever was searched for."""
-    filters = replace(listing.asked, text="")
+    """Draw the form of filters, whose markup is the same whatever their values are."""
+    asked = {**vars(listing.asked), "q": listing.asked.text}
+    written = [*SET_BY_LINKS, *(name for name in NUMBERS if asked[name] is not None)]
+    ticked = {"in_stock_only": asked["in_stock_only"], "reduced": asked["reduced"]}
 
-    def render() -> str:
-        form = ListingForm(initial={**vars(filters), "q": PHRASE_GAP})
-        gaps = {"facets": FACETS_GAP, "sorts": SORTS_GAP}
-        own = {"form": form, "carried_fields": _carried_fields(form), "action": listing.path}
-        return render_part(
-            "catalog/filters.html", currency=markets.current().currency, **own, **gaps
-        )
+    def render() -> Pattern:
+        form = ListingForm(initial={name: gap(name) for name in written} | ticked)
+        gaps = {name: gap(name) for name in ("action", "facets", "sorts")}
+        own = {"form": form, "carried_fields": _carried_fields(form)}
+        currency = markets.current().currency
+        return Pattern(render_part("catalog/filters.html", currency=currency, **own, **gaps))
 
-    html = shelf.remembered_html(("filter bar", filters), render, only=True)
-    html = html.replace(PHRASE_GAP, escape(listing.asked.text))
-    html = html.replace(SORTS_GAP, _sorts(listing.sorts))
-    return SafeString(html.replace(FACETS_GAP, "".join(map(_panel, listing.facets))))
+    bar = shelf.remembered_html(("filter bar", *written, *ticked.values()), render, only=True)
+    fields = ListingForm.base_fields
+    html = bar.fill(
+        action=escape(listing.path),
+        sorts=_sorts(listing.sorts),
+        facets="".join(map(_panel, listing.facets)),
+        **{name: escape(str(fields[name].prepare_value(asked[name]))) for name in written},
+    )
+    return SafeString(html)
 
 
 def _sorts(options: list[Option]) -> str:
-    gaps = tuple(option._replace(url=URL_GAP) for option in options)
-    html: str = shared_parts()("catalog/sorts.html", sorts=gaps)
-    for option in options:
-        html = html.replace(URL_GAP, escape(option.url), 1)
-    return html
+    gaps = tuple(
+        Option(value, label, gap(f"by_{value}"), *rest) for value, label, _, *rest in options
+    )
+    urls = {f"by_{option.value}": escape(option.url) for option in options}
+    return shared_patterns()("catalog/sorts.html", sorts=gaps).fill(**urls)
 
 
 def _panel(facet: Facet) -> str:
     own = {"name": facet.name, "label": str(facet.label), "chosen": bool(facet.chosen)}
-    html = shared_parts()("catalog/facet_panel.html", search=SEARCH_GAP, options=OPTIONS_GAP, **own)
+    panel = shared_patterns()("catalog/facet_panel.html", "search", "options", **own)
     if facet.name == "size":
-        search, options = "", "".join(_size_groups(facet))
-    else:
-        search = render_part("catalog/facet_search.html", facet=facet) if facet.is_long else ""
-        options = facet_options(facet, facet.shown())
-    return html.replace(SEARCH_GAP, search).replace(OPTIONS_GAP, options)
+        return panel.fill(search="", options="".join(_size_groups(facet)))
+    search = _search_box(facet) if facet.is_long else ""
+    return panel.fill(search=search, options=facet_options(facet, facet.shown()))
+
+
+def _search_box(facet: Facet) -> str:
+    box = shared_patterns()("catalog/facet_search.html", "url", "total", name=facet.name)
+    return box.fill(url=escape(facet.url), total=formats.number(len(facet.numbers)))
 
 
 def _size_groups(facet: Facet) -> Iterator[str]:
-    render, groups = shared_parts(), facet.size_groups()
+    pattern, groups = shared_patterns(), facet.size_groups()
     for group, options in groups:
         own = {"title": group.title, "titled": len(groups) > 1, "approximate": group.approximate}
-        html = render("catalog/size_group.html", options=OPTIONS_GAP, **own)
-        yield html.replace(OPTIONS_GAP, facet_options(facet, options))
+        drawn = facet_options(facet, options)
+        yield pattern("catalog/size_group.html", "options", **own).fill(options=drawn)
 
 
 @register.simple_tag
 def facet_options(facet: Facet, options: list[Option]) -> SafeString:
     """Draw each of a facet's options with `catalog/facet_option.html`."""
-    render, drawn = shared_parts(), []
-    common = {"facet": facet.name, "url": URL_GAP, "count": COUNT_GAP}
-    for value, label, url, chosen, count, depth in options:
-        own = {"value": value, "name": label, "chosen": chosen, "depth": depth}
-        html = render("catalog/facet_option.html", **own, **common)
-        drawn.append(html.replace(URL_GAP, escape(url)).replace(COUNT_GAP, str(count)))
+    pattern = shared_patterns()
+    drawn = [
+        pattern(
+            "catalog/facet_option.html",
+            "url",
+            "count",
+            facet=facet.name,
+            value=value,
+            name=label,
+            chosen=chosen,
+            depth=depth,
+        ).fill(url=escape(url), count=str(count))
+        for value, label, url, chosen, count, depth in options
+    ]
     return SafeString("".join(drawn))
+
+
+@register.simple_tag
+def carried_filters(facet: Facet) -> SafeString:
+    """Draw the listing's filters as a form's hidden fields."""
+    return SafeString(hidden_fields(facet.carried()))
+
+
+@register.simple_tag
+def page_links(listing: Listing) -> SafeString:
+    """Draw the links to a listing's other pages."""
+    links = paging(
+        listing.page, listing.pages, lambda n: f"{gap('later')}{n}" if n > 1 else gap("first")
+    )
+    first = listing_url(listing.asked)
+    later = f"{first}{'&' if '?' in first else '?'}page="
+    pattern = shared_patterns()("catalog/paging.html", paging=links)
+    return SafeString(pattern.fill(first=escape(first), later=escape(later)))
 
 
 @register.filter

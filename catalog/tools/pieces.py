@@ -1,6 +1,5 @@
 """The tools that look at pieces, and at the shop's policies."""
 
-from textwrap import shorten
 from urllib.parse import urljoin
 
 from django.conf import settings
@@ -47,7 +46,7 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
     """A piece's description, fabric, fit, care, price, sizes, reviews, links."""
     piece = get_piece(product_id)
     reviews = [
-        {"rating": review.rating, "text": shorten(review.body, 220, placeholder=" …")}
+        {"rating": review.rating, "text": _shortened(review.body, 220)}
         | ({"sample": True} if review.is_sample else {})
         for review in reviews_of(piece)[:2]
     ]
@@ -63,13 +62,21 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
         **piece.facts,
         **_safety(piece),
         "otherColors": [_colorway(other) for other in colorways.others(piece)],
-        "description": shorten(text_of(piece.description), 600, placeholder=" …"),
+        "description": _shortened(text_of(piece.description), 600),
         "rating": piece.rating,
         "reviewCount": piece.review_count,
         "reviews": reviews,
     }
     about = {key: value for key, value in about.items() if value}
     return {"product": brief(piece) | about | remote_links(piece)}
+
+
+def _shortened(text: str, length: int) -> str:
+    """Return the text on one line, cut after a word if it is too long."""
+    if len(text := " ".join(text.split())) <= length:
+        return text
+    start = text[: length - 1]
+    return f"{start.rpartition(' ')[0] or start[:-1]} …"
 
 
 def _images_by_color(site: str, piece: Piece) -> dict[str, str]:
@@ -173,7 +180,7 @@ def search_policies(request: HttpRequest, *, query: str) -> Result:
     passages = [
         {
             "title": passage.heading or passage.title,
-            "text": Public(shorten(passage.text, 380, placeholder=" …")),
+            "text": Public(_shortened(passage.text, 380)),
             "url": page.address(passage.url),
         }
         for passage in policy_search.search(query)[:3]

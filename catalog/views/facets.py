@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from heapq import nlargest
 from typing import NamedTuple
-from urllib.parse import quote_plus
 
 from django.urls import reverse
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from catalog.forms import FACET_LABELS, MAX_VALUES
-from catalog.links import filters_of, listing_url, with_query
+from catalog.links import filters_of, listing_url, quoted, with_query
 from catalog.search.category_tree import nested
 from catalog.search.filters import FACETS, SIZE_CHOICES, values
 from catalog.search.finding import counts
@@ -20,14 +20,15 @@ from catalog.search.size_groups import Group, groups
 from catalog.search.words import fold
 from catalog.services.labels import label_of
 from shop import languages
+from shop.current import setting
 
 #: A panel shows up to so many options. The others are found by its search box.
 MAX_SHOWN = {"brand": 36, "material": 36, "category": 90}
 MAX_SHOWN_OTHERWISE = 150
 NAMED_BY_LANGUAGE = ("category", "color", "material")
 GAP = "\0"
-QUOTED_GAP = quote_plus(GAP)
-_quoted = lru_cache(maxsize=4096)(quote_plus)
+QUOTED_GAP = quoted(GAP)
+MAX_NAMES = 2_000
 
 
 class Option(NamedTuple):
@@ -39,11 +40,26 @@ class Option(NamedTuple):
     depth: int = 0  # how far a category stands under others
 
 
+@lru_cache
+def _path(prefix: str, facet: str) -> str:
+    return reverse("facet", args=[facet])
+
+
+@setting
+def _namers() -> Callable[[str, str, str], Callable[[str], str]]:
+    """Return, for a language, its prefix and a facet, a `label_of` that remembers."""
+    return lru_cache(lambda code, prefix, facet: lru_cache(MAX_NAMES)(partial(label_of, facet)))
+
+
+_sort_key = lru_cache(MAX_NAMES)(fold)
+
+
 class Facet:
     """One filter of a listing, with how many pieces each of its values gives."""
 
     def __init__(self, name: str, query: Query, numbers: dict[str, int]) -> None:
         self.name, self.label, self.query = name, FACET_LABELS[name], query
+        self._label_of = _namers()(languages.active(), languages.active_prefix(), name)
         given = getattr(query, name)
         self.chosen: Sequence[str] = [given] if given and name == "gender" else given or ()
         self.numbers = numbers | {value: 0 for value in self.chosen if value not in numbers}
@@ -52,10 +68,10 @@ class Facet:
     def is_long(self) -> bool:
         return len(self.numbers) > MAX_SHOWN.get(self.name, MAX_SHOWN_OTHERWISE)
 
-    @property
+    @cached_property
     def path(self) -> str:
         """Return the page that lists and searches all of the facet's values."""
-        return reverse("facet", args=[self.name])
+        return _path(languages.active_prefix(), self.name)
 
     @property
     def url(self) -> str:
@@ -80,12 +96,12 @@ class Facet:
     def options(self, names: list[str]) -> list[Option]:
         toggled = self.toggler()
         if self.name in NAMED_BY_LANGUAGE and languages.active() != "en":
-            names = sorted(names, key=lambda value: fold(label_of(self.name, value)))
+            names = sorted(names, key=lambda value: _sort_key(self._label_of(value)))
         depths = nested(names) if self.name == "category" else dict.fromkeys(names, 0)
         return [
             Option(
                 value,
-                label_of(self.name, value),
+                self._label_of(value),
                 toggled(value),
                 value in self.chosen,
                 self.numbers[value],
@@ -99,8 +115,7 @@ class Facet:
         toggled = self.toggler()
 
         def option(value: str, name: str, count: int) -> Option:
-            label = label_of(self.name, name)
-            return Option(value, label, toggled(value), value in self.chosen, count)
+            return Option(value, self._label_of(name), toggled(value), value in self.chosen, count)
 
         return [
             (group, [option(value, *choice) for value, choice in group.choices.items()])
@@ -119,7 +134,7 @@ class Facet:
 
         def toggled(value: str) -> str:
             if value not in chosen:
-                return added.replace(QUOTED_GAP, _quoted(value))
+                return added.replace(QUOTED_GAP, quoted(value))
             return url([other for other in chosen if other != value] or "")
 
         return toggled

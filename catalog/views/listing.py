@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.functional import cached_property
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -36,6 +37,7 @@ SUGGESTED = 6
 MAX_VALUE_LENGTH = 256  # longer than any valid one, and so still refused
 LIFTED = {"gender": "gender", "size": "size", "sort_by": "sort"}  # a filter, and its kind of part
 PARAMETERS = (*map(wire_name, ListingForm.base_fields), "page")
+LIST_FIELDS: dict[str, Any] = {name: ListingForm.base_fields[name] for name in LIST_FILTERS}
 
 
 def page_number(text: str) -> int:
@@ -43,7 +45,14 @@ def page_number(text: str) -> int:
     return max(int(text[:9]), 1) if text.isdecimal() else 1
 
 
-def paging(page: int, pages: int, url: Callable[[int], str]) -> dict[str, Any] | None:
+class Paging(NamedTuple):
+    page: int
+    previous: str
+    numbers: tuple[tuple[Any, str], ...]
+    next: str
+
+
+def paging(page: int, pages: int, url: Callable[[int], str]) -> Paging | None:
     """Return what `catalog/paging.html` draws, if there is more than one page."""
 
     def link(number: Any) -> str:
@@ -52,19 +61,15 @@ def paging(page: int, pages: int, url: Callable[[int], str]) -> dict[str, Any] |
     if pages == 1:
         return None
     numbers = Paginator(range(pages), 1).get_elided_page_range(page, on_each_side=1, on_ends=1)
-    return {
-        "page": page,
-        "previous": link(page - 1),
-        "numbers": [(number, link(number)) for number in numbers],
-        "next": link(page + 1),
-    }
+    linked = tuple((number, link(number)) for number in numbers)
+    return Paging(page, link(page - 1), linked, link(page + 1))
 
 
 @lru_cache
 def _form_of(parameters: tuple[str, ...]) -> Any:
     """Return a form of these filters alone. Copying the others' fields would slow every search."""
     names = (name for name in ListingForm.base_fields if wire_name(name) in parameters)
-    return QueryForm.only(*names, paged=False, lists=True)
+    return QueryForm.only(*names, paged=False)
 
 
 def _given(parameters: QueryDict, name: str) -> Any:
@@ -88,14 +93,14 @@ class Listing:
     def _read(self) -> tuple[Query, list[tuple[str, str, str]]]:
         """Return the valid filters, and the label, text and error of each value that is not."""
         single = {name: text for name, text in self.given.items() if name not in LIST_FILTERS}
-        form = _form_of(tuple(self.given))(single)
+        form = _form_of(tuple(single))(single)
         form.full_clean()
         refused = [
             (form[name].label, self.given[wire_name(name)], errors[0])
             for name, errors in form.errors.items()
         ]
         for name in filter(self.given.__contains__, LIST_FILTERS):
-            field, kept = form.fields[name], []
+            field, kept = LIST_FIELDS[name], []
             for number, text in enumerate(field.split(self.given[name])[: MAX_VALUES + 1], 1):
                 try:
                     check_count(number, 1, MAX_VALUES)
@@ -141,7 +146,7 @@ class Listing:
     def total(self) -> int:
         return self.found.total
 
-    @property
+    @cached_property
     def pages(self) -> int:
         return max(ceil(self.total / PER_PAGE), 1)
 
@@ -149,7 +154,7 @@ class Listing:
     def page(self) -> int:
         return min(self._wanted_page, self.pages)
 
-    @property
+    @cached_property
     def title(self) -> str:
         asked = self.asked
         if self.showcase:
@@ -174,7 +179,7 @@ class Listing:
             return self.title
         return _("%(title)s, page %(page)s") % {"title": self.title, "page": self.page}
 
-    @property
+    @cached_property
     def path(self) -> str:
         """Return the address without its filters."""
         return listing_url(Query(**self._scope))
@@ -223,11 +228,6 @@ class Listing:
 
     def popular(self) -> list[Piece]:
         return [each.piece for each in recommend(None, "", Query(), limit=4)]
-
-    def paging(self) -> dict[str, Any] | None:
-        first = listing_url(self.asked)
-        later = f"{first}{'&' if '?' in first else '?'}page="
-        return paging(self.page, self.pages, lambda n: f"{later}{n}" if n > 1 else first)
 
 
 @offers("site", "listing")

@@ -86,8 +86,13 @@ def moment(value: dt.datetime, style: str = "long") -> str:
 
 def number(value: float | Decimal, places: int | None = None) -> str:
     """Write "1,234.5" or "1.234,5": with so many decimals, or else with up to three."""
+    return _number(value, places, languages.active())
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _number(value: float | Decimal, places: int | None, code: str) -> str:
     pattern = "#,##0.###" if places is None else f"#,##0.{'0' * places}".rstrip(".")
-    return numbers.format_decimal(value, pattern, locale())
+    return numbers.format_decimal(value, pattern, locale_of(code))
 
 
 def percent(value: float | Decimal) -> str:
