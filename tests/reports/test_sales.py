@@ -18,6 +18,7 @@ from catalog.services import stock
 from orders.models import ReturnRequest
 from orders.services import fulfilment, gestures, refunds, returns
 from tests.giftcards.maison import holding
+from tests.helpers import race
 from tests.markets.milan import words
 from tests.reports.boutique import EVER, at, move_to, pick
 
@@ -177,12 +178,21 @@ def test_orders_from_before_there_were_reports_are_read_as_they_are_needed(shop,
     ]
 
 
+def test_two_workers_and_a_refund_at_once_count_everything_once(transactional_db, shop):
+    order = shop.buy((shop.stocked("Scarf", 108), "M", 2))
+    units = {order.lines.get().pk: 1}
+    race(upkeep.run, upkeep.run, lambda: refunds.by_line(order, units, restock=True))
+    assert shop.report()["net"] == "100.00"
+    upkeep.run()
+    assert (shop.report()["net"], Entry.objects.count(), journal.pending()) == ("100.00", 2, set())
+
+
 def test_reading_writes_nothing_and_asks_no_more_for_more_orders(shop):
     def queries():
         with CaptureQueriesContext(connection) as asked:
             for name in GROUPINGS:
                 assert shop.owner.client.get(REPORTS, {"groupBy": name}).status_code == 200
-        assert {query["sql"].split()[0] for query in asked} == {"SELECT"}
+        assert {query["sql"].lstrip("(").split()[0] for query in asked} == {"SELECT"}
         return len(asked)
 
     def trade(name):

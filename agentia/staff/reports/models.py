@@ -6,6 +6,7 @@ from catalog.models import Product
 from orders.models import Order
 
 MAY_VIEW = "reports.view_report"
+MEASURES = ("net", "tax", "refunds", "units", "tracked_units", "returned", "cost", "uncosted")
 
 
 class Measured(models.Model):
@@ -13,7 +14,7 @@ class Measured(models.Model):
 
     order = models.ForeignKey(Order, models.CASCADE, related_name="+")
     #: Unix time. As a number, either database can group it by the days of any time zone.
-    second = models.BigIntegerField(db_index=True)
+    second = models.BigIntegerField()
     net = models.BigIntegerField(default=0)
     tax = models.BigIntegerField(default=0)
     refunds = models.BigIntegerField(default=0, help_text="With their tax, and positive.")
@@ -45,6 +46,7 @@ class Entry(Measured):
 
     class Meta(Measured.Meta):
         verbose_name = "report"
+        indexes = [models.Index(fields=["second"], name="entries_by_time")]
         permissions = [("view_report", "Can view reports")]
 
     def __str__(self) -> str:
@@ -63,7 +65,12 @@ class EntryLine(Measured):
     brand = models.CharField(max_length=255, help_text="For when the product is deleted.")
 
     class Meta(Measured.Meta):
-        indexes = [models.Index(fields=["product", "second"], name="entries_of_a_product")]
+        # Sums by product or by size are read from these alone, with no sorting. Given an
+        # index on time, SQLite would prefer it and take three times as long for a year.
+        indexes = [
+            models.Index(fields=[key, "second", "order", *MEASURES], name=f"sums_by_{key}")
+            for key in ("product", "size")
+        ]
 
     def __str__(self) -> str:
         return self.name

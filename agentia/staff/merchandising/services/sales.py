@@ -41,5 +41,5 @@ def products_sold_between(one: datetime, other: datetime, *, limit: int) -> set[
 def by_product(ids: Collection[int] | None, start: datetime) -> dict[int, tuple[int, int]]:
     """Return the units and net sales of those products, or of all. Refunds can exceed sales."""
     span = Span(int(start.timestamp()))
-    found = sums.grouped(journal.read(since=span.start), span, sums.PRODUCT, products=ids)
+    found = sums.by_product(journal.read(since=span.start), span, ids)
     return {pk: (own.units, own.net) for pk, own in found.items()}

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, Value, When
-from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.dateformat import format as written
 from django_countries import countries
@@ -16,6 +14,7 @@ from agentia.staff.reports.models import Entry, EntryLine
 from agentia.staff.reports.services import sums
 from agentia.staff.reports.services.journal import Journal
 from agentia.staff.reports.services.sums import DELETED, Key, Span, Sums
+from catalog.bulk.batches import MAX_ROWS
 from catalog.models import Product
 
 CHANNELS = {
@@ -78,7 +77,7 @@ def _by(title: str, key: Key, label: Callable[[str], str], variant_field: str = 
 
 def _count_products(journal: Journal, span: Span) -> dict[int | str, Sums]:
     """Return products by id, and deleted ones by the name that they had."""
-    found = sums.grouped(journal, span, sums.PRODUCT)
+    found: dict[int | str, Sums] = {**sums.by_product(journal, span)}
     if found.pop(DELETED, None):
         found |= sums.grouped(journal, span, sums.column(EntryLine, "name"), products=[DELETED])
     return found
@@ -94,19 +93,30 @@ def _name_products(keys: Sequence[int | str]) -> list[Name]:
     return [known.get(key) or Name("", f"{key} (deleted)") for key in keys]
 
 
-# A product's sales follow it to another brand, as when a misspelt one is corrected.
-_BRAND = Key(
-    EntryLine,
-    Case(When(product=None, then=F("brand")), default=Coalesce("product__brand__name", Value(""))),
-    lambda line: line.brand,
-)
+def _count_brands(journal: Journal, span: Span) -> dict[str, Sums]:
+    """A product's sales follow it to another brand, as when a misspelt one is corrected."""
+    sold, brands = sums.by_product(journal, span), defaultdict(list)
+    if sold.pop(DELETED, None):
+        former = sums.grouped(journal, span, sums.column(EntryLine, "brand"), products=[DELETED])
+        brands.update({name: [own] for name, own in former.items()})
+    products = Product.objects.filter(pk__in=sold) if len(sold) <= MAX_ROWS else Product.objects
+    names = dict(products.values_list("pk", "brand__name"))
+    for pk, own in sold.items():
+        brands[names.get(pk) or ""].append(own)
+    return {name: sums.add(parts) for name, parts in brands.items()}
+
 
 GROUPINGS = {
     "day": _of_time("Day", lambda day: day, "D j M Y"),
     "week": _of_time("Week", lambda day: day - timedelta(days=day.weekday()), r"\F\r\o\m j M Y"),
     "month": _of_time("Month", lambda day: day.replace(day=1), "F Y"),
     "product": Grouping("Product", _count_products, _name_products, "product_id"),
-    "brand": _by("Brand", _BRAND, lambda name: name or "No brand", "product__brand__name"),
+    "brand": Grouping(
+        "Brand",
+        _count_brands,
+        _each(lambda name: Name(name, name or "No brand")),
+        "product__brand__name",
+    ),
     "size": _by("Size", sums.column(EntryLine, "size"), lambda size: size or "No size", "size"),
     "country": _by(
         "Country", sums.column(Entry, "country"), lambda code: countries.name(code) or "Unknown"

@@ -5,10 +5,9 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import BigIntegerField, Case, F, Max, Q, Sum, Value, When
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from agentia.staff.reports.models import Entry, EntryLine
+from agentia.staff.reports.models import MEASURES, Entry, EntryLine
 from agentia.staff.reports.services.journal import Journal
 
 DAY = 24 * 3600
@@ -17,7 +16,7 @@ DELETED = 0  # stands for the id of a product that is gone
 
 
 class Sums(NamedTuple):
-    """Sums of the journal's columns. Lines have only the first eight."""
+    """Sums of the journal's columns. Lines have only the first ones, their `MEASURES`."""
 
     net: int = 0
     tax: int = 0
@@ -69,7 +68,7 @@ class Sums(NamedTuple):
         return percent(self.returned, self.units + self.returned) if self.units >= 0 else None
 
 
-COLUMNS = {Entry: Sums._fields, EntryLine: Sums._fields[:8]}
+COLUMNS = {Entry: Sums._fields, EntryLine: MEASURES}
 
 
 def percent(part: float, whole: float) -> float | None:
@@ -113,14 +112,6 @@ def column(model: Any, name: str) -> Key:
     return Key(model, F(name), lambda row: getattr(row, name))
 
 
-# Grouping by the bare column would lead SQLite through its index, and every line ever sold.
-PRODUCT = Key(
-    EntryLine,
-    Coalesce("product", DELETED, output_field=BigIntegerField()),
-    lambda line: line.product_id or DELETED,
-)
-
-
 def _unsaved(journal: Journal, model: Any, span: Span) -> Iterator[Any]:
     rows = (row for row in journal.unsaved if isinstance(row, model))
     return (row for row in rows if span.start <= row.second < span.end)
@@ -148,7 +139,7 @@ def grouped(
     if products is not None:
         gone = Q(product=None) if DELETED in products else Q()
         stored = stored.filter(Q(product__in=products) | gone)
-        unsaved = (line for line in unsaved if PRODUCT.of(line) in products)
+        unsaved = (line for line in unsaved if (line.product_id or DELETED) in products)
     rows = stored.values_list(key.sql).annotate(*(Sum(name) for name in COLUMNS[key.model]))
     found = {value: Sums(*sums) for value, *sums in rows}
     for row in unsaved:
@@ -157,10 +148,19 @@ def grouped(
     return found
 
 
+def by_product(
+    journal: Journal, span: Span, products: Collection[int] | None = None
+) -> dict[int, Sums]:
+    """Return the sums of those products or of all. Deleted ones are together under `DELETED`."""
+    found = grouped(journal, span, column(EntryLine, "product_id"), products=products)
+    return {pk or DELETED: own for pk, own in found.items()}
+
+
 def products_between(journal: Journal, span: Span, *, limit: int) -> set[int]:
     """Return the products that have a line in the span, or at least `limit` of them."""
-    stored = _stored(journal, EntryLine, span).values_list(PRODUCT.sql, flat=True).distinct()
-    return {*stored[:limit], *map(PRODUCT.of, _unsaved(journal, EntryLine, span))}
+    stored = _stored(journal, EntryLine, span).values_list("product", flat=True).distinct()
+    unsaved = (line.product_id for line in _unsaved(journal, EntryLine, span))
+    return {pk or DELETED for pk in (*stored[:limit], *unsaved)}
 
 
 def units_sold(journal: Journal, span: Span) -> dict[int, tuple[int, int]]:
@@ -174,13 +174,13 @@ def units_sold(journal: Journal, span: Span) -> dict[int, tuple[int, int]]:
     return {pk: sold for pk, sold in found.items() if pk and sold[0] > 0}
 
 
-def by_product_and_size(journal: Journal) -> dict[tuple[int, str], tuple[int, int]]:
+def by_product_and_size(journal: Journal) -> dict[tuple[Any, str], tuple[int, int]]:
     """Return the units kept and the units returned of each size of each product, over all time."""
-    rows = journal.stored(EntryLine).values_list(PRODUCT.sql, "size")
+    rows = journal.stored(EntryLine).values_list("product", "size")
     rows = rows.annotate(Sum("units"), Sum("returned"))
     found = {(product, size): (units, returned) for product, size, units, returned in rows}
     for line in _unsaved(journal, EntryLine, Span()):
-        units, returned = found.get(key := (line.product_id or DELETED, line.size), (0, 0))
+        units, returned = found.get(key := (line.product_id, line.size), (0, 0))
         found[key] = units + line.units, returned + line.returned
     return found
 
