@@ -64,7 +64,7 @@ class Background:
                 self.running.discard(row.pk)
 
     def _send_webhooks(self) -> None:
-        self.webhooks.run(self.stopping.is_set)
+        self.webhooks.poll(self.stopping.is_set)
 
     def _upkeep(self) -> None:
         minute = timezone.now().replace(second=0, microsecond=0)

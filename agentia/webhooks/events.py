@@ -4,13 +4,12 @@ Each is written last in the transaction of its change, so it tells how that chan
 """
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
-
-from django.db.models import Subquery
 
 from agentia.webhooks import endpoints, payloads
 from agentia.webhooks.models import Topic
-from orders.models import Order, OrderEvent, Refund, Shipment
+from orders.models import Order, OrderEvent, Refund, ReturnRequest, Shipment
 from shop import changelog
 
 Kind = OrderEvent.Kind
@@ -23,9 +22,9 @@ EVENTS = {
     Kind.READY: "order.ready",
     Kind.DELIVERED: "order.delivered",
     Kind.CANCELLED: "order.cancelled",
+    Kind.WITHDRAWAL: "order.withdrawn",
     Kind.SHIPPED: "shipment.created",
     Kind.TRACKING: "shipment.updated",
-    Kind.ARRIVED: "shipment.delivered",
     Kind.REFUNDED: "refund.created",
     Kind.PAYOUT: "refund.updated",
 }
@@ -39,6 +38,17 @@ def on_timeline(event: OrderEvent, subject: Any, **kwargs: Any) -> None:
     topics = (Topic.ORDERS, Topic.SHIPMENTS, Topic.REFUNDS)
     if event.kind in EVENTS and any(map(endpoints.is_wanted, topics)):
         changelog.before_logging(_publish_entries, [event.pk])
+
+
+def on_parcel(instance: Shipment, update_fields: Collection[str] | None, **kwargs: Any) -> None:
+    if "delivered_at" in (update_fields or ()) and endpoints.is_wanted(Topic.SHIPMENTS):
+        changelog.before_logging(_publish_arrivals, [instance.pk])
+
+
+def on_return(instance: ReturnRequest, created: bool, **kwargs: Any) -> None:
+    if endpoints.is_wanted(Topic.RETURNS):
+        step = _publish_new_returns if created else _publish_changed_returns
+        changelog.before_logging(step, [instance.pk])
 
 
 def on_stock(variant_ids: Collection[int], **kwargs: Any) -> None:
@@ -60,11 +70,22 @@ def _publish_entries(ids: set[int]) -> None:
             if entry.kind == Kind.SHIPPED and not parcel.replaces_id:
                 for finished in _finished_by(parcel):
                     _publish("order.shipped", finished)
-        else:  # the parcels sent so far were marked together, at one time
-            arrived = order.shipments.exclude(delivered_at=None)
-            latest = arrived.order_by("-delivered_at").values("delivered_at")[:1]
-            for parcel in arrived.filter(delivered_at=Subquery(latest)):
-                _publish(event, order, shipment=payloads.shipment(parcel))
+
+
+def _publish_arrivals(ids: set[int]) -> None:
+    arrived = Shipment.objects.filter(pk__in=ids).exclude(delivered_at=None).order_by("pk")
+    for parcel in arrived.select_related("order").prefetch_related("lines", "order__lines"):
+        _publish("shipment.delivered", parcel.order, shipment=payloads.shipment(parcel))
+
+
+def _publish_returns(event: str, ids: set[int]) -> None:
+    rows = ReturnRequest.objects.filter(pk__in=ids).order_by("pk")
+    for asked in rows.select_related("line__order").prefetch_related("line__order__lines"):
+        _publish(event, asked.line.order, **{"return": payloads.return_request(asked)})
+
+
+_publish_new_returns = partial(_publish_returns, "return.created")
+_publish_changed_returns = partial(_publish_returns, "return.updated")
 
 
 def _finished_by(parcel: Shipment) -> list[Order]:

@@ -19,6 +19,7 @@ class Topic(models.TextChoices):
     ORDERS = "order", "Orders"
     SHIPMENTS = "shipment", "Shipments"
     REFUNDS = "refund", "Refunds"
+    RETURNS = "return", "Returns"
     STOCK = "stock", "Stock"
 
 

@@ -1,11 +1,11 @@
-"""What a message says of an order, a parcel, a refund or stock. The names are the tools' own."""
+"""What a message says of an order, a parcel, a refund, a return or stock, in the tools' names."""
 
 from collections.abc import Collection
 from typing import Any
 
 from catalog.bulk.edits import live_values
 from catalog.models import Variant
-from orders.models import ADDRESS_FIELDS, Order, OrderLine, Refund, Shipment
+from orders.models import ADDRESS_FIELDS, Order, OrderLine, Refund, ReturnRequest, Shipment
 from shop import money
 from webmcp.forms import wire_name
 
@@ -84,6 +84,21 @@ def refund(row: Refund, currency: str) -> Json:
             | _amounts(part, currency, "amount")
             for part in row.lines.order_by("pk")
         ],
+    }
+
+
+def return_request(row: ReturnRequest) -> Json:
+    """Leave out the reason, which is the shopper's own words."""
+    return {
+        "returnId": str(row.pk),
+        "status": row.status,
+        "requestedAt": row.requested_at,
+        "lineId": str(row.line_id),
+        "size": row.size,
+        "quantity": row.quantity,
+        "exchangeSize": row.exchange_size,
+        "restocked": row.restocked,
+        "isWithdrawal": row.withdrawal_id is not None,
     }
 
 

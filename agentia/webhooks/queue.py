@@ -1,6 +1,7 @@
 """The queue of messages: adding one, taking the next, and recording how a try went."""
 
 import logging
+import threading
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime, timedelta
 from functools import partial
@@ -10,6 +11,7 @@ from django.conf import settings
 from django.db.models import F, Min, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from django_tasks import task
 from standardwebhooks import Webhook
 
 from agentia.webhooks import endpoints
@@ -30,6 +32,20 @@ LEASE = timedelta(seconds=60)  # after which a try whose worker died is made aga
 KEPT = timedelta(days=14)
 MAX_LANES = 200  # looked at in one go
 GONE = 410
+
+#: Tells this process's sender, which rests while the shop sends no webhooks, to look again.
+woken = threading.Event()
+
+
+@task(priority=60)
+def wake() -> None:
+    """Wake a sender. As a task, this reaches the worker's process, and only after the commit."""
+    woken.set()
+
+
+def is_in_use() -> bool:
+    waiting = Delivery.objects.filter(status=Status.PENDING)
+    return Endpoint.objects.filter(active=True).exists() or waiting.exists()
 
 
 def enqueue(
@@ -57,6 +73,7 @@ def enqueue(
         body=body.decode(),
         mailbox=mail.mailbox_digest(email) if email else "",
     )
+    wake.enqueue()
 
 
 def due(*, busy: Collection[str] = ()) -> Iterator[Delivery]:
@@ -150,9 +167,11 @@ def _describe(outcome: Outcome) -> str:
 
 def resend(deliveries: QuerySet[Delivery]) -> int:
     """Send these messages again now, under the same ids and with a full set of tries."""
-    return deliveries.update(
+    queued = deliveries.update(
         status=Status.PENDING, attempts=0, due_at=timezone.now(), tried_at=None
     )
+    wake.enqueue()
+    return queued
 
 
 def prune() -> None:

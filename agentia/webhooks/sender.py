@@ -1,6 +1,7 @@
 """Sends what is due. It has threads of its own, so a dead address holds up only its own lane."""
 
 import threading
+import time
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
@@ -11,6 +12,7 @@ from shop.current import visit
 from shop.outbound import OutboundError
 
 POLL_SECONDS = 0.5
+REVIEW_SECONDS = 60  # for a wake that went to another node, which has since died
 #: Anyone can give the shop an address through an agent. The owner's endpoints never wait for these.
 MAX_STRANGERS = 8
 
@@ -21,6 +23,17 @@ class Sender:
     def __init__(self) -> None:
         self.under_way: dict[str, Delivery] = {}  # by lane
         self.finished: SimpleQueue[tuple[str, Outcome]] = SimpleQueue()
+        self.is_resting, self.review_at = False, time.monotonic()
+
+    def poll(self, stopping: Callable[[], bool] = lambda: False) -> None:
+        """Send what is due. With no endpoint and nothing waiting, rest without a query."""
+        if queue.woken.is_set() or time.monotonic() >= self.review_at:
+            queue.woken.clear()
+            self.is_resting = False  # should the database fail to answer
+            self.is_resting = not queue.is_in_use()
+            self.review_at = time.monotonic() + REVIEW_SECONDS
+        if not self.is_resting:
+            self.run(stopping)
 
     def run(self, stopping: Callable[[], bool] = lambda: False) -> None:
         """Send until nothing is due or under way."""

@@ -159,11 +159,13 @@ def deliver(order: Order) -> None:
     """Mark an order collected, or every parcel that has left delivered. The rest still waits."""
     with status.locked(order) as order:
         now, family = timezone.now(), status.with_additions(order)
-        if order.partly_shipped and may_deliver(order):
+        is_in_part = order.partly_shipped and may_deliver(order)
+        for parcel in shipments.holding(family).filter(delivered_at=None, replaces=None):
+            status.write(parcel, delivered_at=now)
+        if is_in_part:
             timeline.record(order, timeline.Kind.ARRIVED, "The parcels sent so far arrived")
         else:
             status.advance(order, Status.DELIVERED, delivered_at=now)
-        shipments.holding(family).filter(delivered_at=None, replaces=None).update(delivered_at=now)
         for added in family[1:]:
             if status.may_become(added, Status.DELIVERED):
                 status.advance(added, Status.DELIVERED, delivered_at=now)

@@ -10,7 +10,7 @@ from agentia.webhooks.models import Delivery, Endpoint
 from catalog import bulk
 from catalog.models import Variant
 from orders.models import Order
-from orders.services import fulfilment
+from orders.services import fulfilment, returns, withdrawals
 from tests.helpers import BLOUSE, Agent
 from tests.orders.counter import blouse, buy, refund, set_stock
 
@@ -70,6 +70,34 @@ def test_an_orders_life_is_told_as_each_step_ended(staff, endpoint):
     (made,) = (event["data"] for event in heard(endpoint) if event["type"] == "refund.created")
     assert made["refund"]["amount"] == "199.80"
     assert made["order"]["lines"][0]["refunded"] == 1
+
+
+def test_delivery_and_returns_are_told_however_they_came_about(agent, endpoint):
+    order = buy(agent, "SM")
+    small, medium = order.lines.all()
+    fulfilment.ship(order, {small.pk: 1})
+    fulfilment.ship(order)
+    heard(endpoint)
+    fulfilment.deliver(order)
+    assert types(heard(endpoint)) == ["shipment.delivered"] * 2 + ["order.delivered"]
+
+    Endpoint.objects.filter(pk=endpoint.pk).update(topics=["order", "return"])
+    asked = returns.request(small, reason="Too small")
+    returns.receive(asked, restock=True)
+    returns.refund(asked)
+    Order.objects.filter(pk=order.pk).update(country="FR")  # where the right applies
+    withdrawals.withdraw(order, {medium.pk: 1}, name="Sample Shopper")
+    events = heard(endpoint)
+    keys = ("lineId", "status", "isWithdrawal")
+    told = [(e["type"], *map(e["data"].get("return", {}).get, keys)) for e in events]
+    assert told == [
+        ("return.created", str(small.pk), "REQUESTED", False),
+        ("return.updated", str(small.pk), "RECEIVED", False),
+        ("return.updated", str(small.pk), "REFUNDED", False),
+        ("order.withdrawn", None, None, None),
+        ("return.created", str(medium.pk), "REQUESTED", True),
+    ]
+    assert "Too small" not in str(events)
 
 
 def test_a_shop_without_endpoints_asks_nothing_about_them(agent):

@@ -37,6 +37,24 @@ def test_the_library_verifies_each_message_and_they_keep_their_order(endpoint, s
     assert set(Delivery.objects.values_list("status", "answer")) == {("sent", "204")}
 
 
+@pytest.mark.parametrize("news", ["endpoint", "agent"])
+def test_the_sender_rests_until_there_is_something_to_send(
+    db, server, django_assert_num_queries, django_capture_on_commit_callbacks, news
+):
+    sender = Sender()
+    sender.poll()
+    with django_assert_num_queries(0):
+        sender.poll()
+    with django_capture_on_commit_callbacks(execute=True):
+        if news == "endpoint":
+            endpoints.send_test(Endpoint.objects.create(name="Till", url=server.url))
+        else:
+            queue.enqueue(url=server.url, body=b"{}", event_id="1", event="order", signer=sign)
+    drain()
+    sender.poll()
+    assert Delivery.objects.get().attempts == 1
+
+
 def test_a_replaced_secret_signs_too_for_a_day(endpoint, server):
     (old,) = endpoint.secrets
     endpoints.rotate_secret(endpoint)
