@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from agentia.accounts.models import AuthenticatorApp, User
@@ -17,18 +18,25 @@ from webmcp.errors import Refusal
 
 FLAGS = ["has_second_factor", "passkey_required", "passkey_lapses_at"]
 
+#: Sent with `user`, a member of staff whose password has just stopped being enough. What was
+#: granted with that password alone must end.
+became_needed = Signal()
+
 
 @contextmanager
 def editing(user: User) -> Iterator[None]:
     """Lock the account while its factors change, then bring its flags up to date."""
     with transaction.atomic():
         user.refresh_from_db(fields=FLAGS, from_queryset=User.objects.select_for_update())
+        had_one = user.has_second_factor
         yield
         apps = AuthenticatorApp.objects.filter(user=user)
         user.has_second_factor = user.passkeys.exists() or apps.exists()
         if not user.has_second_factor:
             user.recovery_codes.all().delete()
         user.save(update_fields=FLAGS)
+        if user.is_staff and user.has_second_factor and not had_one:
+            became_needed.send(User, user=user)
 
 
 def check_one_is_left(user: User) -> None:
@@ -48,6 +56,9 @@ def require_of_staff(actor: Actor, *, required: bool) -> None:
         shop = Shop.objects.first() or Shop()
         shop.staff_second_factor = required
         shop.save(update_fields=["staff_second_factor"] if shop.pk else None)
+        if required:
+            for user in User.objects.filter(is_staff=True, has_second_factor=False):
+                became_needed.send(User, user=user)
 
 
 def reset(*, user: User) -> None:

@@ -78,7 +78,9 @@ class TokenAdmin(ReadOnlyAdmin):
             again = f"That form had already made {known}. If you missed its secret, revoke it."
             messages.warning(request, again)
             return redirect("admin:api_token_changelist")
-        token, secret = tokens.create(**form.cleaned_data)
+        maker: Any = request.user
+        by_password_of = None if maker.has_second_factor else maker
+        token, secret = tokens.create(**form.cleaned_data, by_password_of=by_password_of)
         self.log_addition(request, token, "Made.")
         addresses = {
             name: request.build_absolute_uri(reverse(name)) for name in ("openapi", "staff_mcp")

@@ -18,6 +18,14 @@ class Token(models.Model):
     reference = models.UUIDField(
         default=uuid4, unique=True, editable=False, help_text="Of the form that made it."
     )
+    by_password_of = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="Who made it in the admin, if she had no second factor.",
+    )
     created_at = models.DateTimeField("made", default=timezone.now)
     expires_at = models.DateTimeField("expires", null=True, blank=True)
     last_used_at = models.DateTimeField("last used", null=True, blank=True)

@@ -8,6 +8,8 @@ class OAuthConfig(AppConfig):
     verbose_name = "Linked agents"
 
     def ready(self) -> None:
-        from agentia.agents.oauth.links import account_saved
+        from agentia.accounts.security import factors
+        from agentia.agents.oauth.links import account_saved, second_factor_needed
 
         post_save.connect(account_saved, sender=settings.AUTH_USER_MODEL)
+        factors.became_needed.connect(second_factor_needed)

@@ -74,3 +74,8 @@ def account_saved(instance: User, created: bool, update_fields: Any, **kwargs: A
     links = instance.agent_links.all()
     mark = instance.get_session_auth_hash()
     end(links.exclude(password_mark=mark) if instance.is_active else links)
+
+
+def second_factor_needed(user: User, **kwargs: Any) -> None:
+    """End her links, since her password alone was enough to make them."""
+    end(user.agent_links.all())
