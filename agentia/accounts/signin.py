@@ -10,17 +10,24 @@ from typing import Any
 import jwt
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, parse_cookie
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from agentia.accounts.models import SignIn, User
+from catalog import shelf
 from shop.current import get_shop
 
 COOKIE = "signin"
 ALGORITHM = "HS256"
 #: For this long after it is given, a password leads on to the second step or opens the passkeys.
 RECENT = timedelta(minutes=15)
+# Each of a member's requests asks, and the ORM would take longer to write this than to run it.
+HOLDER = (
+    "SELECT * FROM accounts_user"
+    " WHERE is_active AND id = (SELECT user_id FROM accounts_signin WHERE id = %s)"
+)
 
 
 def _key() -> bytes:
@@ -47,7 +54,9 @@ def _claims(request: HttpRequest) -> dict[str, Any]:
 
 def _holder(claims: dict[str, Any]) -> User | None:
     if claims:
-        user = User.objects.filter(sign_ins=claims["jti"], is_active=True).first()
+        sign_in = SignIn._meta.pk.get_db_prep_value(claims["jti"], connection)
+        with shelf.personal():
+            user = next(iter(User.objects.raw(HOLDER, [sign_in])), None)
         if user and constant_time_compare(claims["pwd"], user.get_session_auth_hash()):
             return user
     return None

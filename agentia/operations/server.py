@@ -26,6 +26,9 @@ from agentia.operations.background import Background
 from agentia.operations.bridge import Bridge
 from catalog import meaning, shelf
 from catalog.search import missed
+from catalog.search.finding import find
+from catalog.search.query import Query
+from shop import languages
 from shop.current import visit
 from webmcp import audit
 
@@ -108,7 +111,9 @@ def _load() -> WSGIHandler:
     application = get_wsgi_application()
     with visit():
         shelf.current().fresh_index()
-    for path in ("/", "/products/"):
+        paths = ["/", "/products/", *(piece.url for piece in find(Query(), limit=1).pieces)]
+        paths = [languages.path_in(code, path) for code in languages.offered() for path in paths]
+    for path in paths:
         application.get_response(RequestFactory().get(path, secure=True, HTTP_HOST="localhost"))
     connection.close()
     if connection.vendor == "postgresql":

@@ -11,6 +11,7 @@ from catalog.shelf.caching import (
 )
 from catalog.shelf.current import current, showing
 from catalog.shelf.pieces import Item, Overlay, Picture, Piece
+from catalog.shelf.reads import personal
 from catalog.shelf.shelf import Shelf, published_ids
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "current",
     "follow_in_background",
     "look_up",
+    "personal",
     "published_ids",
     "remembered",
     "remembered_for",

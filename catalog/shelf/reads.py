@@ -66,6 +66,11 @@ class Noting:
         thread.reads, thread.making = self.outer
 
 
+def personal() -> Noting:
+    """Read what is the visitor's own within the block. No cached part shows it, so none ends."""
+    return Noting(None)
+
+
 def note_products(ids: list[int]) -> None:
     if thread.reads:
         thread.reads.products.update(ids)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -31,7 +32,20 @@ def _lock_author(user_id: int) -> None:
 
 def may_review(user: Any, piece: Piece) -> bool:
     """Return whether this visitor has bought the piece."""
-    return user.is_authenticated and _bought(user.pk).filter(product=piece.id).exists()
+    if not (user.is_authenticated and _has_ordered(user.pk, piece)):
+        return False
+    return _bought(user.pk).filter(product=piece.id).exists()
+
+
+def _has_ordered(user_id: int, piece: Piece) -> bool:
+    """Every product page asks of a member, and seldom hears yes, hence plain SQL."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM orders_order AS o JOIN orders_orderline AS l ON l.order_id = o.id"
+            " WHERE o.user_id = %s AND l.product_id = %s LIMIT 1",
+            [user_id, piece.id],
+        )
+        return cursor.fetchone() is not None
 
 
 def check_buyer(user: Any, piece: Piece) -> None:

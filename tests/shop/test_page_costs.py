@@ -25,16 +25,19 @@ def test_listings_share_their_form_paging_and_switches_and_each_has_its_own_valu
 
 
 def test_a_products_page_outlasts_many_listings_and_a_change_to_another_product(
-    client, variant, monkeypatch
+    member, variant, monkeypatch
 ):
     monkeypatch.setattr(memo, "MAX_BYTES", 300_000)
     monkeypatch.setattr(memo, "MAX_ANSWERS", 5)
     with live.lock:
         live.follow(None)
-    client.get(PAGE)
+    client = member.client
+    other = next(piece for piece in live.pieces(live.index.everything) if piece.gender == "Men")
+    for grams in (121, 122):  # a process's first page also reads the settings, and lasts less long
+        variant(other.slug, other.items[0].size, grams=grams)
+        client.get(PAGE)
     for price in range(9000, 9005):
         client.get(f"/products/?maxPrice={price}")
-    other = next(p for p in live.pieces(live.index.everything) if p.gender == "Men")
     variant(other.slug, other.items[0].size, grams=123)
     monkeypatch.setattr(service, "RANKERS", None)  # asking for recommendations again would fail
     assert not {"catalog/product_offer.html", "catalog/recommended.html"} & drawn(client.get(PAGE))

@@ -9,6 +9,7 @@ from agentia.storefront import features
 from cart import wishlists
 from cart.bags import is_stranger, owner_of
 from cart.gates import may_shop
+from catalog import shelf
 from catalog.shelf import Piece
 from orders.forms.reviews import ReviewForm
 from orders.services.reviews import may_review
@@ -34,4 +35,6 @@ def wishes_for(request: HttpRequest, piece: Piece) -> bool:
 @register.filter
 def review_form(user: Any, piece: Piece) -> ReviewForm | None:
     """Return an empty review form if this person may review the piece."""
-    return ReviewForm(initial={"product_id": piece.slug}) if may_review(user, piece) else None
+    with shelf.personal():
+        allowed = may_review(user, piece)
+    return ReviewForm(initial={"product_id": piece.slug}) if allowed else None
