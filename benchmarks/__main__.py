@@ -6,6 +6,7 @@ import sys
 STEPS = [
     *"against_oscar against_release weight growth agent_cost drop crashes soak fuzz".split(),
     "remote_cost",
+    "ucp_cost",
     "reports",
     "search --only speed",  # its scores need Meilisearch and a real catalogue
     "report",

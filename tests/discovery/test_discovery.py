@@ -68,7 +68,7 @@ def test_only_shoppers_own_published_reviews_make_a_rating(client):
 def test_a_name_stays_text_in_json_ld_and_open_graph(client):
     product = Product.objects.get(slug=BLOUSE)
     product.name = '"></script><script>alert(1)</script>'
-    product.description = "<p>Silk &amp; wool</p><p>Soft</p>"
+    product.description = "<p>Silk &amp; wool</p><p><b>S</b>oft</p>"
     product.save()
     html, data = client.get(PAGE).text, data_of(client, PAGE)
     assert "<script>alert" not in html

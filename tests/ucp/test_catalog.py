@@ -3,6 +3,7 @@
 from django.test import Client
 
 from catalog.models import Product
+from catalog.services import stock
 from tests.helpers import BLOUSE
 from tests.ucp.platform import Platform, said, variant
 
@@ -109,3 +110,20 @@ def test_options_narrow_the_variants_and_say_what_is_left(either, coats):
     selected, product = get(wanted := str(coats["Camel", "M"].pk), Color="Black")
     assert (selected, ids(product["variants"])) == ({"Color": "Camel", "Size": "M"}, [wanted])
     assert said(either.call("get_product", id="nothing")) == ["not_found"]
+
+
+def test_a_repeated_search_follows_price_stock_and_market(milan, platform, coat):
+    def found(**context):
+        [product] = platform.call("search_catalog", query="coat", context=context)["products"]
+        [own] = [each for each in product["variants"] if each["id"] == str(coat.pk)]
+        return *own["price"].values(), own["availability"]["available"]
+
+    milan.market("Japan", ["JP"], "JPY", "100")
+    assert found() == (61000, "EUR", True)
+    assert found(address_country="JP")[1:] == ("JPY", True)
+    coat.refresh_from_db()
+    coat.price = 70000
+    coat.save()
+    stock.count(coat.pk, stock=0)
+    assert found() == (70000, "EUR", False)
+    assert found(address_country="JP")[1:] == ("JPY", False)

@@ -263,7 +263,7 @@ def test_a_checkout_costs_the_same_queries_for_one_line_or_many(
     stocked = [each for key, each in coats.items() if key != ("Camel", "M")]
     platform.checkout(*stocked)
     for wanted in (stocked[:1], stocked):
-        with django_assert_num_queries(13):
+        with django_assert_num_queries(7):
             reply = platform.checkout(*wanted)
         with django_assert_num_queries(4):
             platform.call("get_checkout", reply["id"])

@@ -56,9 +56,9 @@ def test_a_faulty_link_says_so_and_leaves_her_bag(coat, milan):
     twice = f"{coat.pk}:1?buyer/email=a@example.com&/buyer/email=b@example.com"
     for faulty in (f"{coat.pk}:0", f"{coat.pk}:01", str(coat.pk), "~MR:1", "~_w:1", twice):
         assert "not complete" in shopper.client.get(f"/buy/{faulty}", follow=True).text
-    assert "No such piece" in shopper.client.get("/buy/wool-coat:1", follow=True).text
+    assert "no longer on sale" in shopper.client.get("/buy/wool-coat:1", follow=True).text
     question = shopper.client.get(f"/buy/{coat.pk}:1,0:1?discounts/codes/0=NO", follow=True).text
-    assert all(x in question for x in ("Add to my bag", "No such piece", "not a coupon code"))
+    assert all(x in question for x in ("Add to my bag", "no longer on sale", "not a coupon code"))
     assert bag(shopper) == [("S", 1)]
 
 

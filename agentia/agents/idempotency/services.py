@@ -8,13 +8,18 @@ from typing import Any, NamedTuple
 
 from cryptography.fernet import Fernet
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from agentia.agents.idempotency.models import UsedKey
 
 KEPT = timedelta(hours=48)
+CLAIM = (
+    "INSERT INTO idempotency_usedkey (digest, request, answer, used_at) "
+    "VALUES (%s, %s, '', %s) ON CONFLICT DO NOTHING"
+)
+ANSWER = "UPDATE idempotency_usedkey SET answer = %s WHERE digest = %s"
 
 
 class KeyReused(Exception):
@@ -40,24 +45,30 @@ def once(
     the key's insert for the first. It must therefore make no network call. If it raises, or
     `keep` refuses its value, the key stays unused.
     """
-    asked = _digest("request", request).hex()
+    digest, asked = _digest("key", owner, key).hex(), _digest("request", request).hex()
     # Answers hold addresses and handles, which nobody can read without the key.
     cipher = Fernet(urlsafe_b64encode(_digest("cipher", owner, key)))
     with transaction.atomic():
-        used, is_first = UsedKey.objects.get_or_create(
-            digest=_digest("key", owner, key).hex(), defaults={"request": asked}
-        )
-        if not is_first:
+        if not _claim(digest, asked):
+            used = UsedKey.objects.get(digest=digest)
             if used.request != asked:
                 raise KeyReused
             return Answer(json.loads(cipher.decrypt(used.answer)), is_repeat=True)
         text = json.dumps(work(), cls=DjangoJSONEncoder)
         if keep(value := json.loads(text)):
-            used.answer = cipher.encrypt(text.encode()).decode()
-            used.save(update_fields=["answer"])
+            with connection.cursor() as cursor:
+                cursor.execute(ANSWER, [cipher.encrypt(text.encode()).decode(), digest])
         else:
-            used.delete()
+            UsedKey.objects.filter(digest=digest).delete()
     return Answer(value, is_repeat=False)
+
+
+def _claim(digest: str, asked: str) -> bool:
+    """Store a key, and tell whether it is new. The ORM needs four statements for this."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        cursor.execute(CLAIM, [digest, asked, now])
+        return cursor.rowcount == 1
 
 
 def prune() -> None:

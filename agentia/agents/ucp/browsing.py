@@ -104,8 +104,10 @@ def _store(request: HttpRequest, link: permalinks.Permalink) -> Session | None:
         asked.context = asked.context.model_copy(update={"address_country": browser.market.country})
     with sessions.editing(session, actor) as bag:
         sessions.write(session, actor, bag, asked)
-    for notice in session.notices[:3]:
-        messages.warning(request, notice["content"])
+    gone = _("A piece in that link is no longer on sale.")  # its id would tell her nothing
+    told = (gone if n["code"] == "item_unavailable" else n["content"] for n in session.notices)
+    for text in list(dict.fromkeys(told))[:3]:
+        messages.warning(request, text)
     if refusal:
         messages.warning(request, _("That delivery is not offered for this parcel and address."))
     return session if bag.lines else None

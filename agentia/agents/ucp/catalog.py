@@ -104,8 +104,7 @@ def _listed(piece: Piece, query: Query, origin: str) -> Json:
     wanted = present(**links.options_asked(piece, query))
     items = _featured_first([i for i in piece.items if _is_priced_within(i, query)] or piece.items)
     items.sort(key=lambda item: sum(getattr(item, key) != label for key, label in wanted.items()))
-    described = [products.variant(piece, item, origin) for item in items[:MAX_LISTED_VARIANTS]]
-    return products.product(piece, described, origin)
+    return products.listed(piece, items[:MAX_LISTED_VARIANTS], origin)
 
 
 def _passing(piece: Piece, query: Query) -> list[Item]:

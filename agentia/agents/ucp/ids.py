@@ -27,8 +27,10 @@ def of_session(session: Session, purpose: str = "") -> str:
 
 
 def find_session(purpose: str, text: str) -> Session | None:
-    key = read(purpose, text)
-    return Session.objects.select_related("order", "user").filter(pk=key).first() if key else None
+    if not (key := read(purpose, text)):
+        return None
+    # An update asks twice, and the ORM takes longer to build this query than to run it.
+    return next(iter(Session.objects.raw("SELECT * FROM ucp_session WHERE id = %s", [key])), None)
 
 
 def is_issued(text: str) -> bool:

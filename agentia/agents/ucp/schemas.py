@@ -40,7 +40,13 @@ def _flat(members: Json) -> list[Any]:
     return [x for value in members.values() for x in (value if type(value) is list else [value])]
 
 
-class Context(Shape):
+class Value(Shape):
+    """A shape that never changes, so that pydantic need not copy it as a default."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Context(Value):
     address_country: Text = Field(
         default="", description="Chooses the market and its currency, e.g. CH."
     )
@@ -103,7 +109,7 @@ class ProductRequest(Shape):
     filters: Filters = Filters()
 
 
-class Unit(Shape):
+class Unit(Value):
     unit: Text = "C62"  # UN/CEFACT's code for "each"
     scale: int = 0
 
@@ -119,7 +125,7 @@ class LineItem(Shape):
     quantity: Annotated[int, Field(ge=1, le=2**53)]
 
 
-class Buyer(Shape):
+class Buyer(Value):
     first_name: Text = ""
     last_name: Text = ""
     email: Text = ""
@@ -172,7 +178,7 @@ class Cart(Shape):
 
 
 class Checkout(Cart):
-    fulfillment: Fulfillment = Fulfillment()
+    fulfillment: Fulfillment = Field(default_factory=lambda: Fulfillment(methods=[]))
 
 
 class NewCheckout(Checkout):

@@ -28,6 +28,8 @@ from webmcp.redact import screened
 
 #: From its last change.
 LIFETIMES = {Session.Kind.CART: timedelta(days=7), Session.Kind.CHECKOUT: timedelta(hours=24)}
+#: What an update can change.
+WRITTEN = ["asked", "notices", "mailbox", "expires_at", "user"]
 
 
 def new(kind: str, actor: Actor, **fields: Any) -> Session:
@@ -53,7 +55,8 @@ def buyer_of(session: Session, actor: Actor) -> Actor:
 @contextmanager
 def editing(session: Session, actor: Actor) -> Iterator[Bag]:
     """Yield the session's own bag, which is never the account's. Its lock guards the session."""
-    holder = replace(actor, user=AnonymousUser(), visitor=session.visitor, is_new=False, cache={})
+    is_new = session._state.adding
+    holder = replace(actor, user=AnonymousUser(), visitor=session.visitor, is_new=is_new, cache={})
     with bags.editing(holder) as bag:
         yield bag
 
@@ -84,7 +87,7 @@ def write(
     with context.using(asked.context):
         session.notices = [] if keep_lines else filling.set_lines(bag, asked.line_items)
         session.notices += filling.set_code(bag, codes, lambda c: price(session, actor, bag, c))
-    session.save()
+    session.save(update_fields=None if session._state.adding else WRITTEN)
 
 
 def sharing(visitor: str) -> QuerySet[Session]:

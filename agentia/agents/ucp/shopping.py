@@ -13,6 +13,7 @@ from agentia.agents.ucp.protocol import Failure, Json, error
 from agentia.agents.ucp.replies import checkouts
 from cart.gates import IS_EMPTY
 from cart.models import Bag
+from catalog import shelf
 
 CART, CHECKOUT = Session.Kind.CART, Session.Kind.CHECKOUT
 
@@ -82,12 +83,14 @@ def _create(caller: Caller, kind: str, given: schemas.Cart) -> Json:
 
 def _require_something(caller: Caller, session: Session, bag: Bag) -> None:
     """Refuse a new session of which nothing can be bought."""
+    held = {line["variant"] for line in bag.lines}
+    pieces = shelf.current().pieces(line["product"] for line in bag.lines)
+    if any(item.in_stock for piece in pieces for item in piece.items if item.id in held):
+        return
     with context.using(sessions.asked_of(session).context):
-        priced = sessions.price(session, caller.actor, bag)
-        if not any(line.item and line.item.in_stock for line in priced.lines):
-            faults = [each for each in session.notices if each["type"] == "error"]
-            faults += checkouts.line_problems(priced)
-            raise Failure(*faults or [error("missing", str(IS_EMPTY))])
+        faults = [each for each in session.notices if each["type"] == "error"]
+        faults += checkouts.line_problems(sessions.price(session, caller.actor, bag))
+        raise Failure(*faults or [error("missing", str(IS_EMPTY))])
 
 
 def create_cart(caller: Caller, given: schemas.Cart) -> Json:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection
 
+from django.db import connection
+
 from agentia.agents.ucp.replies.products import PRODUCT_PREFIX
 from catalog import shelf
-from catalog.models import Variant
 from catalog.shelf import Item, Piece
 
 VARIANT_ID = re.compile(r"[1-9][0-9]{0,17}")
@@ -23,8 +24,14 @@ def by_sku(skus: Collection[str]) -> Found:
 
 
 def _by(field: str, values: Collection[int | str]) -> Found:
-    rows = Variant.objects.filter(**{f"{field}__in": values}).order_by("-product_id")
-    products = dict.fromkeys(rows.values_list("product_id", flat=True)[: 10 * len(values)])
+    if not values:
+        return {}
+    # Every change of a cart asks, so this skips the ORM. The shelf leaves out what is not live.
+    wanted = f"{field} IN ({', '.join(['%s'] * len(values))})"
+    sql = f"SELECT DISTINCT product_id FROM catalog_variant WHERE {wanted} ORDER BY 1 DESC LIMIT %s"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [*values, 10 * len(values)])
+        products = [pk for (pk,) in cursor.fetchall()]
     return {
         str(getattr(item, field)): (piece, item)
         for piece in shelf.current().pieces(products)

@@ -20,6 +20,8 @@ from shop.current import get_shop
 
 GENDERS = {"Women": "female", "Men": "male"}
 MAX_TEXT_LENGTH = 5_000
+#: The start of any tag but those that can stand inside a word.
+BREAKING_TAG = re.compile(r"<(?!/?(?:a|b|i|u|s|em|strong|span|sub|sup)\b)", re.IGNORECASE)
 #: GS1 keeps these for numbers that a shop makes up for its own tills, and for coupons.
 NOT_A_PRODUCT = re.compile(r"0[24]|2|98|99")
 
@@ -51,7 +53,7 @@ class Returns(NamedTuple):
 
 @lru_cache(maxsize=1)  # a piece's variants come one after another
 def _plain(html: str) -> str:
-    return " ".join(unescape(nh3.clean(html.replace("<", " <"), tags=set())).split())
+    return " ".join(unescape(nh3.clean(BREAKING_TAG.sub(" <", html), tags=set())).split())
 
 
 def description(piece: Piece) -> str:

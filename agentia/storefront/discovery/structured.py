@@ -12,6 +12,7 @@ from agentia.storefront.discovery.offers import Availability, Offer
 from cart.rates import Option
 from catalog.look.current import appearance
 from catalog.models import Review
+from catalog.services.labels import label_of
 from catalog.services.showcases import Showcase
 from catalog.shelf import Piece
 from catalog.translations import translated
@@ -151,7 +152,7 @@ def _variant(offer: Offer, terms: _Terms) -> Node:
         hasMerchantReturnPolicy=terms.once(_return_policy()),
     )
     codes = {"sku": item.sku or str(item.id), "gtin": offer.gtin}
-    return {**codes, "size": item.size, "color": item.color, "offers": sale}
+    return {**codes, "size": item.size, "color": label_of("color", item.color), "offers": sale}
 
 
 def _shipping(option: Option) -> Node:

@@ -13,6 +13,7 @@ from agentia.agents.ucp.replies import fulfillment, orders, readiness, totals
 from agentia.agents.ucp.schemas import Checkout
 from cart.models import Bag
 from cart.priced import Line, Quote
+from catalog import shelf
 from catalog.services.shop import policies
 from orders.services import terms
 
@@ -143,6 +144,13 @@ def _discounts(priced: Quote, asked: Checkout) -> Json:
 
 def _links(country: str, origin: str) -> list[Json]:
     """Return the policies, and what else the law has a buyer there read first."""
+    found = shelf.remembered(("ucp links", country), lambda: _links_by_path(country))
+    return [
+        {"type": kind, "url": origin + url, "title": title} for url, (kind, title) in found.items()
+    ]
+
+
+def _links_by_path(country: str) -> dict[str, tuple[str, str]]:
     of_sale, found = terms.terms_of_sale(), {}
     for slug, policy in policies().items():
         kind = next((kind for word, kind in LINK_TYPES.items() if word in slug), "policy")
@@ -152,6 +160,4 @@ def _links(country: str, origin: str) -> list[Json]:
         )
     for name, url in terms.links(country):
         found.setdefault(url, ("legal_notice", name))
-    return [
-        {"type": kind, "url": origin + url, "title": title} for url, (kind, title) in found.items()
-    ]
+    return found

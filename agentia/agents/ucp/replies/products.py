@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 from agentia.agents.ucp import amounts
 from agentia.agents.ucp.protocol import Json, present
 from agentia.storefront.discovery import offers
-from catalog import links
+from catalog import links, shelf
 from catalog.services.labels import label_of
 from catalog.shelf import Item, Piece
 from catalog.shelf.pieces import Picture
@@ -65,6 +65,16 @@ def product(piece: Piece, variants: Sequence[Json], origin: str, *, whole: bool 
         rating=rating if piece.rating else None,
         metadata=present(brand=piece.brand, gender=piece.gender, **piece.facts),
     )
+
+
+def listed(piece: Piece, items: Sequence[Item], origin: str) -> Json:
+    """Describe a piece with these of its variants, from parts that are kept until it changes."""
+
+    def parts() -> tuple[Json, dict[int, Json]]:
+        return product(piece, [], origin), {i.id: variant(piece, i, origin) for i in piece.items}
+
+    described, variants = shelf.remembered_for(piece, "ucp", parts, given=origin)
+    return described | {"variants": [variants[item.id] for item in items]}
 
 
 def variant(piece: Piece, item: Item, origin: str) -> Json:
