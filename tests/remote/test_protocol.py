@@ -116,6 +116,11 @@ def test_a_tool_that_is_not_offered_is_unknown(guest, name):
     assert name not in error["message"] and ToolCall.objects.get().outcome == "TOOL_NOT_FOUND"
 
 
+def test_a_resources_uri_that_is_not_text_is_not_sent_back(guest):
+    response = guest.send("resources/read", uri=float("nan"))
+    assert response.json()["error"]["code"] == -32602 and "NaN" not in response.text
+
+
 def test_cookies_count_for_nothing(guest, owner):
     owner.call("add_to_cart", productId=SCARF)
     guest.client.cookies = owner.client.cookies

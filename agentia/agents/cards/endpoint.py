@@ -48,7 +48,9 @@ class CardsEndpoint(Endpoint):
         return {"uri": URI, "mimeType": MIME_TYPE, "_meta": {"ui": ui}}
 
     def _read(self) -> Json:
-        if (uri := self.message.params.get("uri")) != URI:
+        if not isinstance(uri := self.message.params.get("uri"), str):
+            raise messages.RpcError(messages.INVALID_PARAMS, "Give the resource's uri, as text.")
+        if uri != URI:
             code = messages.INVALID_PARAMS if self.message.is_modern else LEGACY_NOT_FOUND
             raise messages.RpcError(code, "Resource not found", {"uri": uri})
         return {"contents": [self._resource() | {"text": document.render(issuer(self.request))}]}
