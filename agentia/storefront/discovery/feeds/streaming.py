@@ -51,7 +51,7 @@ def _parts(
         with visit(), languages.using(language), markets.using(market):
             rows = [
                 row(origin, piece, offer)
-                for piece in shelf.current().passing(ids)
+                for piece in shelf.current().passing(list(ids))
                 for offer in offers.of(origin, piece, piece.items)
             ]
         yield "".join(rows).encode()
