@@ -10,6 +10,7 @@ from agentia.webhooks.models import Delivery
 from agentia.webhooks.sender import Sender
 from orders.models import Order
 from orders.services import cancelling, fulfilment, paying, refunds
+from shop.models import WaysIn
 from tests.helpers import BLOUSE, Agent
 from tests.orders.conftest import boutique, stripe  # noqa: F401
 from tests.orders.stripe_server import COMPLETED, deliver
@@ -81,11 +82,14 @@ def test_a_webhook_follows_each_parcel_and_refund(either, coats, committed):
     assert either.call("get_order", placed["id"]).items() <= refunded.items()
 
 
-def test_a_change_whose_process_died_is_reported_by_the_upkeep_once(platform, coat):
+def test_a_change_whose_process_died_is_reported_by_the_upkeep_once_while_ucp_is_on(platform, coat):
     platform.publish(webhook_url=HOOK)
     order, _ = ordered(platform, coat)
     cancelling.cancel(order)
+    switched_off = WaysIn.objects.create(ucp=False)
+    upkeep.run()
     assert queued() == []
+    switched_off.delete()
     upkeep.run()
     upkeep.run()
     [cancelled] = queued()

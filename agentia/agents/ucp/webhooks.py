@@ -11,6 +11,7 @@ from agentia.agents.ucp import protocol, signatures
 from agentia.agents.ucp.models import Session
 from agentia.agents.ucp.replies import orders
 from agentia.webhooks import queue
+from shop import ways
 from webmcp.budget import compact
 from webmcp.consent import digest
 
@@ -19,7 +20,8 @@ from webmcp.consent import digest
 def report(order_id: int) -> None:
     """Queue a changed order as it now is, unless the platform would learn nothing from that."""
     changed = Session.objects.filter(order=order_id, changed_at__isnull=False)
-    if not (session := changed.select_for_update().first()):
+    # While UCP is off, so is the profile that holds the signature's key. The upkeep reports later.
+    if not (ways.is_on("ucp") and (session := changed.select_for_update().first())):
         return
     order, happened = session.order, session.changed_at
     assert order is not None and happened is not None
