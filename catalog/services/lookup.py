@@ -100,8 +100,10 @@ def products(text: str) -> QuerySet[Product]:
 
 def _conditions(text: str) -> Iterator[Q]:
     """Yield the ways to read some words, the likeliest first. Only the last reads every SKU."""
-    yield search.matching(Product, ["name", "brand__name"], text)
-    yield _having(Q(*map(_starts_sku, sorted(_spellings(text))), _connector=Q.OR))
+    named = search.matching(Product, ["name", "brand__name"], text)
+    started = _having(Q(*map(_starts_sku, sorted(_spellings(text))), _connector=Q.OR))
+    looks_like_sku = " " not in text and not text.isdigit() and any(map(str.isdigit, text))
+    yield from (started, named) if looks_like_sku else (named, started)
     yield Q(
         *(
             search.matching(Product, ["name", "slug"], word) | _having(Q(sku__icontains=word))

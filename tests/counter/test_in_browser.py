@@ -23,7 +23,9 @@ def test_a_sale_and_a_delivery_are_scanned_and_tapped(open_browser, live_server,
     scan(BARCODE, BARCODE)  # with the focus on no field
     expect(page.locator("#due")).to_contain_text("€1,092.00")
     assert_accessible(page)
-    page.get_by_role("button", name="Paid by card").tap()
+    page.get_by_label("Cash given").fill("92")
+    expect(page.get_by_text("€1,000.00 is left for the card.")).to_be_in_viewport()
+    page.get_by_role("button", name="Rest by card").tap()
     expect(page.get_by_role("heading", name="Sold")).to_be_visible()
     assert (Order.objects.get().total, left(COAT), left(BELT)) == (109200, 4, 0)
 

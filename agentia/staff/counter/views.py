@@ -92,7 +92,7 @@ def _say_change(request: HttpRequest, order: Order, tendered: int | None) -> Non
 
 
 def _sale_so_far(actor: Actor, form: SalePageForm, channel: str) -> dict[str, Any]:
-    details = getattr(form, "cleaned_data", {}) | {"channel": channel}
+    details: dict[str, Any] = getattr(form, "cleaned_data", {}) | {"channel": channel}
     bag = bags.bag_of(staff_sales.till(actor))
     priced = sent = staff_sales.price(actor, bag, details)
     if channel == PHONE and priced.quote.collected:  # the rates stay, should she change her mind
