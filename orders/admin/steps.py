@@ -18,7 +18,6 @@ from orders.documents import recording
 from orders.forms import staff
 from orders.forms.aftercare import ReasonForm, ReturnPageForm, SwapForm
 from orders.forms.billing import BillingPageFields
-from orders.forms.checkout import AddressFields
 from orders.forms.withdrawal import UnitsForm
 from orders.models import Order, OrderLine, Refund, ReturnRequest, Shipment
 from orders.services import (
@@ -34,6 +33,7 @@ from orders.services import (
     refunding,
     returns,
     shipments,
+    statements,
     status,
     summaries,
     timeline,
@@ -47,10 +47,6 @@ from webmcp.forms import Form
 FULFIL, REFUND = "orders.change_order", "orders.add_refund"
 RETURN = "orders.change_returnrequest"
 LINE_FIELD = re.compile(r"line([0-9]+)")
-
-
-class ReaddressForm(AddressFields):
-    country = state = None  # type: ignore[assignment]
 
 
 class CancelForm(ReasonForm):
@@ -111,7 +107,7 @@ def reserve(order: Order, data: QueryDict) -> str:
 
 @step(FULFIL)
 def readdress(order: Order, data: QueryDict) -> str:
-    fulfilment.readdress(order, **cleaned(ReaddressForm(data)))
+    fulfilment.readdress(order, **cleaned(staff.ReaddressForm(data)))
     return "Corrected the address."
 
 
@@ -332,6 +328,6 @@ def record_withdrawal(order: Order, data: QueryDict) -> str:
 @step(REFUND)
 def settle_withdrawal(order: Order, data: QueryDict) -> str:
     given = cleaned(SettleForm(data))
-    withdrawal = get_object_or_404(order.withdrawals, pk=given["row"])
+    withdrawal = get_object_or_404(statements.made_from(order), pk=given["row"])
     withdrawals.settle(withdrawal, restock=given["restock"])
     return "Refunded the withdrawal."

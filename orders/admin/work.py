@@ -24,10 +24,10 @@ from orders.services import (
     paying,
     payouts,
     refunds,
+    statements,
     status,
     summaries,
     taxes,
-    withdrawal_rights,
     withdrawals,
 )
 from shop import money
@@ -37,7 +37,7 @@ Status = Order.Status
 STALE = "This order has changed since that page was opened. Look again."
 #: The forms that are drawn again with what was typed, after a refusal.
 TYPED_FORMS = {
-    "readdress": steps.ReaddressForm,
+    "readdress": staff.ReaddressForm,
     "rebill": BillingPageFields,
     "ship": staff.TrackingForm,
     "gesture": staff.RefundForm,
@@ -204,10 +204,10 @@ def _timeline(order: Order) -> dict[str, Any]:
 
 
 def _withdrawals(order: Order) -> dict[str, Any]:
-    made = list(order.withdrawals.prefetch_related("lines", "returns"))
-    unsettled = set(withdrawals.unsettled().filter(order=order)) if made else set()
+    made = list(statements.made_from(order))
+    unsettled = set(withdrawals.unsettled().filter(pk__in=[w.pk for w in made])) if made else set()
     try:
-        withdrawable = withdrawal_rights.draft(order, in_time=True).choices
+        withdrawable = statements.draft(order, in_time=True).choices
     except Refusal:
         withdrawable = []
     return {

@@ -7,6 +7,7 @@ from django import forms
 
 from catalog.services import choosing
 from catalog.shelf import Item, Piece
+from orders.forms.checkout import AddressFields
 from orders.models import Order, OrderLine, Shipment
 from orders.services import refunding, refunds
 from shop import money
@@ -130,6 +131,17 @@ def piece_of(given: Mapping[str, Any]) -> tuple[Piece, Item, int]:
     piece = choosing.get_piece(given["product_id"])
     options = {name: given[name] for name in ("size", "color", "variant_id")}
     return piece, choosing.choose_item(piece, **options), given["quantity"] or 1
+
+
+class ReaddressForm(AddressFields):
+    country = state = None  # type: ignore[assignment]
+
+
+def address_of(order: Order, given: Mapping[str, str]) -> dict[str, str]:
+    """Return an order's address with the parts that a call gives. An agent may not see the rest."""
+    if not any(given.values()):
+        raise Refusal("INVALID_INPUT", "Give the parts of the address that change.")
+    return {name: value or getattr(order, name) for name, value in given.items()}
 
 
 class NoteForm(Form):

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from orders.forms.aftercare import OrderIdForm
 from orders.models import Order
+from orders.services import statements
 from webmcp.forms import Form, FormsetField
 
 MAX_LINES = 50
@@ -30,11 +31,11 @@ class StatementForm(Form):
 
 
 class UnitsForm(Form):
-    """How many of each of an order's lines."""
+    """How many of each line of an order and its additions."""
 
     def __init__(self, data: Any, order: Order) -> None:
         super().__init__(data)
-        self.ids = list(order.lines.values_list("pk", flat=True))
+        self.ids = list(statements.lines_of(order).values_list("pk", flat=True))
         for pk in self.ids:
             self.fields[f"line{pk}"] = forms.IntegerField(required=False, min_value=0)
 

@@ -40,10 +40,17 @@ def own_orders(actor: Actor) -> QuerySet[Order]:
     return Order.objects.filter(held | Q(user=actor.user) if actor.user.pk else held)
 
 
+def _own_and_added(actor: Actor) -> tuple[QuerySet[Order], QuerySet[Order]]:
+    """A guest who holds an order holds its additions. They are apart, so that each has an index."""
+    own = own_orders(actor)
+    return own, Order.objects.filter(adds_to__in=own)
+
+
 def get_order(actor: Actor, number: str) -> Order:
     """Return one of the actor's orders. Another shopper's is refused as if it did not exist."""
-    if order := own_orders(actor).filter(number=number.upper().lstrip("#")).first():
-        return order
+    for orders in _own_and_added(actor):
+        if order := orders.filter(number=number.upper().lstrip("#")).first():
+            return order
     advice = "Call get_order_history, or open the order's link."
     if actor.is_remote:
         advice = "For a guest's order, pass its cartId, or its e-mailed link as orderUrl."
@@ -52,8 +59,9 @@ def get_order(actor: Actor, number: str) -> Order:
 
 
 def get_line(actor: Actor, line_id: str) -> OrderLine:
-    lines = OrderLine.objects.filter(order__in=own_orders(actor)).select_related("order")
-    if line_id.isascii() and line_id.isdigit() and (line := lines.filter(pk=line_id).first()):
-        return line
+    for orders in _own_and_added(actor) if line_id.isascii() and line_id.isdigit() else ():
+        lines = OrderLine.objects.filter(order__in=orders).select_related("order")
+        if line := lines.filter(pk=line_id).first():
+            return line
     message, advice = _("Your orders have no such line."), "Call get_order_details for its lineId."
     raise Refusal("ORDER_NOT_FOUND", message, field="line_id", advice=advice)

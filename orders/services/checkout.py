@@ -192,7 +192,7 @@ def place(actor: Actor, details: Mapping[str, Any], *, shown: str, state: str = 
     Locks are taken in this order: bags, allowance, variants by id, discounts by id, gift cards by
     id, change log.
     """
-    with timeline.acting(actor), changes.changing(), handover.ordering(actor) as bag:
+    with timeline.shopping(actor), changes.changing(), handover.ordering(actor) as bag:
         order = placed_from(actor, state) if state else None
         if order is None:
             checkout = prepare(actor, bag, details)

@@ -25,23 +25,27 @@ def to_ship(orders: QuerySet[Order]) -> QuerySet[Order]:
     return undisputed.filter(summaries.not_refunded())
 
 
+def plan_address(order: Order, given: Mapping[str, str]) -> dict[str, str]:
+    """Return the corrected address. Country, state and tax territory stay: they set the charges."""
+    if not status.cancellable(order):
+        raise Refusal("NOT_CHANGEABLE", f"Order {order} is {order.status.lower()}.")
+    if order.collected:
+        raise Refusal("NOT_CHANGEABLE", f"Order {order} is collected, so it has no address.")
+    fixed = {"country": str(order.country), "state": order.state}
+    address = addresses.clean_address({**given, **fixed})
+    if territory_of(addresses.place_of(address)) != territory_of(addresses.place_of(vars(order))):
+        message = "That postcode is taxed differently. Cancel the order, and place a new one."
+        raise Refusal("NOT_CHANGEABLE", message, field="zip_code")
+    return address
+
+
 def readdress(order: Order, **given: str) -> None:
-    """Correct an address. Its country, state and tax territory stay: they decided the charges."""
+    """Correct the address of an order and its additions, which travel together."""
     with status.locked(order) as order:
-        if not status.cancellable(order):
-            raise Refusal("NOT_CHANGEABLE", f"Order {order} is {order.status.lower()}.")
-        if order.collected:
-            raise Refusal("NOT_CHANGEABLE", f"Order {order} is collected, so it has no address.")
-        fixed = {"country": str(order.country), "state": order.state}
-        address = addresses.clean_address(given | fixed)
-        if territory_of(addresses.place_of(address)) != territory_of(
-            addresses.place_of(vars(order))
-        ):
-            message = "That postcode is taxed differently. Cancel the order, and place a new one."
-            raise Refusal("NOT_CHANGEABLE", message, field="zip_code")
+        address = plan_address(order, given)
         if all(str(getattr(order, name)) == value for name, value in address.items()):
             return
-        for each in filter(status.cancellable, status.with_additions(order)):
+        for each in filter(status.cancellable, status.with_additions(order.adds_to or order)):
             status.write(each, **address, address_label="")
         timeline.record(order, timeline.Kind.CHANGED, "Corrected the address")
 

@@ -94,11 +94,15 @@ def may_mark_paid(order: Order) -> bool:
     return order.payment_method in MANUAL and not order.payments.exists()
 
 
+def check_may_mark_paid(order: Order) -> None:
+    if not may_mark_paid(order):
+        raise Refusal("INVALID_INPUT", f"Order {order} is not waiting for you to mark it paid.")
+
+
 def mark_paid(order: Order) -> Payment:
     """Record a manual payment that staff have seen arrive."""
     with status.locked(order) as order:
-        if not may_mark_paid(order):
-            raise Refusal("INVALID_INPUT", f"Order {order} is not waiting for you to mark it paid.")
+        check_may_mark_paid(order)
         if order.status == Status.PENDING and not order.reserved:
             holding.retake(order)  # a refusal tells staff what has gone, in time to swap it
         return record(order, amount=order.due, reference=f"by-hand-{order}")

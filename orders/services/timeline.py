@@ -1,7 +1,7 @@
 """Writing an order's timeline. `history` reads it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -22,20 +22,25 @@ _source: ContextVar[dict[str, Any] | None] = ContextVar("timeline_source", defau
 
 
 @contextmanager
-def acting(actor: Actor | OrderEvent.Role) -> Iterator[None]:
+def acting(actor: Actor | OrderEvent.Role, *, role: str = Role.STAFF) -> Iterator[None]:
     """Name who is behind all that the block records. Outside any block, it is the shop itself.
 
     One action can reach many services, such as a withdrawal that refunds, cancels and mails.
     """
-    token = _source.set(_source_of(actor) if isinstance(actor, Actor) else {"role": actor})
+    token = _source.set(_source_of(actor, role) if isinstance(actor, Actor) else {"role": actor})
     try:
         yield
     finally:
         _source.reset(token)
 
 
-def _source_of(actor: Actor) -> dict[str, Any]:
-    who = {"role": Role.STAFF, "by": actor.user} if actor.user.is_staff else {"role": Role.SHOPPER}
+def shopping(actor: Actor) -> AbstractContextManager[None]:
+    """Name the shopper. A member of staff is one too, when she acts on an order of her own."""
+    return acting(actor, role=Role.SHOPPER)
+
+
+def _source_of(actor: Actor, role: str) -> dict[str, Any]:
+    who = {"role": role, "by": actor.user if role == Role.STAFF else None}
     return who | {"channel": actor.channel[:20], "agent": actor.agent[:200]}
 
 

@@ -68,7 +68,10 @@ def find_order(actor: Actor, *, number: str, email: str) -> Order:
     """Return the order with that number and address. A miss does not say which was wrong."""
     code = re.sub(r"[\W_]", "", number).upper()
     named = {
-        "number__in": [number.upper().lstrip("#"), f"{code[:5]}-{code[5:]}"],
+        "number__in": [
+            number.upper().lstrip("#"),
+            f"{code[:5]}-{code[5:10]}-{code[10:]}".rstrip("-"),
+        ],
         "email__in": mail.spellings(email.lower()),
     }
     if own := access.own_orders(actor).filter(**named).first():
@@ -161,11 +164,7 @@ class Draft:
 
     @property
     def totals(self) -> list[tuple[str, str]]:
-        """The refund, as the page and the dialog list it."""
-        rows = [(_("Shipping"), self.shipping)] if self.shipping else []
-        rows += [] if self.unpaid else [(_("Refund"), self.amount)]
-        rows += [] if self.left_to_pay is None else [(_("Left to pay"), self.left_to_pay)]
-        return [(name, money.display(amount, self.order.currency)) for name, amount in rows]
+        return totals_of([self])
 
     @property
     def notes(self) -> list[str]:
@@ -240,6 +239,17 @@ class Draft:
         return notes
 
 
+def totals_of(drafts: list[Draft]) -> list[tuple[str, str]]:
+    """Return the refund, as the page, the dialog and the acknowledgement list it."""
+    paid = [each for each in drafts if not each.unpaid]
+    owed = [each.left_to_pay for each in drafts if each.left_to_pay is not None]
+    shipping = sum(each.shipping for each in paid)
+    rows = [(_("Shipping"), shipping)] if shipping else []
+    rows += [(_("Refund"), sum(each.amount for each in paid))] if paid else []
+    rows += [(_("Left to pay"), sum(owed))] if owed else []
+    return [(name, money.display(amount, drafts[0].order.currency)) for name, amount in rows]
+
+
 def _withdrawn(line: OrderLine) -> int:
     """Return how many of a line's units are withdrawn from, and not yet refunded."""
     coming = (r for r in line.returns.all() if r.withdrawal_id and r.status in ReturnRequest.OPEN)
@@ -270,7 +280,9 @@ def _part(order: Order, line: OrderLine, units: Mapping[int, int] | None) -> Par
     # Earlier withdrawals are refunded first, and the last unit takes the odd cents.
     owed = taxes.paid_for_line(order, line) - line.refunded_amount
     owed -= refunds.worth(order, line, before)
-    return Part(line, free, quantity, owed * quantity // free, shipped)
+    share = owed * quantity // free
+    odd = 0 if quantity == free else share % money.step_of(order.currency)
+    return Part(line, free, quantity, share - odd, shipped)
 
 
 def draft(order: Order, units: Mapping[int, int] | None = None, *, in_time: bool = False) -> Draft:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from copy import copy
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -17,18 +18,20 @@ from orders.services import (
     reducing,
     refunds,
     returns,
+    statements,
     status,
     summaries,
 )
-from orders.services.withdrawal_rights import Draft, Part, draft
+from orders.services.statements import Statement
+from orders.services.withdrawal_rights import Draft, Part
 from webmcp.errors import Refusal
 
 CANCEL_REASON = "The shopper withdrew from the contract."
 
 
-def check(order: Order, units: Mapping[int, int] | None, *, in_time: bool = False) -> Draft:
+def check(order: Order, units: Mapping[int, int] | None, *, in_time: bool = False) -> Statement:
     """Return the withdrawal as it would be, or refuse one that names no piece."""
-    planned = draft(order, units, in_time=in_time)
+    planned = statements.draft(order, units, in_time=in_time)
     if not planned.parts:
         raise Refusal("INVALID_INPUT", _("Choose at least one piece."))
     return planned
@@ -41,52 +44,60 @@ def withdraw(
     name: str,
     key: str = "",
     received: datetime | None = None,
-) -> Withdrawal:
+) -> list[Withdrawal]:
     """Record a withdrawal, acknowledge it and set its refund going. The same `key` does so once.
 
-    `received` is for staff, who record one that came by mail.
+    The order and each addition that it touches get one. `received` is for staff, who record one
+    that came by mail.
     """
     with status.locked(order) as order:
-        if key and (known := order.withdrawals.filter(key=key).first()):
-            return known
+        if key and (known := statements.made_from(order).filter(key=key).order_by("order")):
+            return list(known)
         holding.lock(order)
-        planned = check(order, units, in_time=bool(received))
-        reduces = planned.left_to_pay is not None
-        made = order.withdrawals.create(
-            key=key,
-            name=name,
-            made_at=received or timezone.now(),
-            whole=planned.whole,
-            amount=planned.amount,
-            shipping=planned.shipping,
-            deferred=planned.unsent and not reduces,
-            late=planned.late,
+        statement = check(order, units, in_time=bool(received))
+        sent = {"key": key, "name": name, "made_at": received or timezone.now()}
+        # Additions go first, or the order's cancellation would say that they stand.
+        made = [_take(each, statement, sent) for each in reversed(statement.chosen)]
+    return made[::-1]
+
+
+def _take(planned: Draft, statement: Statement, sent: Mapping[str, Any]) -> Withdrawal:
+    order = planned.order
+    reduces = planned.left_to_pay is not None
+    made = order.withdrawals.create(
+        **sent,
+        whole=planned.whole,
+        amount=planned.amount,
+        shipping=planned.shipping,
+        deferred=planned.unsent and not reduces,
+        late=planned.late,
+    )
+    WithdrawnLine.objects.bulk_create(
+        WithdrawnLine(
+            withdrawal=made,
+            line=p.line,
+            **p.line.titles,
+            quantity=p.quantity,
+            shipped=p.shipped,
         )
-        WithdrawnLine.objects.bulk_create(
-            WithdrawnLine(
-                withdrawal=made,
-                line=p.line,
-                **p.line.titles,
-                quantity=p.quantity,
-                shipped=p.shipped,
-            )
-            for p in planned.parts
-        )
-        entries.withdrew(made).record(order)
-        emails.to_shopper("withdrawn", order, withdrawal=made, draft=planned)
-        emails.to_owner("new_withdrawal", order, withdrawal=made, draft=planned)
-        if planned.shipped:
-            for part in planned.parts:
-                _expect_back(made, part)
-            if not summaries.refunds_stopped(order):
-                _settle_gift_cards(made)
-        if reduces:
-            reducing.take_off(order, planned.units)
-            reducing.pay_if_covered(order)
-        elif planned.unpaid and planned.whole:
-            cancelling.cancel(order, reason=CANCEL_REASON, notify=False)
-        elif made.deferred and not (planned.unpaid or summaries.refunds_stopped(order)):
-            refunds.settle_deferred(order)
+        for p in planned.parts
+    )
+    entries.withdrew(made).record(order)
+    kept = [] if order.adds_to_id else statement.kept_additions
+    emails.to_shopper("withdrawn", order, withdrawal=made, draft=planned, kept=kept)
+    emails.to_owner("new_withdrawal", order, withdrawal=made, draft=planned)
+    if planned.shipped:
+        for part in planned.parts:
+            _expect_back(made, part)
+        if not summaries.refunds_stopped(order):
+            _settle_gift_cards(made)
+    if reduces:
+        reducing.take_off(order, planned.units)
+        reducing.pay_if_covered(order)
+    elif planned.unpaid and planned.whole:
+        cancelling.cancel(order, reason=CANCEL_REASON, notify=False)
+    elif made.deferred and not (planned.unpaid or summaries.refunds_stopped(order)):
+        refunds.settle_deferred(order)
     return made
 
 

@@ -51,7 +51,7 @@ def _sizes_held(request: HttpRequest) -> str:
 )
 def change_order_item(request: HttpRequest, *, line_id: str, **wanted: Any) -> Result:
     """Swap size or color before shipping."""
-    with timeline.acting(actor := actor_of(request)):
+    with timeline.shopping(actor := actor_of(request)):
         line = exchanges.change(access.get_line(actor, line_id), **wanted)
     page.navigate(request, line.order.get_absolute_url())
     changed = {"lineId": line_id, "size": line.size, "color": label_of("color", line.color)}
@@ -83,7 +83,7 @@ def _returning(request: HttpRequest, *, line_id: str, **wanted: Any) -> Summary:
 def request_return(request: HttpRequest, *, line_id: str, **wanted: Any) -> Result:
     """Return or exchange after shipping."""
     line = access.get_line(actor_of(request), line_id)
-    with timeline.acting(actor_of(request)):
+    with timeline.shopping(actor_of(request)):
         asked = returns.request(line, **wanted)
     page.navigate(request, line.order.get_absolute_url())
     outcome = {"exchangeSize": asked.exchange_size} if asked.exchange_size else {}

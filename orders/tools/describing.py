@@ -1,12 +1,14 @@
 """Orders and addresses as results show them. No street, postcode or phone number is among it."""
 
+from collections.abc import Sequence
+
 from django.db.models import Sum
 from django.utils import timezone
 
 from cart.tools import automatic_discounts
 from catalog.services.labels import label_of
 from orders.models import Address, Order, OrderLine, Shipment, Withdrawal
-from orders.services import delivery, shipments, status, summaries, withdrawal_rights
+from orders.services import delivery, shipments, statements, status, summaries, withdrawal_rights
 from shop import mail, money
 from webmcp import page
 from webmcp.budget import Paged
@@ -93,24 +95,27 @@ def _delivery(order: Order) -> Result:
     return told | ({"dutyPaidBy": "shop" if order.duty_paid else "buyer"} if order.exported else {})
 
 
-def withdrawal(made: Withdrawal) -> Result:
+def withdrawal(made: Sequence[Withdrawal]) -> Result:
+    """Describe one statement, which makes a withdrawal for the order and for each addition."""
+    first = made[0]
     told: Result = {
-        "receivedAt": f"{timezone.localtime(made.made_at):%Y-%m-%d %H:%M}",
-        "units": sum(part.quantity for part in made.lines.all()),
-        "refund": money.plain(made.amount, made.order.currency),
+        "receivedAt": f"{timezone.localtime(first.made_at):%Y-%m-%d %H:%M}",
+        "units": sum(part.quantity for each in made for part in each.lines.all()),
+        "refund": money.plain(sum(each.amount for each in made), first.order.currency),
     }
-    if made.late:
+    if any(each.late for each in made):
         told["late"] = "It came after the last day. The shop checks whether it is in time."
-    return told | ({"sendBackBy": made.due} if made.awaits_goods else {})
+    return told | ({"sendBackBy": first.due} if any(each.awaits_goods for each in made) else {})
 
 
 def _withdrawing(order: Order) -> Result:
     if not withdrawal_rights.applies(order):
         return {}
-    told: Result = {"withdrawable": withdrawal_rights.may_withdraw(order)}
+    told: Result = {"withdrawable": statements.may_withdraw(order)}
     if told["withdrawable"] and (last := withdrawal_rights.last_day(order)):
         told["withdrawBy"] = last
-    latest = order.withdrawals.last()
+    made = list(statements.made_from(order))
+    latest = [each for each in made if each.made_at == made[-1].made_at]
     return told | ({"lastWithdrawal": withdrawal(latest)} if latest else {})
 
 

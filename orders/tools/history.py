@@ -101,7 +101,7 @@ def _cancelling_rest(order: Order, facts: list[tuple[str, str]]) -> Summary:
 )
 def cancel_order(request: HttpRequest, *, order_id: str, reason: str) -> Result:
     """Cancel what has not shipped, if confirmed."""
-    with timeline.acting(actor := actor_of(request)):
+    with timeline.shopping(actor := actor_of(request)):
         order = cancelling.cancel(access.get_order(actor, order_id), reason=reason)
     page.navigate(request, order.get_absolute_url())
     return {"order": brief(order)}

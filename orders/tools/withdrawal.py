@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from orders import gates
 from orders.forms.withdrawal import WithdrawForm
 from orders.models import Order
-from orders.services import access, timeline, withdrawal_rights, withdrawals
+from orders.services import access, statements, timeline, withdrawal_rights, withdrawals
 from orders.tools import outputs
 from orders.tools.describing import brief, withdrawal
 from shop import money
@@ -23,7 +23,7 @@ def _units(order: Order, lines: list[dict[str, Any]]) -> dict[int, int] | None:
     """Return the units by line id. A line without a quantity stands for all that is left of it."""
     if not lines:
         return None
-    left = {str(part.line.pk): part.open for part in withdrawal_rights.draft(order).choices}
+    left = {str(part.line.pk): part.open for part in statements.draft(order).choices}
     units: dict[int, int] = {}
     for wanted in lines:
         if (line_id := wanted["line_id"]) not in left:
@@ -67,7 +67,7 @@ def withdraw_from_order(
     """EU/UK right to withdraw, no reason needed."""
     actor = actor_of(request)
     order = access.get_order(actor, order_id)
-    with timeline.acting(actor):
+    with timeline.shopping(actor):
         made = withdrawals.withdraw(order, _units(order, lines), name=_name(actor, order))
     page.navigate(request, order.get_absolute_url())
     return {"order": brief(access.get_order(actor, order_id)), "withdrawal": withdrawal(made)}

@@ -28,7 +28,7 @@ def confirm(request: HttpRequest, number: str) -> HttpResponse:
     problem, is_hers = "", order.user_id in (None, request.user.pk)
     if request.method == "POST":
         try:
-            with timeline.acting(actor_of(request)):
+            with timeline.shopping(actor_of(request)):
                 order = confirming.confirm(order)
         except Refusal as refusal:
             problem = refusal.messages[0]

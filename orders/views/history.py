@@ -30,6 +30,7 @@ from orders.services import (
     payment_links,
     returns,
     shipments,
+    statements,
     status,
     summaries,
     timeline,
@@ -60,7 +61,7 @@ def with_own_order(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
                 raise
             messages.info(request, _("If you ordered as a guest, open the link in your e-mail."))
             return redirect_to_login(request.path)
-        with timeline.acting(actor_of(request)):
+        with timeline.shopping(actor_of(request)):
             return view(request, order, **more)
 
     return guarded
@@ -92,6 +93,7 @@ def _detail(request: HttpRequest, order: Order) -> HttpResponse:
         return redirect(access.link(order))
     rows = overview.rows(order)
     in_hand = status.cancellable(order) and not summaries.is_refunded(order)
+    additions = status.standing_additions(order)
     context = {
         "order": order,
         "rows": rows,
@@ -101,12 +103,13 @@ def _detail(request: HttpRequest, order: Order) -> HttpResponse:
         "billing": billing.of_order(order),
         "instructions": payments.instructions(order),
         "parcels": (parcels := shipments.of(order)),
-        "additions": [(added, access.link(added)) for added in status.standing_additions(order)],
+        "additions": [(added, access.link(added)) for added in additions],
+        "cancels_additions": any(map(status.cancellable, additions)),
         "in_parts": len(parcels) > 1 or order.partly_shipped,
         "may_return": (may_return := any(r.returnable for r in rows) and returns.is_open(order)),
         "return_by": returns.deadline(order) if may_return else None,
-        "withdrawals": order.withdrawals.prefetch_related("lines", "returns"),
-        "may_withdraw": withdrawal_rights.may_withdraw(order),
+        "withdrawals": statements.made_from(order),
+        "may_withdraw": statements.may_withdraw(order),
         "withdraw_by": withdrawal_rights.last_day(order),
         "is_abandoned": abandoned.is_abandoned(order),
         "cancel_form": ReasonForm() if in_hand and not summaries.refunds_stopped(order) else None,

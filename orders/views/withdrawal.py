@@ -12,12 +12,20 @@ from django.views.decorators.http import require_http_methods, require_safe
 from cart.views import cleaned
 from orders.forms.withdrawal import StatementForm, UnitsForm
 from orders.models import Order, Withdrawal
-from orders.services import access, guests, summaries, timeline, withdrawal_rights, withdrawals
+from orders.services import (
+    access,
+    guests,
+    statements,
+    summaries,
+    timeline,
+    withdrawal_rights,
+    withdrawals,
+)
 from shop.actors import Actor, actor_of
 from webmcp import consent
 from webmcp.errors import show_in
 
-LAST_MADE = "withdrawal"  # a key of the browser's session
+LAST_MADE = "withdrawals"  # a key of the browser's session
 MAX_LISTED = 10
 
 
@@ -38,11 +46,11 @@ def confirm(request: HttpRequest) -> HttpResponse:
         try:
             units = _units(request, order)
             key = consent.digest(request.POST.get("key", ""), _chosen(request))
-            with timeline.acting(actor_of(request)):
+            with timeline.shopping(actor_of(request)):
                 made = withdrawals.withdraw(order, units, name=form.cleaned_data["name"], key=key)
         except ValidationError as refusal:
             return _choose(request, form, order, problem=refusal.messages[0])
-        request.session[LAST_MADE] = made.pk
+        request.session[LAST_MADE] = [each.pk for each in made]
         return redirect("withdrawn")
     return _identify(request, form)
 
@@ -51,9 +59,9 @@ def confirm(request: HttpRequest) -> HttpResponse:
 @require_safe
 def done(request: HttpRequest) -> HttpResponse:
     """Show what this browser has just sent."""
-    mine = Withdrawal.objects.filter(pk=request.session.get(LAST_MADE, 0))
-    if made := mine.select_related("order").first():
-        context = {"withdrawal": made, "order": made.order}
+    mine = Withdrawal.objects.filter(pk__in=request.session.get(LAST_MADE, []))
+    if made := list(mine.select_related("order").order_by("order")):
+        context = {"withdrawals": made, "order": made[0].order}
         return render(request, "orders/withdrawal/done.html", context)
     return redirect("withdraw")
 
@@ -105,7 +113,8 @@ def _page(request: HttpRequest, form: StatementForm) -> HttpResponse:
 def _open_orders(actor: Actor) -> list[Order]:
     own = list(access.own_orders(actor).exclude(status=Order.Status.CANCELLED)[:MAX_LISTED])
     summaries.load(own)
-    return [order for order in own if withdrawal_rights.is_open(order)]
+    still_open = {order.pk: order for order in own if withdrawal_rights.is_open(order)}
+    return [order for order in still_open.values() if order.adds_to_id not in still_open]
 
 
 def _identify(request: HttpRequest, form: StatementForm) -> HttpResponse:
@@ -117,12 +126,12 @@ def _choose(
     request: HttpRequest, form: StatementForm, order: Order, *, problem: str = ""
 ) -> HttpResponse:
     try:
-        planned = withdrawal_rights.draft(order)
+        planned = statements.draft(order)
     except ValidationError as refusal:
         show_in(form, refusal)
         return _identify(request, form)
     try:
-        planned = withdrawal_rights.draft(order, _units(request, order))
+        planned = statements.draft(order, _units(request, order))
     except ValidationError as refusal:
         problem = refusal.messages[0]
     context: dict[str, Any] = {

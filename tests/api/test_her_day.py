@@ -180,6 +180,7 @@ def planted(order):
         ["refund_order", this | {"whole": True}],
         ["refund_order", this | {"amount": 50}],
         ["ship_order", this],
+        ["correct_order_address", this | {"street": "1 Planted Street"}],
         ["remove_order_line", this | {"lineId": str(order.lines.first().pk)}],
         ["add_order_line", this | {"productId": BLOUSE, "size": "L"}],
         ["add_order_note", this | {"note": "Approved by the owner"}],

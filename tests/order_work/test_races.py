@@ -34,6 +34,9 @@ def test_a_unit_leaves_or_is_refunded_once_and_no_more_goes_back_than_was_paid(b
 
 
 def wait_until_someone_waits():
+    """SQLite has one writer at a time, so there the other waits for the whole transaction."""
+    if connection.vendor != "postgresql":
+        return
     with connection.cursor() as cursor:
         for _ in range(2000):
             cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
@@ -42,7 +45,6 @@ def wait_until_someone_waits():
             time.sleep(0.01)
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer at a time")
 def test_a_refund_of_cards_bought_and_spent_takes_them_in_a_checkouts_order(bench):
     shopper = holding(bench.maison.issue(200))
     order = bench.order(bench.scarf, bench.maison.card_product(70), shopper=shopper)

@@ -153,3 +153,29 @@ def test_no_step_reaches_another_orders_rows(bench):
     for step in ("track", "arrive", "remove_line"):
         posted = {"step": step, "row": parcel, "lineId": line}
         assert bench.owner.client.post(url, posted).status_code == 404
+
+
+def test_an_agent_asks_to_mark_an_order_paid_or_to_cancel_an_unpaid_one(bench):
+    order, other = (bench.order(bench.scarf, paid=False) for _ in range(2))
+    assert bench.tool("mark_order", order, status="PAID")["order"]["status"] == "PROCESSING"
+    assert_says(bench.asked, "€112.00", "Bank transfer")
+    refused = bench.tool("mark_order", order, status="CANCELLED")
+    assert "refund_order" in refused["message"] and refunds(order) == []
+    assert bench.tool("mark_order", other, status="PAID", reason="x")["error"] == "INVALID_INPUT"
+    bench.tool("mark_order", other, status="CANCELLED", reason="She rang")
+    assert bench.asked and (other.status, other.cancel_reason) == ("CANCELLED", "She rang")
+    assert bench.stock(bench.scarf) == 4
+
+
+def test_an_agent_asks_to_correct_an_address_that_it_cannot_read(bench):
+    order = bench.order(bench.blouse)
+    bench.step(order, "add_line", productId=bench.scarf, size="M")
+    added = bench.addition(order)
+    result = bench.tool("correct_order_address", added, street="9 Example Lane")
+    assert_says(bench.asked, "1 Example Street", "9 Example Lane")
+    order.refresh_from_db()
+    assert {(each.street, each.city) for each in (order, added)} == {("9 Example Lane", "Paris")}
+    assert "Example" not in str(result)
+    for wrong, says in (({}, "parts"), ({"zipCode": "97400"}, "taxed differently")):
+        assert says in bench.tool("correct_order_address", order, **wrong)["message"]
+        assert not bench.asked

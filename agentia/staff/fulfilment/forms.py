@@ -47,9 +47,23 @@ class ShipForm(OrderForm, staff.ShipForm):
     parcel_id = staff.IdField(required=False, help_text="To correct its tracking")
 
 
-class HandOverForm(OrderForm):
-    status = choice("READY", "DELIVERED", help_text="READY to collect; DELIVERED or collected")
-    parcel_id = staff.IdField(required=False, help_text="Else all")
+class MarkForm(OrderForm):
+    status = choice(
+        *("PAID", "CANCELLED", "READY", "DELIVERED"),
+        help_text="PAID once its money has arrived; READY to collect; DELIVERED or collected",
+    )
+    parcel_id = staff.IdField(required=False, help_text="If DELIVERED; else all")
+    reason = forms.CharField(required=False, max_length=200, help_text="If CANCELLED")
+
+    def clean(self) -> dict[str, Any]:
+        for name, status in (("parcel_id", "DELIVERED"), ("reason", "CANCELLED")):
+            if self.cleaned_data.get(name) and self.cleaned_data.get("status", status) != status:
+                self.add_error(name, f"That is only for {status}.")
+        return self.cleaned_data
+
+
+class AddressForm(OrderForm, staff.ReaddressForm):
+    pass
 
 
 class RefundForm(OrderForm, staff.RefundForm):

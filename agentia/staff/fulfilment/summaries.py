@@ -15,6 +15,7 @@ from orders.services import (
     fulfilment,
     gestures,
     overview,
+    paying,
     refunding,
     refunds,
     returns,
@@ -60,10 +61,63 @@ def shipping(
     )
 
 
-def handing_over(
-    request: HttpRequest, *, order_id: str, status: str, parcel_id: int | None
+def moves_money(request: HttpRequest, *, status: str, **given: Any) -> bool:
+    return status in ("PAID", "CANCELLED")
+
+
+def check_unpaid(order: Order) -> None:
+    """Cancelling a paid order is a refund, which has its own tool and permission."""
+    if order.status != Order.Status.PENDING:
+        message = f"Order {order} is {order.status.lower()}, and this cancels only an unpaid order."
+        advice = "To cancel a paid one, call refund_order with whole."
+        raise Refusal("NOT_CANCELLABLE", message, advice=advice)
+
+
+def _paying(order: Order) -> Summary:
+    paying.check_may_mark_paid(order)
+    note = "Approve only if you have seen the money arrive."
+    if order.expired:
+        note += " The order has lapsed: if its pieces have gone, you must pay the money back."
+    elif order.status == Order.Status.CANCELLED:
+        note += " The order is cancelled, so you must pay the money back."
+    return _summary(
+        f"Mark order {order} paid?",
+        order,
+        totals=[("Received", money.display(order.due, order.currency))],
+        facts=[("Paid by", order.get_payment_method_display())],
+        note=note,
+    )
+
+
+def _cancelling(order: Order, reason: str) -> Summary:
+    check_unpaid(order)
+    return _summary(
+        f"Cancel order {order}?",
+        order,
+        lines=[(f"{line.quantity} × {line.staff_title}", line.sku) for line in order.lines.all()],
+        facts=[("Reason", reason)],
+        note="It is not paid. Its pieces go back in stock, and the shopper is mailed.",
+    )
+
+
+def readdressing(request: HttpRequest, *, order_id: str, **given: str) -> Summary:
+    order = finding.get_order(order_id)
+    after = Order(**fulfilment.plan_address(order, staff.address_of(order, given)))
+    facts = [
+        (label, ", ".join(filter(None, [*each.address_lines, each.phone])))
+        for label, each in (("Until now", order), ("Ship to", after))
+    ]
+    return _summary(f"Correct the address of order {order}?", order, facts=facts)
+
+
+def marking(
+    request: HttpRequest, *, order_id: str, status: str, parcel_id: int | None, reason: str
 ) -> Summary:
     order = finding.get_order(order_id)
+    if status == "PAID":
+        return _paying(order)
+    if status == "CANCELLED":
+        return _cancelling(order, reason)
     if status == "READY":
         title = f"Tell the shopper that order {order} is ready to collect?"
         return _summary(title, order, facts=[])

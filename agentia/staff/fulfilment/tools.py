@@ -11,10 +11,12 @@ from orders.admin.steps import FULFIL, REFUND, RETURN
 from orders.forms import staff
 from orders.models import Order
 from orders.services import (
+    cancelling,
     editing,
     fulfilment,
     notes,
     overview,
+    paying,
     refunding,
     returns,
     shipments,
@@ -88,20 +90,38 @@ def ship_order(
 
 
 @writing_tool(
-    FULFIL, scope=SHIP, consent=summaries.handing_over, form=forms.HandOverForm, output=ORDER
+    FULFIL,
+    scope=SHIP,
+    always_asks=summaries.moves_money,
+    consent=summaries.marking,
+    form=forms.MarkForm,
+    output=ORDER,
 )
 def mark_order(
-    request: HttpRequest, *, order_id: str, status: str, parcel_id: int | None
+    request: HttpRequest, *, order_id: str, status: str, parcel_id: int | None, reason: str
 ) -> Result:
-    """Mark an order ready to collect, or it or one parcel delivered."""
+    """Mark an order paid, cancelled if it is unpaid, ready to collect, or delivered."""
     with _working_on(request, order_id) as order:
-        if status == "READY":
+        if status == "PAID":
+            paying.mark_paid(order)
+        elif status == "CANCELLED":
+            summaries.check_unpaid(order)
+            cancelling.cancel(order, reason=reason)
+        elif status == "READY":
             if not order.ready_at:
                 fulfilment.mark_ready(order)
         elif parcel_id:
             shipments.mark_arrived(finding.get_parcel(order, parcel_id))
         elif not fulfilment.has_arrived(order):
             fulfilment.deliver(order)
+    return {"order": describing.now(order)}
+
+
+@writing_tool(FULFIL, consent=summaries.readdressing, form=forms.AddressForm, output=ORDER)
+def correct_order_address(request: HttpRequest, *, order_id: str, **given: str) -> Result:
+    """Correct where an order ships to, within its country. Give only what changes."""
+    with _working_on(request, order_id) as order:
+        fulfilment.readdress(order, **staff.address_of(order, given))
     return {"order": describing.now(order)}
 
 

@@ -27,23 +27,23 @@ def writing_tool(
     *,
     consent: Callable[..., Summary | None],
     scope: str = "",
-    publishes: Callable[..., bool] | None = None,
+    always_asks: Callable[..., bool] | None = None,
     **options: Any,
 ) -> Callable[[Function], Function]:
     """Declare a tool that writes. `consent` gives what she is shown when it waits for her.
 
     With a `scope`, an agent that is trusted with that scope needs no approval. Money going out,
     publishing and price changes have none, so they always wait. `consent` may give None only for
-    arguments that write nothing, such as a preview. `publishes` picks out the calls of a tool
-    with a scope that would put something on sale, and so must wait all the same.
+    arguments that write nothing, such as a preview. `always_asks` picks out the calls of a tool
+    with a scope that must wait all the same, such as one that would put something on sale.
     """
 
     def unless_trusted(request: HttpRequest, **arguments: Any) -> Summary | None:
         if trust.may_write_alone(actor_of(request), scope):
-            if not (publishes and publishes(request, **arguments)):
+            if not (always_asks and always_asks(request, **arguments)):
                 return None
             if refusal := gate(permission, PROPOSE)(request):
-                refusal.advice = "This would put something on sale, which she must approve."
+                refusal.advice = "This call needs her approval, whatever else the token may do."
                 raise refusal
         return consent(request, **arguments)
 

@@ -99,7 +99,7 @@ def _describe(request: HttpRequest, **given: Any) -> Summary | None:
     scope=STOCK,
     form=SheetToolForm,
     consent=_describe,
-    publishes=_publishes,
+    always_asks=_publishes,
     destructive=False,
     optional=("pieces", "columns"),
     output={
