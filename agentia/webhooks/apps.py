@@ -9,11 +9,12 @@ class WebhooksConfig(AppConfig):
         from agentia.webhooks import events, queue
         from agentia.webhooks.models import Endpoint
         from catalog import changes
-        from orders.models import ReturnRequest, Shipment
+        from orders.models import Order, ReturnRequest, Shipment
         from orders.services import timeline
         from shop import changelog
 
         timeline.recorded.connect(events.on_timeline)
+        post_save.connect(events.on_order, sender=Order)
         post_save.connect(events.on_parcel, sender=Shipment)
         post_save.connect(events.on_return, sender=ReturnRequest)
         changes.stock_changed.connect(events.on_stock)

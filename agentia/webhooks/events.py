@@ -23,7 +23,6 @@ EVENTS = {
     Kind.DELIVERED: "order.delivered",
     Kind.CANCELLED: "order.cancelled",
     Kind.WITHDRAWAL: "order.withdrawn",
-    Kind.SHIPPED: "shipment.created",
     Kind.TRACKING: "shipment.updated",
     Kind.REFUNDED: "refund.created",
     Kind.PAYOUT: "refund.updated",
@@ -40,9 +39,20 @@ def on_timeline(event: OrderEvent, subject: Any, **kwargs: Any) -> None:
         changelog.before_logging(_publish_entries, [event.pk])
 
 
-def on_parcel(instance: Shipment, update_fields: Collection[str] | None, **kwargs: Any) -> None:
-    if "delivered_at" in (update_fields or ()) and endpoints.is_wanted(Topic.SHIPMENTS):
-        changelog.before_logging(_publish_arrivals, [instance.pk])
+def on_order(instance: Order, update_fields: Collection[str] | None, **kwargs: Any) -> None:
+    """A last parcel makes an order shipped, and so does the refund of what was left to send."""
+    is_shipped = "status" in (update_fields or ()) and instance.status == Order.Status.SHIPPED
+    if is_shipped and endpoints.is_wanted(Topic.ORDERS):
+        changelog.before_logging(_publish_shipped, [instance.pk])
+
+
+def on_parcel(
+    instance: Shipment, created: bool, update_fields: Collection[str] | None, **kwargs: Any
+) -> None:
+    is_news = created or "delivered_at" in (update_fields or ())
+    if is_news and endpoints.is_wanted(Topic.SHIPMENTS):
+        step = _publish_new_parcels if created else _publish_arrived_parcels
+        changelog.before_logging(step, [instance.pk])
 
 
 def on_return(instance: ReturnRequest, created: bool, **kwargs: Any) -> None:
@@ -67,15 +77,17 @@ def _publish_entries(ids: set[int]) -> None:
                 _publish(event, order, refund=payloads.refund(refund, order.currency))
         elif parcel := Shipment.objects.filter(pk=entry.subject_id or 0).first():
             _publish(event, order, shipment=payloads.shipment(parcel))
-            if entry.kind == Kind.SHIPPED and not parcel.replaces_id:
-                for finished in _finished_by(parcel):
-                    _publish("order.shipped", finished)
 
 
-def _publish_arrivals(ids: set[int]) -> None:
-    arrived = Shipment.objects.filter(pk__in=ids).exclude(delivered_at=None).order_by("pk")
-    for parcel in arrived.select_related("order").prefetch_related("lines", "order__lines"):
-        _publish("shipment.delivered", parcel.order, shipment=payloads.shipment(parcel))
+def _publish_shipped(ids: set[int]) -> None:
+    for order in Order.objects.filter(pk__in=ids, status__in=Order.SENT).order_by("pk"):
+        _publish("order.shipped", order)
+
+
+def _publish_parcels(event: str, ids: set[int]) -> None:
+    rows = Shipment.objects.filter(pk__in=ids).order_by("pk")
+    for parcel in rows.select_related("order").prefetch_related("lines", "order__lines"):
+        _publish(event, parcel.order, shipment=payloads.shipment(parcel))
 
 
 def _publish_returns(event: str, ids: set[int]) -> None:
@@ -84,14 +96,10 @@ def _publish_returns(event: str, ids: set[int]) -> None:
         _publish(event, asked.line.order, **{"return": payloads.return_request(asked)})
 
 
+_publish_new_parcels = partial(_publish_parcels, "shipment.created")
+_publish_arrived_parcels = partial(_publish_parcels, "shipment.delivered")
 _publish_new_returns = partial(_publish_returns, "return.created")
 _publish_changed_returns = partial(_publish_returns, "return.updated")
-
-
-def _finished_by(parcel: Shipment) -> list[Order]:
-    """Return the orders of which this parcel took the last piece. It may hold an addition too."""
-    orders = Order.objects.filter(pk__in=parcel.lines.values("line__order"))
-    return list(orders.filter(status=Order.Status.SHIPPED).order_by("pk"))
 
 
 def _publish(event: str, order: Order, **more: payloads.Json) -> None:

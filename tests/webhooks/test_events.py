@@ -72,6 +72,15 @@ def test_an_orders_life_is_told_as_each_step_ended(staff, endpoint):
     assert made["order"]["lines"][0]["refunded"] == 1
 
 
+def test_an_order_is_told_as_shipped_when_its_rest_is_refunded(staff, endpoint):
+    order = buy(Agent(), "SM")
+    small, medium = order.lines.all()
+    fulfilment.ship(order, {small.pk: 1})
+    assert "order.shipped" not in types(heard(endpoint))
+    refund(staff, order, **{f"line{medium.pk}": 1})
+    assert types(heard(endpoint)).count("order.shipped") == 1
+
+
 def test_delivery_and_returns_are_told_however_they_came_about(agent, endpoint):
     order = buy(agent, "SM")
     small, medium = order.lines.all()
