@@ -77,6 +77,8 @@
   }
 
   pair(served, content);
+  // A form that came back with errors holds her work, although she has not typed on this page.
+  if (content.querySelector(".errornote, .errorlist")) notice.dataset.webmcpUnsaved = "";
   content.addEventListener("input", ({ target }) => {
     if (target.form) begun.add(target.form);
     notice.dataset.webmcpUnsaved = "";

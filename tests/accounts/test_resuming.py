@@ -35,6 +35,7 @@ def test_a_shopper_signs_in_again_and_her_text_is_saved(page):
 def test_staff_keep_an_admin_form_when_they_have_signed_in_again_in_another_tab(page):
     page.goto("/admin/catalog/brand/add/")
     sign_in(page, "staff@example.com", "password123")
+    page.wait_for_url("**/admin/catalog/brand/add/")  # and for its scripts
     page.locator("#id_name").fill("Maison Sample")
     other = page.context.new_page()
     other.goto("/account/login/")

@@ -26,7 +26,10 @@ class Authenticator:
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button = page.get_by_role("button", name=name, exact=True)
+    button.wait_for()
+    page.wait_for_load_state()  # a button is drawn before the scripts that ask for the passkey run
+    button.click()
 
 
 def add_passkey(page, email):

@@ -28,7 +28,8 @@ class App:
     """RFC 6238, written apart from the library that the shop uses."""
 
     def __init__(self, person, **fields):
-        setup = person.get(APP).context["setup"]
+        setup = (page := person.get(APP)).context["setup"]
+        assert 'href="otpauth://totp/' in page.text
         self.secret = b32decode(setup.typed.replace(" ", ""))
         self.shown = person.post(APP, {"sealed": setup.sealed, "code": self.code, **fields})
         self.recovery = re.findall(r"<code>([\w-]+)</code>", self.shown.text)
