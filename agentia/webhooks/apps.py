@@ -19,4 +19,4 @@ class WebhooksConfig(AppConfig):
         post_save.connect(events.on_return, sender=ReturnRequest)
         changes.stock_changed.connect(events.on_stock)
         changelog.on_change(Endpoint, lambda endpoint: changelog.log_settings())
-        changelog.on_change(Endpoint, lambda endpoint: queue.wake.enqueue())
+        post_save.connect(queue.on_endpoint, sender=Endpoint)

@@ -43,6 +43,10 @@ def wake() -> None:
     woken.set()
 
 
+def on_endpoint(**kwargs: object) -> None:
+    wake.enqueue()
+
+
 def is_in_use() -> bool:
     waiting = Delivery.objects.filter(status=Status.PENDING)
     return Endpoint.objects.filter(active=True).exists() or waiting.exists()
