@@ -35,7 +35,7 @@ class Seed(NamedTuple):
 
 def similar(index: Index, seed: Seed, query: Query, limit: int) -> list[int]:
     """Return pieces of the seed's kind, or the nearest: first those most like it."""
-    allowed, exact = _allowed(index, seed, query)
+    allowed, exact = _allowed(seed, query)
     kin = [index.get("kind", kind) for kind in _kin(seed.kind)]
     if not seed.kind or seed.kind in BROAD_KINDS:
         kin = [index.get("category", seed.category) & index.get("kind", seed.kind or None)]
@@ -60,7 +60,7 @@ def similar(index: Index, seed: Seed, query: Query, limit: int) -> list[int]:
 
 def going_with(index: Index, seed: Seed, query: Query, limit: int) -> list[int]:
     """Return a piece for each place in an outfit around the seed, then a second for each."""
-    allowed, exact = _allowed(index, seed, query)
+    allowed, exact = _allowed(seed, query)
     own, as_formal = outfits.formality(seed.kind), BitMap()
     for step, ids in _by_formality().items():
         if abs(step - own) > outfits.MAX_FORMALITY_GAP:
@@ -96,11 +96,16 @@ def going_with(index: Index, seed: Seed, query: Query, limit: int) -> list[int]:
     return found[:limit]
 
 
-def _allowed(index: Index, seed: Seed, query: Query) -> tuple[BitMap, BitMap]:
+def _allowed(seed: Seed, query: Query) -> tuple[BitMap, BitMap]:
     """Return the other pieces that meet the query, and those that need no size converted."""
-    filters = Filters(index, query)
-    ids = filters.passing() - BitMap([seed.id, *seed.colorways])
-    return ids, filters.exactly_sized(ids)
+
+    def ask(index: Index) -> tuple[BitMap, BitMap]:
+        filters = Filters(index, query)
+        return (ids := filters.passing()), filters.exactly_sized(ids)
+
+    ids, exact = shelf.look_up(("may be recommended", query), ask)
+    own = BitMap([seed.id, *seed.colorways])
+    return ids - own, exact - own
 
 
 def _kin(kind: str) -> list[str]:

@@ -105,6 +105,10 @@ class Showing:
     def is_preorder(self) -> bool:
         return self.in_stock and not any(item.ships_now for item in self._row)
 
+    def may_be_sold_out(self) -> bool:
+        """Tell whether any variant is sold out, without working out which colour is shown."""
+        return not all(item.in_stock for item in self.piece.items)
+
     def sold_out(self) -> list[Item]:
         """Return the sold-out sizes of the chosen colour, first the one that was asked for."""
         gone = [item for item in self._row if not item.in_stock]

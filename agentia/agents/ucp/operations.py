@@ -158,6 +158,7 @@ def perform(request: HttpRequest, call: Call) -> Json:
             arguments=screened(logged),
             outcome=outcome,
             started=started,
+            wrote=outcome == "OK" and OPERATIONS[call.name].writes,
         )
 
 
