@@ -58,7 +58,7 @@ MEDIA_URL = "/media/"
 MEDIA_CACHE_CONTROL = "public, max-age=31536000"
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    "staticfiles": {"BACKEND": "agentia.operations.static_files.Storage"},
 }
 #: The public address of the bucket, when pictures are kept in one.
 PICTURES_URL = ""

@@ -6,6 +6,7 @@ and so is a size within one scale, which is written "women:M" or "men-shoes:EU 4
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -88,6 +89,7 @@ def askable() -> list[str]:
     return shelf.look_up("askable sizes", ask)
 
 
+@lru_cache(maxsize=1024)
 def spelled(text: str) -> str:
     """Return a size in the shop's own spelling: "IT 42" for "42 italian", "W32" for "32 waist"."""
     scale, name = split(text)

@@ -10,6 +10,7 @@ from catalog.shelf.caching import (
     remembered_html,
 )
 from catalog.shelf.current import current, showing
+from catalog.shelf.memo import Varied
 from catalog.shelf.pieces import Item, Overlay, Picture, Piece
 from catalog.shelf.reads import personal
 from catalog.shelf.shelf import Shelf, published_ids
@@ -20,6 +21,7 @@ __all__ = [
     "Picture",
     "Piece",
     "Shelf",
+    "Varied",
     "audience",
     "choices_revision",
     "current",

@@ -98,15 +98,15 @@ def remembered_html(key: Hashable, render: Callable[[], T], *, only: bool = Fals
 
 
 def _fragment(key: Hashable, work: Callable[[], object], *, only: bool) -> Fragment:
-    view, key = current_view(), (audience(), key)
+    view, visitors = current_view(), audience()
     with view.shelf.lock:
-        fragment = view.memo.fragment(key)
+        fragment = view.memo.fragment(visitors, key)
     if fragment and (fragment.checked >= view.clock or _is_still_right(view, fragment)):
         return fragment
     fragment = _make(view, work, only=only)
     if not changelog.thread.uncommitted:
         with view.shelf.lock:
-            view.memo.keep(key, fragment)
+            view.memo.keep(visitors, key, fragment)
     return fragment
 
 

@@ -10,10 +10,18 @@ from cachetools import LRUCache
 from catalog.shelf.reads import Answer, Reads
 
 MAX_BYTES = 40_000_000
-#: Whole listings are large and seldom asked for twice, so they only push out one another.
-LARGE_BYTES, MAX_LARGE_BYTES = 32_000, 5_000_000
+MAX_VARIED_BYTES = 5_000_000
 NOTES_BYTES, OTHER_BYTES = 1_200, 8_000  # about what its key and reads take, and what is no text
-MAX_ANSWERS = 3_000
+MAX_ANSWERS = 1_000
+
+
+class Varied(tuple[Hashable, ...]):
+    """A part of a key that visitors vary without end, such as a listing's filters.
+
+    What is kept under one is seldom asked for twice, and so only pushes out its like.
+    """
+
+    __slots__ = ()
 
 
 @dataclass(slots=True)
@@ -41,18 +49,20 @@ class Memo:
         #: The shelf's clock at the start. Of changes up to then, nothing is known here.
         self.since = since
         self.changed_at: dict[int, int] = {}
-        self._small: LRUCache[Hashable, Fragment] = LRUCache(MAX_BYTES, weight)
-        self._large: LRUCache[Hashable, Fragment] = LRUCache(MAX_LARGE_BYTES, weight)
+        self._lasting: LRUCache[Hashable, Fragment] = LRUCache(MAX_BYTES, weight)
+        self._varied: LRUCache[Hashable, Fragment] = LRUCache(MAX_VARIED_BYTES, weight)
         self.answers: LRUCache[Hashable, Answer] = LRUCache(MAX_ANSWERS)
 
-    def fragment(self, key: Hashable) -> Fragment | None:
-        return self._small.get(key) or self._large.get(key)
+    def fragment(self, audience: Hashable, key: Hashable) -> Fragment | None:
+        return self._fragments(key).get((audience, key))
 
-    def keep(self, key: Hashable, fragment: Fragment) -> None:
-        self._small.pop(key, None)
-        self._large.pop(key, None)
-        if (size := weight(fragment)) <= MAX_LARGE_BYTES:
-            (self._large if size > LARGE_BYTES else self._small)[key] = fragment
+    def keep(self, audience: Hashable, key: Hashable, fragment: Fragment) -> None:
+        if weight(fragment) <= (fragments := self._fragments(key)).maxsize:
+            fragments[audience, key] = fragment
+
+    def _fragments(self, key: Hashable) -> LRUCache[Hashable, Fragment]:
+        is_varied = isinstance(key, tuple) and Varied in map(type, key)
+        return self._varied if is_varied else self._lasting
 
     def has_changed(self, product_id: int, since: int) -> bool:
         """Return whether the product may have changed since the shelf's clock showed `since`."""

@@ -86,7 +86,7 @@ class Listing:
         self.showcase = showcase
         self.given = {name: _given(parameters, name) for name in PARAMETERS if name in parameters}
         self._scope: dict[str, Any] = {showcase.kind: showcase.slug} if showcase else {}
-        self.key = tuple((self.given | self._scope).items())
+        self.key = shelf.Varied((self.given | self._scope).items())
         self.phrase: str = self.given.get("q", "")
 
     @cached_property
