@@ -5,6 +5,7 @@ import sys
 
 STEPS = [
     *"against_oscar against_release weight growth agent_cost drop crashes soak fuzz".split(),
+    "layers",
     "remote_cost",
     "ucp_cost",
     "reports",

@@ -98,6 +98,17 @@ def weight(figures: dict) -> str:
     )
 
 
+def layers(figures: dict) -> str:
+    kinds = figures["layers"]
+    columns = [{"The server": figures["server"], **spent} for spent in kinds.values()]
+    rows = [
+        [name if " " in name else f"`{name}`", *(f"{column[name]:,.0f}" for column in columns)]
+        for name in columns[0]
+    ]
+    rows.append(["In all", *(f"**{sum(column.values()):,.0f}**" for column in columns)])
+    return table(["Microseconds a request", *kinds], rows)
+
+
 def agent_cost(figures: dict) -> str:
     tools, pages = (figures["in all"][way] for way in ("tools", "pages"))
     ratios = figures["pages over tools"]
@@ -195,6 +206,7 @@ def reports(figures: dict) -> str:
 
 
 LAYOUTS = {
+    "layers": layers,
     "reports_sqlite": reports,
     "reports_postgresql": reports,
     "growth_sqlite": growth,
