@@ -1,6 +1,7 @@
 """Requests to addresses that others gave: public hosts only, within limits of size and time."""
 
 import ipaddress
+import re
 import socket
 import threading
 import time
@@ -11,12 +12,14 @@ from http.client import HTTPException
 from urllib.parse import urljoin
 
 import urllib3
+from django.conf import settings
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 SECONDS = 5
 MAX_BYTES = 2**18
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
+MAX_AGE = re.compile(r'max-age="?([0-9]{1,9})', re.IGNORECASE)
 
 
 class OutboundError(Exception):
@@ -36,6 +39,16 @@ class Reply:
     status: int
     headers: Mapping[str, str]  # in any letter case
     body: bytes
+
+    def max_age(self, shortest: int, longest: int) -> int:
+        """Return for how many seconds the reply may be kept: its `max-age`, within these bounds."""
+        asked = MAX_AGE.search(self.headers.get("Cache-Control", ""))
+        return min(max(int(asked[1]) if asked else 0, shortest), longest)
+
+
+def allowed_for_agents() -> Collection[str]:
+    """Return the private hosts that an agent's address may name: loopback, in the demo alone."""
+    return LOOPBACK if settings.DEMO else ()
 
 
 def get(

@@ -113,8 +113,7 @@ def _prepare(delivery: Delivery, now: datetime) -> Callable[[], Outcome]:
     body, endpoint = delivery.body.encode(), delivery.endpoint
     if delivery.signer:
         headers = import_string(delivery.signer)(delivery.url, body, delivery.event_id, now)
-        allowed = outbound.LOOPBACK if settings.DEMO else ()
-        return partial(_post, delivery.url, body, headers, allowed)
+        return partial(_post, delivery.url, body, headers, outbound.allowed_for_agents())
     if endpoint is None or not endpoint.active:
         raise outbound.Forbidden("The endpoint is off.")
     headers = _standard_headers(endpoint, delivery, now)

@@ -24,7 +24,7 @@ class StaffEndpoint(Endpoint):
 
     def authenticate(self) -> None:
         """Take one of the API's tokens, or one that OAuth gave for this endpoint."""
-        secret = tokens.bearer_of(self.request)
+        secret = bearer.token_of(self.request)
         access = _from_token(tokens.authenticate(secret)) or self._from_oauth()
         if access is None:
             error = "invalid_token" if secret else ""

@@ -1,6 +1,5 @@
 """Making, checking and revoking API tokens. The shop keeps only a digest of each."""
 
-import hashlib
 import secrets
 from collections.abc import Collection
 from datetime import timedelta
@@ -8,11 +7,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.utils import timezone
 
 from agentia.accounts import staff_scopes
 from agentia.agents.api.models import Token
+from agentia.agents.oauth.models import digest
 from webmcp import handover
 from webmcp.errors import Refusal
 
@@ -31,7 +30,7 @@ def create(
         user=user,
         name=name,
         scopes=[scope for scope in staff_scopes.SCOPES if scope in {staff_scopes.READ, *scopes}],
-        digest=_digest(secret),
+        digest=digest(secret),
         last_characters=secret[-4:],
         expires_at=timezone.now() + timedelta(days=days) if days else None,
         **fields,
@@ -39,17 +38,12 @@ def create(
     return token, secret
 
 
-def bearer_of(request: HttpRequest) -> str:
-    scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
-    return secret.strip() if scheme.lower() == "bearer" else ""
-
-
-def authenticate(secret: str) -> Token | None:
+def authenticate(secret: str | None) -> Token | None:
     """Return the token that this secret opens now, and note its use."""
-    if not (secret.startswith(PREFIX) and secret.isascii()):
+    if not (secret and secret.startswith(PREFIX) and secret.isascii()):
         return None
     usable = Token.objects.filter(revoked_at=None, user__is_active=True, user__is_staff=True)
-    token = usable.select_related("user").filter(digest=_digest(secret)).first()
+    token = usable.select_related("user").filter(digest=digest(secret)).first()
     if token is None or token.is_expired:
         return None
     now = timezone.now()
@@ -64,7 +58,3 @@ def revoke(tokens: QuerySet[Token]) -> int:
     ending = list(tokens.filter(revoked_at=None))
     handover.withdraw(grant__in=[token.grant for token in ending])
     return Token.objects.filter(pk__in=[t.pk for t in ending]).update(revoked_at=timezone.now())
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

@@ -17,6 +17,7 @@ from agentia.agents.api import calling, openapi, outcomes, tokens
 from agentia.agents.api.models import Token
 from agentia.agents.api.statuses import status_of
 from agentia.agents.idempotency.services import Answer, KeyReused, once
+from agentia.agents.oauth import bearer
 from shop import ways
 from webmcp import dispatch
 from webmcp.budget import compact
@@ -56,7 +57,7 @@ def with_token(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         try:
-            if (token := tokens.authenticate(tokens.bearer_of(request))) is None:
+            if (token := tokens.authenticate(bearer.token_of(request))) is None:
                 return _respond(failure("AUTHENTICATION_REQUIRED", NEEDS_TOKEN))
             key = request.headers.get("Idempotency-Key")
             calling.bind(

@@ -34,16 +34,21 @@ class Access:
     grant: str
 
 
+def token_of(request: HttpRequest) -> str | None:
+    """Return the token in the request's `Authorization: Bearer`, or None without that header."""
+    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
 def authenticate(request: HttpRequest, resource: Resource, *, profile: str = "") -> Access | None:
     """Return what the request's bearer token grants, or None if it has none. Takes one query.
 
     `profile` is that of a UCP caller. The first that uses a link is the only one that can.
     """
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
+    if (token := token_of(request)) is None:
         return None
     found = Link.objects.filter(
-        client__accesstoken__token_checksum=digest(token.strip()),
+        client__accesstoken__token_checksum=digest(token),
         client__accesstoken__user=F("user"),
         client__accesstoken__expires__gt=timezone.now(),
     ).annotate(scope=F("client__accesstoken__scope"), audience=F("client__accesstoken__resource"))

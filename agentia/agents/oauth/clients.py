@@ -6,9 +6,7 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.utils import timezone
-from django.utils.http import parse_header_parameters
 from oauthlib.oauth2.rfc6749.errors import CustomOAuth2Error
 
 from agentia.agents.oauth.forms import PLAIN_URL, ClientForm
@@ -82,13 +80,11 @@ def fetch(url: str) -> tuple[dict[str, Any], int]:
             url,
             headers={"Accept": "application/json"},
             max_bytes=MAX_DOCUMENT_BYTES,
-            allowed=outbound.LOOPBACK if settings.DEMO else (),
+            allowed=outbound.allowed_for_agents(),
         )
     except outbound.OutboundError as error:
         raise ClientError(f"The client's document cannot be read. {error}") from error
-    directives = reply.headers.get("Cache-Control", "").replace(",", ";")
-    age = parse_header_parameters(f";{directives}")[1].get("max-age", "")[:9]
-    return _parse(reply.body), min(max(int(age) if age.isdecimal() else 0, MIN_AGE), MAX_AGE)
+    return _parse(reply.body), reply.max_age(MIN_AGE, MAX_AGE)
 
 
 def _read_document(client_id: str) -> Client:

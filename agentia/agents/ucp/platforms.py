@@ -3,12 +3,10 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.core.cache import cache
 
 from agentia.agents.ucp import protocol
@@ -38,11 +36,6 @@ class Platform:
     @property
     def host(self) -> str:
         return urlsplit(self.url).hostname or ""
-
-
-def allowed_hosts() -> Collection[str]:
-    """Return the hosts that need be neither public nor HTTPS: loopback, in the demo alone."""
-    return outbound.LOOPBACK if settings.DEMO else ()
 
 
 def find(url: object, *, network: str) -> Platform:
@@ -95,7 +88,9 @@ def _fetch_and_keep(url: str, network: str) -> Json:
 def _fetch(url: str) -> tuple[Json, int]:
     """Return what the shop needs of a profile, and for how many seconds that holds."""
     try:
-        reply = outbound.get(url, headers={"Accept": "application/json"}, allowed=allowed_hosts())
+        reply = outbound.get(
+            url, headers={"Accept": "application/json"}, allowed=outbound.allowed_for_agents()
+        )
     except outbound.OutboundError as failed:
         codes = {outbound.Forbidden: "invalid_profile_url", outbound.TooLarge: "profile_malformed"}
         code = codes.get(type(failed), "profile_unreachable")
@@ -105,8 +100,7 @@ def _fetch(url: str) -> tuple[Json, int]:
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         content = "Your profile must be JSON with ucp.version, and lists under ucp.capabilities."
         raise ProtocolError("profile_malformed", content) from None
-    asked = re.search(r"max-age=(\d{1,9})", reply.headers.get("Cache-Control", ""))
-    return known, min(max(int(asked[1]) if asked else 0, MIN_SECONDS), MAX_SECONDS)
+    return known, reply.max_age(MIN_SECONDS, MAX_SECONDS)
 
 
 def _negotiate(profile: Any) -> Json:
