@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest
 
 from shop import markets
+from shop.origin import origin_of
 from webmcp import limits, page, remote, visitor
 
 GUEST_ORDERS = "orders"  # a key of the browser's session
@@ -92,7 +92,7 @@ def bind(
     caller = remote.Remote(
         channel=channel,
         visitor=remote.visitor_of(f"grant {grant} of {user.pk}" if user else handle),
-        origin=settings.SITE_URL or f"{request.scheme}://{request.get_host()}",
+        origin=origin_of(request),
         agent=remote.agent_name(agent),
         grant=grant,
         scopes=frozenset(scopes),

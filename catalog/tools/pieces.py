@@ -2,7 +2,6 @@
 
 from urllib.parse import urljoin
 
-from django.conf import settings
 from django.http import HttpRequest
 
 from catalog import forms, links
@@ -15,6 +14,7 @@ from catalog.shelf import Item, Piece
 from catalog.tools import outputs
 from catalog.tools.describing import brief, remote_links, variant
 from shop import markets, money
+from shop.origin import origin_of
 from webmcp import budget, page
 from webmcp.budget import Paged
 from webmcp.errors import Refusal, Result
@@ -50,7 +50,7 @@ def get_product_details(request: HttpRequest, *, product_id: str) -> Result:
         | ({"sample": True} if review.is_sample else {})
         for review in reviews_of(piece)[:2]
     ]
-    site = settings.SITE_URL or request.build_absolute_uri("/")
+    site = origin_of(request)
     about = {
         "url": urljoin(site, piece.url),
         "image": piece.pictures and urljoin(site, piece.pictures[0].url),

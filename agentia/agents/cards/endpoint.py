@@ -5,8 +5,8 @@ from collections.abc import Callable
 from agentia.agents.cards import display, document
 from agentia.agents.jsonrpc import messages
 from agentia.agents.jsonrpc.endpoint import Endpoint, Json
-from agentia.agents.oauth.resources import issuer
 from shop.actors import actor_of
+from shop.origin import origin_of
 from webmcp.errors import Result
 
 EXTENSION = "io.modelcontextprotocol/ui"
@@ -40,10 +40,12 @@ class CardsEndpoint(Endpoint):
         """Call it while the request is still bound, and in the result's market."""
         if name not in display.VIEWS:
             return {}
-        return {DISPLAY_KEY: display.of(name, result, actor_of(self.request), issuer(self.request))}
+        return {
+            DISPLAY_KEY: display.of(name, result, actor_of(self.request), origin_of(self.request))
+        }
 
     def _resource(self) -> Json:
-        policy = {"resourceDomains": document.origins(issuer(self.request))}
+        policy = {"resourceDomains": document.origins(origin_of(self.request))}
         ui = {"csp": policy, "prefersBorder": True}
         return {"uri": URI, "mimeType": MIME_TYPE, "_meta": {"ui": ui}}
 
@@ -53,4 +55,4 @@ class CardsEndpoint(Endpoint):
         if uri != URI:
             code = messages.INVALID_PARAMS if self.message.is_modern else LEGACY_NOT_FOUND
             raise messages.RpcError(code, "Resource not found", {"uri": uri})
-        return {"contents": [self._resource() | {"text": document.render(issuer(self.request))}]}
+        return {"contents": [self._resource() | {"text": document.render(origin_of(self.request))}]}

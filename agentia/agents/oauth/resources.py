@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.http import HttpRequest
 
 from agentia.accounts import staff_scopes
 from agentia.agents.oauth import scopes
 from shop import languages
+from shop.origin import origin_of
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ BY_PATH = {resource.path: resource for resource in (SHOP, MCP, UCP, STAFF)} | {"
 
 
 def issuer(request: HttpRequest) -> str:
-    """Return the shop's address. Until one is set, it is whichever allowed host was called."""
-    return settings.SITE_URL or f"{request.scheme}://{request.get_host()}"
+    """Return the authorization server's identifier, which is the shop's address."""
+    return origin_of(request)
 
 
 def at_path(path: str) -> Resource | None:

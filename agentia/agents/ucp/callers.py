@@ -11,9 +11,9 @@ from agentia.agents.ucp import platforms, protocol, signatures
 from agentia.agents.ucp.models import Session
 from agentia.agents.ucp.platforms import Platform
 from agentia.agents.ucp.protocol import ProtocolError
-from agentia.storefront.discovery.addresses import origin_of
 from shop import actors
 from shop.actors import Actor
+from shop.origin import origin_of
 from webmcp import limits
 
 

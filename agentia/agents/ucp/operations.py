@@ -16,8 +16,8 @@ from agentia.agents.idempotency import services as idempotency
 from agentia.agents.ucp import callers, catalog, ids, protocol, schemas, shopping, tracking
 from agentia.agents.ucp.callers import Caller
 from agentia.agents.ucp.protocol import CART, CHECKOUT, LOOKUP, Failure, Json, ProtocolError
-from agentia.storefront.discovery.addresses import origin_of
 from shop import actors
+from shop.origin import origin_of
 from webmcp import audit, dispatch, limits
 from webmcp.errors import Refusal
 from webmcp.redact import screened

@@ -19,9 +19,9 @@ from django.views.decorators.http import (
 )
 
 from agentia.agents.ucp import protocol
-from agentia.storefront.discovery.addresses import origin_of
 from cart.views import shoppers_only
 from shop import actors, ways
+from shop.origin import origin_of
 
 
 @ways.needs("ucp")

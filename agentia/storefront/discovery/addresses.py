@@ -1,6 +1,5 @@
 """The one public address of each page."""
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.utils.encoding import escape_uri_path
 
@@ -13,10 +12,6 @@ from shop import languages
 LISTING = "/products/"
 SECTIONS = ("gender", "category")  # a listing by these is a page of its own; by others, a view
 ALIASES = {"/products/compare/": "/compare/"}
-
-
-def origin_of(request: HttpRequest) -> str:
-    return settings.SITE_URL or f"{request.scheme}://{request.get_host()}"
 
 
 def canonical_path(request: HttpRequest) -> str:

@@ -9,11 +9,12 @@ from django.views.decorators.http import require_safe
 
 from agentia.storefront import features
 from agentia.storefront.discovery import sitemap
-from agentia.storefront.discovery.addresses import origin_of, sections
+from agentia.storefront.discovery.addresses import sections
 from agentia.storefront.pages import published
 from catalog.services.shop import policies
 from shop import languages, markets, ways
 from shop.current import get_shop
+from shop.origin import origin_of
 from webmcp.definitions import public_document
 from webmcp.registry import SITE, tools
 

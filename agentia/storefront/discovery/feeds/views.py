@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHt
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from agentia.storefront.discovery.addresses import origin_of
 from agentia.storefront.discovery.feeds import google, openai, streaming
+from shop.origin import origin_of
 from webmcp import limits
 
 #: A catalogue's feed is the dearest thing that anyone may ask for.

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from agentia.storefront.discovery import offers, structured
-from agentia.storefront.discovery.addresses import alternates, canonical_path, origin_of
+from agentia.storefront.discovery.addresses import alternates, canonical_path
 from agentia.storefront.pages import published
 from catalog import shelf
 from catalog.look.current import appearance
@@ -20,6 +20,7 @@ from catalog.templatetags.shop import linked_data
 from catalog.translations import translated
 from shop import languages, markets, money
 from shop.current import get_shop
+from shop.origin import origin_of
 from webmcp.registry import Tool
 
 register = template.Library()
