@@ -57,7 +57,10 @@ def parts_of(entry: Entry) -> Iterator[Part]:
         yield Part(None, (None, None, own), (None, None, shops))
     for rate in entry.rates or ():
         base, tax = entry.sign * rate["base"], entry.sign * rate["tax"]
-        shop_base, shop_tax = converted(rate["base"]), converted(rate["tax"])
+        earlier = [each for each in entry.before if each["percent"] == rate["percent"]]
+        had_base, had_tax = sum(e["base"] for e in earlier), sum(e["tax"] for e in earlier)
+        shop_base = converted(had_base + rate["base"]) - converted(had_base)
+        shop_tax = converted(had_tax + rate["tax"]) - converted(had_tax)
         yield Part(rate, (base, tax, base + tax), (shop_base, shop_tax, shop_base + shop_tax))
 
 

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import islice
 from typing import Any, NamedTuple
@@ -54,6 +54,8 @@ class Entry(NamedTuple):
     by_cards: int
     #: The part in cash of a payment by cash and card.
     cash_part: int | None
+    #: The earlier parts of a refund that a dispute has split, which share its credit note.
+    before: Sequence[Rate] = ()
 
     @property
     def sign(self) -> int:
@@ -125,12 +127,19 @@ def _refunds(period: Period) -> Iterator[Entry]:
         by_cards=F("to_cards") + F("to_credit"),
     )
     columns = ("amount", "method", "reference", "status", "accepted", "document", "by_cards")
-    for batch in _batches(rows, *columns):
+    moment, noted = None, defaultdict[int, list[Charge]](list)
+    for batch in _batches(rows, *columns, "credit_note"):
         taxes = RefundTax.objects.filter(refund__in=[row["pk"] for row in batch])
         charges = _charges(taxes, "refund", *REFUND_COLUMNS)
         for row in batch:
             rates = by_rate(charges[row["pk"]]) if row["accepted"] else None
-            yield _entry(row, REFUND, rates, Refund.Status(row["status"]).label)
+            entry = _entry(row, REFUND, rates, Refund.Status(row["status"]).label)
+            if moment != entry.at:  # the parts of a refund have one time
+                moment = entry.at
+                noted.clear()
+            earlier = noted[row["credit_note"]] if row["credit_note"] else []
+            yield entry._replace(before=by_rate(earlier))
+            earlier += charges[row["pk"]]
 
 
 def _reversals(period: Period) -> Iterator[Entry]:

@@ -244,7 +244,9 @@ def totals_of(drafts: list[Draft]) -> list[tuple[str, str]]:
     paid = [each for each in drafts if not each.unpaid]
     owed = [each.left_to_pay for each in drafts if each.left_to_pay is not None]
     shipping = sum(each.shipping for each in paid)
+    unpaid = sum(part.amount for each in drafts if each.unpaid for part in each.parts)
     rows = [(_("Shipping"), shipping)] if shipping else []
+    rows += [(_("Not paid yet"), -unpaid)] if paid and unpaid else []
     rows += [(_("Refund"), sum(each.amount for each in paid))] if paid else []
     rows += [(_("Left to pay"), sum(owed))] if owed else []
     return [(name, money.display(amount, drafts[0].order.currency)) for name, amount in rows]

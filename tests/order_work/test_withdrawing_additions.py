@@ -34,7 +34,9 @@ def test_the_page_offers_the_added_piece_and_one_confirmation_refunds_both(bench
 def test_an_unpaid_addition_is_cancelled_with_the_withdrawal(bench):
     order, added = with_a_scarf_added(bench, paid=False)
     reply = bench.shopper.reply("withdraw_from_order", orderId=order.number)
-    assert_says(reply["confirm"]["html"], bench.scarf, f"added later, as order {added}")
+    assert_says(
+        reply["confirm"]["html"], bench.scarf, "Not paid yet", f"added later, as order {added}"
+    )
     made = bench.shopper.click(reply["confirm"]["url"])["withdrawal"]
     assert (made["units"], made["refund"], state(added)) == (2, "462.00", "CANCELLED")
     assert (refunds(added), bench.stock(bench.scarf)) == ([], 5)

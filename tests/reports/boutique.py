@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from agentia.staff.reports.models import PendingOrder
 from catalog.models import Brand, Product, StockMove
 from catalog.services import stock
-from orders.models import Document, Payment, Refund
+from orders.models import Document, Payment, Refund, ReturnRequest
 from tests.giftcards.maison import Maison
 from tests.helpers import Agent
 from tests.tax.house import minor
@@ -26,6 +26,9 @@ def move_to(when, order, since=None):
     for model, field in ((Payment, "received_at"), (Refund, "made_at"), (Document, "paid_at")):
         newer = {f"{field}__gte": since} if since else {}
         model.objects.filter(order=order, **newer).update(**{field: when})
+    if since:
+        asked = ReturnRequest.objects.filter(line__order=order, requested_at__gte=since)
+        asked.update(requested_at=when)
     PendingOrder.objects.create(order_id=order.pk)
 
 

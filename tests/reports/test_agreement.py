@@ -18,10 +18,11 @@ from catalog import shelf
 from catalog.models import TaxClass, Variant
 from orders.models import Document, Order, OrderLine
 from orders.services import editing, fulfilment, gestures, payment_links, refunds, returns
+from orders.stripe import disputes
 from shop import money
 from shop.models import Market
 from tests.giftcards.maison import holding
-from tests.invoices.books import PARIS, ZURICH
+from tests.invoices.books import PARIS, ZURICH, exported
 from tests.reports.boutique import EVER, ZONE, at, move_to
 from webmcp.errors import Refusal
 
@@ -184,6 +185,17 @@ def test_reports_equal_the_documents_after_random_trade(shop, seed, tax_included
     assert sum(Decimal(row["Cost"]) for row in sheets["product"]) == money.to_major(cost, "EUR")
     upkeep.run()
     assert shop.sheet("/admin/reports/", **EVER, groupBy="size") == sheets["size"]
+
+
+def test_a_refund_that_a_dispute_splits_is_converted_as_its_one_credit_note_is(shop):
+    Market.objects.create(name="CH", countries=["CH"], currency="CHF", rate=3, rounding="0")
+    order = shop.buy(shop.stocked("Scarf", 120), **ZURICH)
+    gestures.refund(order, 2_00)
+    lost = {"id": "dp_1", "status": "lost", "amount": 1_00}  # €0.33 twice, where the note has €0.67
+    disputes.follow(order.payments.get(), lost)
+    queue.drain()
+    assert order.refunds.count() == 2 and shop.report()["refunds"] == "0.67"
+    assert exported("payments", columns="Net in EUR")[1:] == ["-0.33", "-0.34"]
 
 
 def test_each_product_has_the_sums_of_its_lines_on_the_documents(shop):

@@ -84,6 +84,17 @@ def test_staff_are_told_only_of_what_they_may_open(shop):
     assert buyer.client.get("/admin/reports/").status_code == 200
 
 
+def test_a_manager_sees_failed_mail_and_tries_it_again_but_cannot_read_it(shop):
+    lost = mail.deliver.enqueue({"to": "lost@example.com", "body": "A secret link"})
+    DBTaskResult.objects.filter(pk=lost.id).update(status="FAILED")
+    manager, page = colleague("Manager"), "/admin/django_tasks_database/dbtaskresult/"
+    assert pick(manager.call("get_waiting_work")["waiting"], "kind") == [("failedMail",)]
+    shown = manager.client.get(f"{page}{lost.id}/change/")
+    assert shown.status_code == 200 and "A secret link" not in shown.text
+    manager.client.post(page, {"action": "try_again", "_selected_action": lost.id})
+    assert DBTaskResult.objects.get(pk=lost.id).status == "READY"
+
+
 def test_the_home_and_the_desk_show_the_reports_figures(shop):
     scarf = shop.stocked("Scarf", 108)
     midnight = timezone.localtime(timezone=ZONE).replace(hour=0, minute=0, second=0)

@@ -111,6 +111,24 @@ def test_money_that_goes_back_without_its_piece_leaves_the_cost(shop):
     assert pick([shop.report()], "net", "units", "returned", "margin") == [("0.00", 0, 0, "-30.00")]
 
 
+def test_a_piece_that_is_not_back_in_stock_stays_a_cost(shop):
+    order = shop.buy((shop.stocked("Scarf", 108, cost=30), "M", 5))
+    fulfilment.ship(order)
+    line = order.lines.get()
+    refunds.by_line(order, {line.pk: 1}, restock=False)
+    margins = [shop.report()["margin"]]
+    for restock, settle in (
+        (True, returns.refund),
+        (False, returns.refund),
+        (False, returns.replace),
+    ):
+        asked = returns.request(line, reason="Fit", quantity=1)
+        returns.receive(asked, restock=restock)
+        settle(asked)
+        margins.append(shop.report()["margin"])
+    assert margins == ["210.00", "150.00", "60.00", "30.00"]
+
+
 def test_a_gesture_lowers_each_pieces_sales_and_margin_and_takes_no_unit(shop):
     order = shop.buy(shop.stocked("Coat", 1080, cost=300), shop.stocked("Scarf", 120, cost=40))
     gestures.refund(order, 120_00)

@@ -11,5 +11,5 @@ class ShopAdminConfig(admin.AdminConfig):
         super().ready()
         from agentia.staff.dashboard.groups import create_groups
 
-        # Apps get their permissions in order, and auth comes after all of ours.
-        post_migrate.connect(create_groups, sender=apps.get_app_config("auth"))
+        # Apps get their permissions in order, and this one comes after all that a group names.
+        post_migrate.connect(create_groups, sender=apps.get_app_config("oauth2_provider"))

@@ -31,6 +31,8 @@ GROUPS = {
         "oauth.view_*",
         "webmcp.view_*",
         "ucp.view_*",
+        "django_tasks_database.view_*",  # failed mail, but never its text
+        "django_tasks_database.change_*",
     ],
     "Merchandiser": [
         *_SEE_CATALOGUE,

@@ -1,5 +1,6 @@
 """What an order adds to the reports. docs/reports.md states these rules in words."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from operator import add
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 from agentia.staff.reports.models import Entry, EntryLine
 from agentia.staff.reports.services.records import Movement, Record
 from orders.documents import figures
-from orders.models import ReturnRequest
+from orders.models import RefundLine, ReturnRequest
 from orders.services import taxes
 from shop import money
 
@@ -22,7 +23,7 @@ class Share(NamedTuple):
     net: int
     tax: int
     units: int = 0
-    #: The units whose cost goes with it. A piece that the shopper keeps stays a cost.
+    #: The units whose cost goes with it. A piece that is not back in stock stays a cost.
     costed: int = 0
     returned: int = 0
 
@@ -35,8 +36,9 @@ def rows_of(record: Record) -> Iterator[Entry | EntryLine]:
         yield from _rows(record, refund, shares)
     for side in record.reversals:
         yield from _rows(record, side, [Share(s.line, s.net, s.tax) for s in bought])
-    for asked in record.exchanges:
-        yield from _exchange_rows(record, asked)
+    for asked in record.returns:
+        if asked.status == asked.Status.REPLACED:
+            yield from _exchange_rows(record, asked)
 
 
 def _bought(record: Record, line: Any) -> Share:
@@ -51,9 +53,10 @@ def _refund_shares(record: Record, bought: list[Share]) -> Iterator[tuple[Moveme
     the last of the order's money.
     """
     left, unrefunded = bought, record.order.total
+    claimed: Counter[int] = Counter()
     for refund in record.refunds:
         unrefunded -= sum(charge.base + charge.tax for charge in refund.charges)
-        named = _named(record, refund)
+        named = _named(record, refund, claimed)
         own = [named.get(rest.line.pk, Share(rest.line, 0, 0)) for rest in left]
         weights = own if any(share.net for share in own) else left
         goods = [c for c in refund.charges if not (c.on_shipping or c.gift_cards)]
@@ -73,7 +76,7 @@ def _refund_shares(record: Record, bought: list[Share]) -> Iterator[tuple[Moveme
         yield refund, shares
 
 
-def _named(record: Record, refund: Movement) -> dict[int, Share]:
+def _named(record: Record, refund: Movement, claimed: Counter[int]) -> dict[int, Share]:
     """Return the lines that a refund names, by id, with the tax that its credit note gives each."""
     lines = {line.pk: line for line in record.lines}
     for part in refund.parts:
@@ -85,11 +88,32 @@ def _named(record: Record, refund: Movement) -> dict[int, Share]:
     for n, part in enumerate(refund.parts):
         paid = taxes.paid_for_line(record.order, part.line) or 1
         tax = noted[n]["tax"] if noted else part.amount * part.line.tax // paid
-        own = (part.amount - tax, tax, part.quantity, part.quantity, part.quantity * part.shipped)
+        back = _restocked(record, refund, part, claimed)
+        own = (part.amount - tax, tax, part.quantity, back, part.quantity * part.shipped)
         # A line has two parts when only some of its units had left.
         line, *before = named.get(part.line_id, Share(part.line, 0, 0))
         named[part.line_id] = Share(line, *map(add, before, own))
     return named
+
+
+def _restocked(record: Record, refund: Movement, part: RefundLine, claimed: Counter[int]) -> int:
+    """Return how many refunded units are back in stock.
+
+    A return is restocked when it arrives, which its refund does not record. `claimed` counts by
+    line the returned units that earlier refunds have accounted for.
+    """
+    if part.restocked:
+        return part.quantity
+    arrived = sum(
+        asked.quantity
+        for asked in record.returns
+        if (asked.line_id, asked.status) == (part.line_id, asked.Status.REFUNDED)
+        and asked.restocked
+        and asked.requested_at <= refund.at
+    )
+    units = min(part.quantity, arrived - claimed[part.line_id]) if part.shipped else 0
+    claimed[part.line_id] += units
+    return units
 
 
 def _spread(amount: int, weights: Iterable[int]) -> list[int]:
@@ -163,7 +187,9 @@ def _line(record: Record, movement: Movement, share: Share, net: int, tax: int) 
 def _exchange_rows(record: Record, asked: ReturnRequest) -> Iterator[Entry | EntryLine]:
     """An exchange moves no money. The size that was sent has a return, and the new one the sale."""
     line = next(line for line in record.lines if line.pk == asked.line_id)
-    share = Share(line, 0, 0, returned=asked.quantity)
+    share = Share(
+        line, 0, 0, costed=0 if asked.restocked else asked.quantity, returned=asked.quantity
+    )
     for row in _rows(record, Movement(asked.requested_at, []), [share]):
         if isinstance(row, EntryLine):
             row.size, row.variant_id = asked.size, None

@@ -31,6 +31,7 @@ LINE_FIELDS = (
     *("order", "product", "variant", "name", "label", "sku", "size", "gift_card"),
     *("quantity", "unit_price", "unit_cost", "discount", "tax", "tax_percent"),
 )
+SETTLED = (ReturnRequest.Status.REFUNDED, ReturnRequest.Status.REPLACED)
 
 
 @dataclass
@@ -53,7 +54,8 @@ class Record:
     refunds: list[Movement]
     #: Both sides of each dispute that was lost and then won, whose refund no longer exists.
     reversals: list[Movement]
-    exchanges: list[ReturnRequest]
+    #: Those that ended in a refund or an exchange.
+    returns: list[ReturnRequest]
 
 
 def read(order_ids: Collection[int]) -> list[Record]:
@@ -68,13 +70,13 @@ def read(order_ids: Collection[int]) -> list[Record]:
     orders = Order.objects.order_by().only(*ORDER_FIELDS).in_bulk(ids)
     charges = _charges(OrderTax.objects.filter(order__in=ids), "order", Charge._fields)
     refunds, reversals = _refunds(ids), _reversals(ids)
-    replaced = ReturnRequest.objects.filter(line__order__in=ids).annotate(order=F("line__order"))
-    exchanges = _grouped((r.order, r) for r in replaced.order_by("pk") if r.status == "REPLACED")
+    asked = ReturnRequest.objects.filter(line__order__in=ids).annotate(order=F("line__order"))
+    returns = _grouped((r.order, r) for r in asked.order_by("pk") if r.status in SETTLED)
     lines = _grouped((line.order_id, line) for line in _lines(ids))
     return [
         Record(
             *(orders[pk], payment_id, Movement(at, charges[pk]), lines[pk]),
-            *(refunds[pk], reversals[pk], exchanges[pk]),
+            *(refunds[pk], reversals[pk], returns[pk]),
         )
         for pk, payment_id, at in payments
     ]
@@ -109,14 +111,21 @@ def _lines(ids: list[int]) -> Iterable[Any]:
 
 
 def _refunds(ids: list[int]) -> dict[int, list[Movement]]:
+    """Return each order's refunds. One that a dispute has split is whole, as its credit note is."""
     made = Refund.objects.filter(order__in=ids, payment__accepted=True).order_by("made_at", "pk")
-    rows = list(made.values_list("pk", "order", "made_at"))
+    rows = list(made.values_list("pk", "order", "made_at", "credit_note"))
     own = Q(refund__in=[row[0] for row in rows])
     charges = _charges(RefundTax.objects.filter(own), "refund", REFUND_COLUMNS)
     parts = _grouped(
         (p.refund_id, p) for p in RefundLine.objects.filter(own).order_by("line", "pk")
     )
-    return _grouped((order, Movement(at, charges[pk], True, parts[pk])) for pk, order, at in rows)
+    whole: dict[tuple[str, int], tuple[int, Movement]] = {}
+    for pk, order, at, note in rows:
+        key = ("note", note) if note else ("refund", pk)
+        _, movement = whole.setdefault(key, (order, Movement(at, [], is_refund=True)))
+        movement.charges += charges[pk]
+        movement.parts += parts[pk]
+    return _grouped(whole.values())
 
 
 def _reversals(ids: list[int]) -> dict[int, list[Movement]]:
