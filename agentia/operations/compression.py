@@ -9,20 +9,22 @@ from django.utils.cache import patch_vary_headers
 from isal import igzip
 
 LEVEL = 2
-MIN_BYTES = 200
+MIN_BYTES = 1_000  # with its headers, a shorter answer fits one packet as it is
 HEADER_BYTES, FLAGS_AT, HAS_NAME = 10, 3, 8
 
 
 class CompressionMiddleware(GZipMiddleware):
     """Leaves streams, and all that needs more thought than a page, to Django."""
 
-    def process_response(  # type: ignore[override]
+    def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
+        if not isinstance(response, HttpResponse):
+            return super().process_response(request, response)
+        if len(content := response.content) < MIN_BYTES:
+            return response
         if (
-            not isinstance(response, HttpResponse)
-            or len(content := response.content) < MIN_BYTES
-            or "Content-Encoding" in response
+            "Content-Encoding" in response
             or "ETag" in response
             or not re_accepts_gzip.search(request.META.get("HTTP_ACCEPT_ENCODING", ""))
         ):

@@ -59,9 +59,7 @@ def filter_bar(listing: Listing) -> SafeString:
 
 
 def _sorts(options: list[Option]) -> str:
-    gaps = tuple(
-        Option(value, label, gap(f"by_{value}"), *rest) for value, label, _, *rest in options
-    )
+    gaps = tuple(option._replace(url=gap(f"by_{option.value}")) for option in options)
     urls = {f"by_{option.value}": escape(option.url) for option in options}
     return shared_patterns()("catalog/sorts.html", sorts=gaps).fill(**urls)
 
