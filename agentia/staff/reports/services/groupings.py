@@ -77,7 +77,7 @@ def _by(title: str, key: Key, label: Callable[[str], str], variant_field: str = 
 
 def _count_products(journal: Journal, span: Span) -> dict[int | str, Sums]:
     """Return products by id, and deleted ones by the name that they had."""
-    found: dict[int | str, Sums] = {**sums.by_product(journal, span)}
+    found: dict[int | str, Sums] = dict(sums.by_product(journal, span).items())
     if found.pop(DELETED, None):
         found |= sums.grouped(journal, span, sums.column(EntryLine, "name"), products=[DELETED])
     return found
@@ -95,7 +95,8 @@ def _name_products(keys: Sequence[int | str]) -> list[Name]:
 
 def _count_brands(journal: Journal, span: Span) -> dict[str, Sums]:
     """A product's sales follow it to another brand, as when a misspelt one is corrected."""
-    sold, brands = sums.by_product(journal, span), defaultdict(list)
+    sold = sums.by_product(journal, span)
+    brands: dict[str, list[Sums]] = defaultdict(list)
     if sold.pop(DELETED, None):
         former = sums.grouped(journal, span, sums.column(EntryLine, "brand"), products=[DELETED])
         brands.update({name: [own] for name, own in former.items()})
