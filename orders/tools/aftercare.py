@@ -13,7 +13,7 @@ from orders.models import Order
 from orders.services import access, exchanges, refunds, returns, timeline
 from orders.tools import outputs
 from orders.tools.describing import brief
-from shop import money
+from shop import languages, money
 from shop.actors import actor_of
 from webmcp import page
 from webmcp.consent import Summary
@@ -24,10 +24,12 @@ from webmcp.registry import tool
 def _changing(request: HttpRequest, *, line_id: str, **wanted: Any) -> Summary:
     line = access.get_line(actor_of(request), line_id)
     item = exchanges.check(line.order, line, **wanted)
+    with languages.using(line.order.language):  # as the line's own label is
+        label = item.label
     facts = [
         (_("Piece"), f"{line.left} × {line.name}"),
         (pgettext("the size before a change", "From"), line.label),
-        (pgettext("the size after a change", "To"), item.label),
+        (pgettext("the size after a change", "To"), label),
     ]
     title = _("Change order %(order)s?") % {"order": line.order}
     return Summary(title, facts=facts, note=_("The price stays the same."))

@@ -121,6 +121,8 @@ def test_the_bag_the_order_and_its_mail_are_in_her_language(imported, client, ow
     told = call(client, "get_order_details", orderId=order.number)["result"]["order"]
     assert told["lines"][0]["color"] == "Nachthimmel"
     line = order.lines.get()
+    change = call(client, "change_order_item", "", lineId=told["lines"][0]["lineId"], size="S")
+    assert "Nachthimmel / S" in change["confirm"]["html"]
     exchanges.relabel(line, exchanges.substitute(line, 0, size="S"))  # as staff do, in English
     assert (line.label, line.staff_title) == ("Nachthimmel / S", "Crêpe Wrap Dress, Navy / S")
 
