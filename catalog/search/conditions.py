@@ -88,7 +88,7 @@ def _kind(index: Index, unit: Unit, entry: Entry) -> Condition:
     boosts.append((akin, 3))
     if broader:
         akin = akin | (of_kinds(index, broader) & evidence.vaguer_than(entry))
-    near = of_kinds(index, entry["near"])
+    near = of_kinds(index, entry["near"]) | typed  # a Cape Dress, where there are no capes
     if gender := entry.fields.get("gender"):
         worn = index.union("gender", (gender, ""))
         akin, near = akin & worn, near & worn
