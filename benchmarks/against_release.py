@@ -8,11 +8,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from benchmarks.against_oscar import ROUNDS, Case, our_cases
-from benchmarks.support import Demo, save
+from benchmarks import demo_pages
+from benchmarks.load import Deck, Request
+from benchmarks.support import Demo, Visitor, save
 from tests.operations.machines import ROOT
 
 FIRST_RELEASE = "8d0b86e"
+ROUNDS, CONNECTIONS = 5, 4
 
 
 def install(commit: str, folder: Path) -> None:
@@ -26,14 +28,10 @@ def install(commit: str, folder: Path) -> None:
     (folder / "installed").touch()
 
 
-def cases(port: int) -> dict[str, Case]:
-    shared = our_cases(port)
-    return {
-        "Home": Case(port, "/", "card-name"),
-        "Filtered listing": Case(port, "/products/?color=Blue&sortBy=price_asc", "card-name"),
-        **shared,
-        "Checkout": Case(port, "/checkout/", "zipCode", shared["Bag"].cookies),
-    }
+def rate(request: Request, seconds: int) -> float:
+    run = Deck([request], CONNECTIONS).run(seconds)
+    Visitor(request.visitor.port).get("/healthz")  # waits behind the requests that wrk abandoned
+    return run.rate
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -51,12 +49,11 @@ def main(arguments: list[str] | None = None) -> None:
         for shop in shops.values():
             shop.serve(workers=1)
             stack.callback(shop.stop)
-        sides = {side: cases(shop.port) for side, shop in shops.items()}
+        sides = {side: demo_pages.requests(shop.port) for side, shop in shops.items()}
         rates = {}
         for name in sides["now"]:
             rounds = [
-                [own[name].rate(options.seconds)[0] for own in sides.values()]
-                for _ in range(ROUNDS)
+                [rate(own[name], options.seconds) for own in sides.values()] for _ in range(ROUNDS)
             ]
             rates[name] = [round(median(side)) for side in zip(*rounds, strict=True)]
     save("against_release", {"rates": rates})

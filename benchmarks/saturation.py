@@ -4,64 +4,39 @@ Measures each kind of request alone, and two mixes that the lab's model is not c
 """
 
 import argparse
-import json
-import re
 import sqlite3
-import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
 from random import Random
 from statistics import median
 from timeit import repeat
-from urllib.parse import urlencode
 
 from agentia.staff.lab.deployment import MIXES, ROUTES, graph_of
 from agentia.staff.lab.graph import Component, Connection, Graph, Scenario
 from agentia.staff.lab.simulation.run import Run
-from benchmarks.against_oscar import Case, our_cases
+from benchmarks import demo_pages
+from benchmarks.load import CONNECTIONS, Deck, Request
 from benchmarks.support import RESULTS, Demo, Visitor, save
 
-SCRIPT = Path(__file__).parent / "mix.lua"
 TOLERANCE = 25  # percent
-CONNECTIONS = 8
 
 
-def raw(visitor: Visitor, path: str, body: str = "", kind: str = "") -> bytes:
-    headers = visitor.headers | {"Host": f"127.0.0.1:{visitor.port}", "Connection": "close"}
-    if body:
-        headers |= {"Content-Type": kind, "Content-Length": str(len(body))}
-    lines = [f"{'POST' if body else 'GET'} {path} HTTP/1.1", *map(": ".join, headers.items())]
-    return "\r\n".join([*lines, "", body]).encode()
+def requests_of(port: int) -> dict[str, Request]:
+    pages = {name.lower().replace(" ", "_"): r for name, r in demo_pages.requests(port).items()}
+    path, query = "/webmcp/tools/search_products", {"query": "silk blouse"}
+    return pages | {"tool_call": Request.json(Visitor(port), path, ['"success":true'], query)}
 
 
-def page(case: Case) -> bytes:
-    case.once()  # checks the content, which the load then need not
-    form = urlencode(case.form or {})
-    return raw(case.visitor(), case.path, form, "application/x-www-form-urlencoded")
-
-
-def write_requests(port: int, folder: Path) -> None:
-    cases = our_cases(port)
-    requests = {name.lower().replace(" ", "_"): page(case) for name, case in cases.items()}
-    query = json.dumps({"query": "silk blouse"})
-    path = "/webmcp/tools/search_products"
-    requests["tool_call"] = raw(Visitor(port), path, query, "application/json")
-    for key in ROUTES:
-        (folder / key).write_bytes(requests[key])
-
-
-def rate(port: int, folder: Path, shares: dict[str, float], seconds: int) -> float:
+def rate(requests: dict[str, Request], shares: dict[str, float], seconds: int) -> float:
     """Requests a second with every connection busy. One wrong response fails the run."""
-    deck = [key for key, share in shares.items() for _ in range(int(share))]
-    Random(0).shuffle(deck)
-    load = ["-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout", "30s", "-s", str(SCRIPT)]
-    command = ["wrk", *load, f"http://127.0.0.1:{port}/", "--", *deck]
-    output = subprocess.check_output(command, text=True, cwd=folder)
-    count, microseconds, wrong = map(int, re.findall(r"RESULT (\d+) (\d+) (\d+)", output)[0])
-    assert count and not wrong, output
-    Visitor(port).get("/healthz")  # waits behind the requests that wrk abandoned
-    return round(count / microseconds * 1e6, 1)
+    dice, chosen = Random(0), [requests[key] for key, n in shares.items() for _ in range(int(n))]
+    # Each connection is dealt every eighth request, and must get the whole mix in its own order.
+    hands = [dice.sample(chosen, len(chosen)) for _ in range(CONNECTIONS)]
+    deck = Deck([request for turn in zip(*hands, strict=True) for request in turn])
+    run = deck.run(seconds)
+    Visitor(deck.port).get("/healthz")  # waits behind the requests that wrk abandoned
+    return round(run.rate, 1)
 
 
 def measure(folder: Path, seconds: int, rounds: int) -> dict[str, list[float]]:
@@ -70,11 +45,11 @@ def measure(folder: Path, seconds: int, rounds: int) -> dict[str, list[float]]:
     shop = Demo(folder / "shop")
     shop.serve()
     try:
-        write_requests(shop.port, folder)
-        rate(shop.port, folder, dict.fromkeys(ROUTES, 1), seconds)  # warms both workers
+        requests = requests_of(shop.port)
+        rate(requests, dict.fromkeys(ROUTES, 1), seconds)  # warms both workers
         for _ in range(rounds):  # in turns, so that a slow moment falls on every load
             for name, shares in loads.items():
-                rates[name].append(rate(shop.port, folder, shares, seconds))
+                rates[name].append(rate(requests, shares, seconds))
     finally:
         shop.stop()
     # A refused add redirects too, so count the bags themselves.

@@ -53,7 +53,7 @@ class Variant(NamedTuple):
 class Piece(NamedTuple):
     slug: str
     name: str
-    words: str  # its colours and materials, where its description names them
+    colors: str  # those that its description names, and that every shop's search therefore finds
     filters: dict[str, list[str]]  # the values of each filter that find it
     variants: list[Variant]
     pictures: int
@@ -87,6 +87,12 @@ class Wish(NamedTuple):
     kind: str
     shopper: Shopper
     subject: Any  # a listing, a phrase or a variant
+
+    @property
+    def identity(self) -> tuple:
+        """What two wishes share if they ask for the same thing in the same language and market."""
+        subject = self.subject.slug if isinstance(self.subject, Variant) else self.subject
+        return self.kind, self.shopper.language, self.shopper.country, subject
 
 
 def shopper(number: int) -> Shopper:
@@ -145,12 +151,12 @@ class Demand:
         return Listing(filters, dice.random() < 0.5, page, total)
 
     def phrase(self, dice: Random) -> str:
-        """Take one or two words of a piece's name, and perhaps its colour or material."""
+        """Take one or two words of a piece's name, and perhaps its colour."""
         piece = dice.choice(self.pieces)
         if not (named := _words(piece.name)):
             return self.phrase(dice)
         kept = dice.sample(named, min(dice.randint(1, 2), len(named)))
-        described = [word for word in _words(piece.words) if word not in named]
+        described = [word for word in _words(piece.colors) if word not in named]
         first = [dice.choice(described)] if described and dice.random() < 0.6 else []
         return " ".join([*first, *sorted(kept, key=named.index)])
 

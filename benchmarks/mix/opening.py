@@ -72,8 +72,10 @@ def filter_values() -> dict[int, dict[str, list[str]]]:
     """Return the values of each filter that find each product here, for the peers to match."""
     found: dict[int, dict[str, list[str]]] = defaultdict(lambda: {n: [] for n in demand.FILTERS})
     index = shelf.current().fresh_index()
-    for name in demand.FILTERS:
-        for value in sizes.askable() if name == "size" else filters.values(name):
+    offered = {name: filters.values(name) for name in demand.FILTERS}
+    offered["size"] = sorted({*offered["size"]} & {*sizes.askable()})
+    for name, values in offered.items():
+        for value in values:
             for pk in filters.Filters(index, Query(**{name: value})).passing():
                 found[pk][name].append(value)
     return found
@@ -91,7 +93,7 @@ def pieces() -> Iterator[tuple[shelf.Piece, shelf.Piece]]:
 
 def describe(piece: shelf.Piece, abroad: shelf.Piece) -> dict[str, Any]:
     in_text = set(piece.description.lower().replace(",", " ").replace(". ", " ").split())
-    named = " ".join([*piece.colors, piece.own_facts.get("fabric", "")]).replace(",", " ")
+    named = " ".join(piece.colors)
     variants = [
         demand.Variant(
             item.id,
@@ -106,7 +108,7 @@ def describe(piece: shelf.Piece, abroad: shelf.Piece) -> dict[str, Any]:
     return {
         "slug": piece.slug,
         "name": piece.name,
-        "words": " ".join(word for word in named.lower().split() if word in in_text),
+        "colors": " ".join(word for word in named.lower().split() if word in in_text),
         "variants": variants,
         "pictures": len(piece.pictures),
     }

@@ -16,13 +16,12 @@ from urllib.parse import quote, urlencode
 from benchmarks import catalogues
 from benchmarks.load import Request
 from benchmarks.mix.demand import ADDRESSES, PASSWORD, Demand, Listing, Shopper, Variant
-from benchmarks.mix.shops import WORKERS, Shop
+from benchmarks.mix.shops import WORKERS, Shop, page
 from benchmarks.support import Postgres, Visitor
 from tests.operations.machines import ROOT, SETUP, free_port
 
 GENERATED = 1000  # products, when no catalogue is given
 CARD, SUCCESS = 'class="card-name"', '"success":true'
-SYMBOLS = {"EUR": "€", "CHF": "CHF"}
 FIRST_ADDRESS = ip_address("198.18.0.0")  # the range that is reserved for benchmarks
 
 
@@ -31,8 +30,7 @@ def _path(shopper: Shopper, path: str) -> str:
 
 
 def _page(visitor: Visitor, shopper: Shopper, path: str, *expected: str) -> Request:
-    everywhere = [f'<html lang="{shopper.language}"', SYMBOLS[shopper.currency]]
-    return Request(visitor, _path(shopper, path), [*everywhere, *expected])
+    return page(visitor, shopper, _path(shopper, path), *expected)
 
 
 def _tool(visitor: Visitor, shopper: Shopper, name: str, expected: str, **data: Any) -> Request:
@@ -40,8 +38,8 @@ def _tool(visitor: Visitor, shopper: Shopper, name: str, expected: str, **data: 
     return Request.json(visitor, path, [SUCCESS, expected], data)
 
 
-def _hidden_fields(page: str) -> dict[str, str]:
-    return dict(re.findall(r'name="(bag|shown)" value="([^"]+)"', page))
+def _hidden_fields(html: str) -> dict[str, str]:
+    return dict(re.findall(r'name="(bag|shown)" value="([^"]+)"', html))
 
 
 class Agentia(Shop):
@@ -131,7 +129,7 @@ class Agentia(Shop):
         return _tool(visitor, shopper, "get_product_details", expected, productId=variant.slug)
 
     def find(self, visitor: Visitor, shopper: Shopper, phrase: str) -> Request:
-        return _tool(visitor, shopper, "search_products", '"productId":', query=phrase)
+        return _tool(visitor, shopper, "search_products", '"total":', query=phrase)
 
     def bag(self, visitor: Visitor, shopper: Shopper, _: None) -> Request:
         links = (f"/products/{quote(variant.slug)}/" for variant in shopper.bag)
@@ -148,9 +146,9 @@ class Agentia(Shop):
         details = {"email": shopper.email, "fullName": "Sample Shopper", "street": "Via Esempio 1"}
         details |= {"city": city, "zipCode": postcode, "country": shopper.country}
         if shopper.number % 3:
-            page = _page(visitor, shopper, "/checkout/")
-            fields = _hidden_fields(page.send().text)
-            Request.form(visitor, page.path, "/orders/", **details, **fields).send()
+            form = _page(visitor, shopper, "/checkout/")
+            fields = _hidden_fields(form.send().text)
+            Request.form(visitor, form.path, "/orders/", **details, **fields).send()
         else:
             path = _path(shopper, "/webmcp/tools/create_order")
             reply = json.loads(Request.json(visitor, path, ['"confirm"'], details).send().text)

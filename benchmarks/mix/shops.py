@@ -1,6 +1,7 @@
 """What the three shops have in common: how each is put under load while it sells."""
 
 import os
+import shutil
 import subprocess
 import threading
 import time
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from benchmarks.load import CONNECTIONS, Deck, Request
-from benchmarks.mix.demand import Demand, Shopper, Variant, Wish
+from benchmarks.mix.demand import MIXES, SHARES, Demand, Shopper, Variant, Wish
 from benchmarks.support import Postgres, Visitor
 from tests.operations.machines import eventually, listening
 
@@ -19,6 +20,7 @@ WORKERS = 2
 ORDERS_A_SECOND = 10
 QUIET = 0.15  # of a core
 MAX_SETTLING_SECONDS = 30
+MIN_ANSWERS = 16  # that a load leaves time for, if they came one after another
 #: Requests drawn for each second of a run, which is more than any shop answers.
 DRAWN = 4000
 WARM_UP_REQUESTS, WARM_UP_SECONDS, MAX_WARM_UPS = 6000, 4, 4
@@ -34,6 +36,12 @@ class Round(NamedTuple):
         return f"{self.rate:7.1f} a second, {self.cpu:6.2f} ms of CPU, {self.orders:4.1f} orders"
 
 
+def page(visitor: Visitor, shopper: Shopper, path: str, *expected: str) -> Request:
+    """Return a request for a page, which must be in the shopper's language and currency."""
+    symbol = "€" if shopper.currency == "EUR" else shopper.currency
+    return Request(visitor, path, [f'<html lang="{shopper.language}"', symbol, *expected])
+
+
 def cpu_seconds(pid: int) -> float:
     """Return the time that a process and its descendants have used."""
     with suppress(FileNotFoundError, ProcessLookupError):
@@ -44,9 +52,22 @@ def cpu_seconds(pid: int) -> float:
     return 0
 
 
+def install_once(folder: Path, pins: Path, *commands: list[Any]) -> None:
+    """Run the commands in the folder, unless they have installed these versions there."""
+    folder.mkdir(exist_ok=True)
+    done = folder / "installed"
+    if not done.exists() or done.read_text() != pins.read_text():
+        shutil.copy(pins, folder)
+        for command in commands:
+            subprocess.run(command, cwd=folder, check=True)
+        shutil.copy(pins, done)
+
+
 class Shop:
     """A subclass builds and serves one shop, and has a method for each kind of wish."""
 
+    #: What is measured, of the kinds of request and the mixes. The last warms it up.
+    KINDS: tuple[str, ...] = (*SHARES, *MIXES)
     #: Orders under way at once. With more, a peer would spend most of its time on them.
     BUYERS: ClassVar[int] = 1
     #: Count the orders that have taken stock, and the lines ever put in a bag.
@@ -83,7 +104,8 @@ class Shop:
     def build_once(self) -> None:
         if not (self.folder / "built").exists():
             print(f"Building {self.database}", flush=True)
-            self.folder.mkdir(parents=True, exist_ok=True)
+            shutil.rmtree(self.folder, ignore_errors=True)
+            self.folder.mkdir(parents=True)
             self.postgres.query("postgres", f"DROP DATABASE IF EXISTS {self.database}")
             self.postgres.create(self.database)
             self.build()
@@ -95,6 +117,7 @@ class Shop:
         built, self.database = self.database, f"{self.database}_run"
         self.postgres.query("postgres", f"DROP DATABASE IF EXISTS {self.database}")
         self.postgres.query("postgres", f"CREATE DATABASE {self.database} TEMPLATE {built}")
+        self.postgres.query("postgres", "CHECKPOINT")  # now, and not during a load
         self.serve()
         self.purchases = demand.purchases()
         with ThreadPoolExecutor(WORKERS) as pool:
@@ -108,20 +131,23 @@ class Shop:
             self.add(visitor, shopper, variant).send()
         return visitor
 
-    def start(self, command: list[Any], env: dict[str, str], port: int = 0) -> None:
-        """Run a server until the benchmark ends. Its output is in the shop's folder."""
+    def start(self, command: list[Any], env: dict[str, str], port: int) -> Path:
+        """Run a server until the benchmark ends, and return its log."""
         log = self.folder / f"{len(self.processes)}.log"
         with log.open("w") as output:
-            process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
+            process = subprocess.Popen(
+                command, env=env, cwd=self.folder, stdout=output, stderr=output
+            )
         self.processes.append(process)
         self.stack.callback(process.wait)
         self.stack.callback(process.terminate)
 
         def ready() -> bool:
             assert process.poll() is None, log.read_text()
-            return not port or listening(port)
+            return listening(port)
 
         eventually(ready, 600)
+        return log
 
     def request(self, wish: Wish) -> Request:
         kind, shopper, subject = wish
@@ -137,10 +163,11 @@ class Shop:
     def settle(self) -> None:
         """Wait for abandoned requests and queued work, which would slow the next run."""
         deadline, pause = time.monotonic() + MAX_SETTLING_SECONDS, 0.4
+        database = int(Path(self.postgres.directory, "postmaster.pid").read_text().split()[0])
         while time.monotonic() < deadline:
-            before = self.cpu()
+            before = self.cpu() + cpu_seconds(database)
             time.sleep(pause)
-            if self.cpu() - before < QUIET * pause:
+            if self.cpu() + cpu_seconds(database) - before < QUIET * pause:
                 return
 
     @contextmanager
@@ -179,7 +206,9 @@ class Shop:
     def measure(
         self, wishes: list[Wish], seconds: int, *, sales: float, connections: int = CONNECTIONS
     ) -> Round:
-        """Send the wishes for that long, beside `sales` orders a second."""
+        """Send the wishes beside `sales` orders a second. A slow request gets longer."""
+        probe = self.request(wishes[-1]).send().milliseconds / 1000
+        seconds = max(seconds, round(probe * MIN_ANSWERS))
         deck = Deck([self.request(wish) for wish in wishes], connections)
         lines, cpu = self.count(self.LINES), self.cpu()
         with ExitStack() as stack:
@@ -189,13 +218,15 @@ class Shop:
         self.settle()
         if all(wish.kind == "add" for wish in wishes):
             assert self.count(self.LINES) - lines >= run.answered, "An addition stored nothing."
-        return Round(run.answered, run.rate, orders / run.seconds, cpu * 1000 / run.answered)
+        # Those still under way count as half done, which matters to a slow shop.
+        rate = (run.answered + connections / 2) / run.seconds
+        return Round(run.answered, rate, orders / run.seconds, cpu * 1000 / run.answered)
 
     def warm_up(self, demand: Demand) -> None:
         """Run the mix, with other draws than are measured, to compile code and fill caches."""
         answered = 0
         for turn in range(-MAX_WARM_UPS, 0):
-            wishes = demand.wishes("mix", turn, WARM_UP_REQUESTS)
+            wishes = demand.wishes(self.KINDS[-1], turn, WARM_UP_REQUESTS)
             answered += self.measure(wishes, WARM_UP_SECONDS, sales=1).answered
             if answered >= WARM_UP_REQUESTS:
                 return

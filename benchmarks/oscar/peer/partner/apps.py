@@ -1,0 +1,5 @@
+from oscar.apps.partner import apps
+
+
+class Partner(apps.PartnerConfig):
+    name = "peer.partner"

@@ -1,0 +1,5 @@
+from oscar.apps.search import apps
+
+
+class Search(apps.SearchConfig):
+    name = "peer.search"
