@@ -38,7 +38,7 @@ messages: $(VENV)/.runs
 
 bench: $(VENV)/.tests
 	scripts/install-test-programs $(BIN)
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(if $(CATALOGUE),--catalogue '$(CATALOGUE)')
 
 lock:
 	uv pip compile --universal --python-version 3.11 --no-header --no-annotate --extra dev \

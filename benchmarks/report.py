@@ -2,58 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
 from pathlib import Path
-from statistics import geometric_mean, median
-from typing import Any
+from statistics import median
 
-from benchmarks import chart
-from benchmarks.support import RESULTS
+from benchmarks.mix import layouts
+from benchmarks.support import RESULTS, table
 
 DOCS = Path(__file__).parents[1] / "docs"
 BLOCK = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 KINDS = {"pages": "shop page", "tools": "tool", "staff tools": "staff tool", "admin": "admin page"}
-
-
-def table(head: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
-    head = list(head)
-    lines = [head, ["---", *["--:"] * (len(head) - 1)], *rows]
-    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
-
-
-def against_oscar(figures: dict) -> str:
-    rates, times = figures["rates"], figures["milliseconds"]
-    ours, oscar, floor = rates["agentia"], rates["oscar"], rates["floor"]["24 rows"]
-    tuned = oscar | rates["oscar_load_all"]
-    ratios = {name: ours[name] / oscar[name] for name in ours}
-    (DOCS / "images" / "against-oscar.svg").write_text(chart.draw(ratios))
-    rows = [
-        [
-            name,
-            f"{rate:,.0f}",
-            oscar[name],
-            f"{ratios[name]:.1f}×",
-            f"{rate / tuned[name]:.1f}×",
-            f"{rate / floor:.0%}",
-        ]
-        for name, rate in ours.items()
-    ]
-    means = (geometric_mean(ours[name] / peer[name] for name in ours) for peer in (oscar, tuned))
-    rows.append(["Geometric mean", "", "", *(f"**{mean:.1f}×**" for mean in means), ""])
-    head = [
-        "Requests a second",
-        "Agentia",
-        "Oscar",
-        "Ratio",
-        "To `load_all()`",
-        f"Of the floor ({floor:,.0f})",
-    ]
-    single = [
-        [name, row["oscar"], row["warm"], row["cold"], f"{row['oscar'] / row['cold']:.1f}×"]
-        for name, row in times.items()
-    ]
-    second = ["One request, ms", "Oscar", "Agentia, warm", "Agentia, cold", "Oscar ÷ cold"]
-    return f"{table(head, rows)}\n{table(second, single)}"
 
 
 def against_release(figures: dict) -> str:
@@ -205,26 +162,54 @@ def reports(figures: dict) -> str:
     return table([size, "ms"], figures["milliseconds"].items())
 
 
+def remote_cost(figures: dict) -> str:
+    rows = (
+        [name.capitalize(), row["browser ms"], row["remote ms"], f"{row['ratio']:.2f}×"]
+        for name, row in figures["medians"].items()
+    )
+    return table(
+        [f"Median of {figures['rounds']}, ms", "In the browser", "At `/mcp`", "Ratio"], rows
+    )
+
+
 LAYOUTS = {
+    "remote_cost": remote_cost,
+    **{
+        f.__name__: f
+        for f in (layouts.mix, layouts.mix_warm, layouts.mix_headline, layouts.mix_sizes)
+    },
     "layers": layers,
     "reports_sqlite": reports,
     "reports_postgresql": reports,
     "growth_sqlite": growth,
     "growth_postgresql": growth,
-    **{f.__name__: f for f in (against_oscar, against_release, weight, agent_cost)},
+    **{f.__name__: f for f in (against_release, weight, agent_cost)},
     **{f.__name__: f for f in (drop, crashes, soak, fuzz, search_scores, search_speed)},
 }
+#: The blocks that show another block's results.
+SOURCES = {"mix_warm": "mix", "mix_headline": "mix"}
+
+
+def _figures(name: str) -> dict | None:
+    file = RESULTS / f"{SOURCES.get(name, name)}.json"
+    if not file.exists():
+        return None
+    figures = json.loads(file.read_text())
+    del figures["machine"], figures["load"]
+    return figures
 
 
 def _block(match: re.Match[str]) -> str:
-    figures = json.loads((RESULTS / f"{match[2]}.json").read_text())
-    del figures["machine"], figures["load"]
-    return f"{match[1]}{LAYOUTS[match[2]](figures)}{match[3]}"
+    figures = _figures(match[2])
+    text = LAYOUTS[match[2]](figures) if figures else "`make bench` has not measured this yet.\n"
+    return f"{match[1]}{text}{match[3]}"
 
 
 def main(arguments: list[str] | None = None) -> None:
-    for page in (DOCS / "performance.md", DOCS / "evaluations.md"):
+    for page in (DOCS / "performance.md", DOCS / "evaluations.md", DOCS.parent / "README.md"):
         page.write_text(BLOCK.sub(_block, page.read_text()))
+    if figures := _figures("mix"):
+        (DOCS / "images" / "mix.svg").write_text(layouts.picture(figures))
 
 
 if __name__ == "__main__":

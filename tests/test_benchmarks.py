@@ -46,7 +46,10 @@ def test_a_target_that_is_just_missed_shows_as_missed_everywhere(figures):
     figures["rate"]["oscar_load_all"]["search"] = [400]
     assert "200 (9.9×, **misses 10×**)" in layouts.mix(figures)
     assert "9.9×, missed" in layouts.picture(figures)
-    assert "listing, 9.9× Vendure for 10×; search page, 5.0× Oscar" in layouts.mix_headline(figures)
+    assert layouts.mix_headline(figures).endswith(
+        "- Filtered, sorted listing: 9.9× Vendure, for a target of 10×\n"
+        "- Search page: 5.0× Oscar, for a target of 10×\n"
+    )
 
 
 def test_vendures_unindexed_search_lifts_no_ratio(figures):

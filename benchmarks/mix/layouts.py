@@ -120,20 +120,23 @@ def mix_warm(figures: dict) -> str:
 def mix_headline(figures: dict) -> str:
     rates = _medians(figures["rate"])
     vendure, oscar = _ratios(rates, "vendure"), _against_faster_oscar(rates)
+    shortfall = _shortfall(min(_medians(figures["orders"])["agentia"].values()))
     missed = [
-        f"{bar.name.lower()}, {bar.ratio:.1f}× {peer} for {bar.target}×"
+        f"- {bar.name}: {bar.ratio:.1f}× {peer}, for a target of {bar.target}×"
         for peer, bars in _bars(rates).items()
         for bar in bars
         if bar.is_missed
     ]
-    verdict = f"Targets missed: {'; '.join(missed)}." if missed else "It meets every target."
+    verdict = (
+        "\n".join(["It misses these targets:", "", *missed]) if missed else "It meets every target."
+    )
     return (
         f"On two cores, while it sells, Agentia answers **{rates['agentia']['mix']:,.0f} varied "
         f"requests a second** on {figures['catalogue']}\n({figures['products']:,} products). That "
         f"is **{oscar['mix']:.1f}× django-oscar** and, with searches left out, "
         f"**{vendure['browsing']:.1f}× Vendure**.\nOne listing asked again and again gets "
-        f"{figures['warm']['agentia']['listing']:,.0f} a second.\n{verdict}\n"
-    ) + _shortfall(min(_medians(figures["orders"])["agentia"].values()))
+        f"{figures['warm']['agentia']['listing']:,.0f} a second.\n{shortfall}{verdict}\n"
+    )
 
 
 def _limit(kind: str, size: int) -> int:
