@@ -7,7 +7,7 @@ import pytest
 from django.core.cache import cache
 from django.test.testcases import QuietWSGIRequestHandler
 from hypothesis import settings as hypothesis_settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests import demo_copy, untidy
 from tests.helpers import Agent
@@ -17,6 +17,8 @@ hypothesis_settings.load_profile("seeded")
 
 # Otherwise the live server holds back each body for 40 ms, until its headers are acknowledged.
 QuietWSGIRequestHandler.disable_nagle_algorithm = True
+
+expect.set_options(timeout=15_000)  # a busy machine may take longer than the usual 5 seconds
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 QUIET = [

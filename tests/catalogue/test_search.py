@@ -161,6 +161,12 @@ def test_qualifiers_are_loosened_with_a_notice_before_any_limit(boutique, shoppe
     assert shopper.call("search_products", query="green dress")["relaxed"] == ["Green"]
 
 
+def test_a_piece_named_after_a_kind_that_is_not_sold_stands_in_with_a_notice(boutique, shopper):
+    result = shopper.call("search_products", query="shawl")
+    assert [piece["productId"] for piece in result["products"]] == ["cardigan"]
+    assert result["relaxed"]
+
+
 def test_a_limit_that_nothing_meets_is_left_out_with_a_notice(boutique, shopper, client):
     def ask(query, **filters):
         result = shopper.call("search_products", query=query, **filters)
