@@ -21,6 +21,7 @@ from benchmarks.support import Postgres, Visitor
 from tests.operations.machines import ROOT, SETUP, free_port
 
 GENERATED = 1000  # products, when no catalogue is given
+PRODUCT_VIEWS = 12_000
 CARD, SUCCESS = 'class="card-name"', '"success":true'
 FIRST_ADDRESS = ip_address("198.18.0.0")  # the range that is reserved for benchmarks
 
@@ -93,6 +94,11 @@ class Agentia(Shop):
         options = [f"--port={self.port}", f"--workers={WORKERS}"]
         command = [sys.executable, "-m", "agentia", "serve", *options]
         self.start(command, self.env | {"HF_HUB_OFFLINE": "1"}, self.port)
+
+    def warm_up(self, demand: Demand) -> None:
+        """Each worker keeps parts of pages, so a shop just started would show only first views."""
+        self.rehearse(demand, "product", PRODUCT_VIEWS)
+        super().warm_up(demand)
 
     def visitor(self, shopper: Shopper) -> Visitor:
         visitor = Visitor(self.port, address=str(FIRST_ADDRESS + shopper.number))

@@ -223,10 +223,12 @@ class Shop:
         return Round(run.answered, rate, orders / run.seconds, cpu * 1000 / run.answered)
 
     def warm_up(self, demand: Demand) -> None:
-        """Run the mix, with other draws than are measured, to compile code and fill caches."""
-        answered = 0
+        """Compile code and fill caches, with other draws than are measured."""
+        self.rehearse(demand, self.KINDS[-1], WARM_UP_REQUESTS)
+
+    def rehearse(self, demand: Demand, kind: str, requests: int) -> None:
         for turn in range(-MAX_WARM_UPS, 0):
-            wishes = demand.wishes(self.KINDS[-1], turn, WARM_UP_REQUESTS)
-            answered += self.measure(wishes, WARM_UP_SECONDS, sales=1).answered
-            if answered >= WARM_UP_REQUESTS:
+            wishes = demand.wishes(kind, turn, DRAWN * WARM_UP_SECONDS)
+            requests -= self.measure(wishes, WARM_UP_SECONDS, sales=1).answered
+            if requests <= 0:
                 return
