@@ -7,6 +7,7 @@ import pytest
 from django.core.cache import cache
 from django.test.testcases import QuietWSGIRequestHandler
 from hypothesis import settings as hypothesis_settings
+from hypothesis.internal.conjecture import providers
 from playwright.sync_api import expect, sync_playwright
 
 from tests import demo_copy, untidy
@@ -14,6 +15,8 @@ from tests.helpers import Agent
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+# Hypothesis would draw on the constants of whichever modules earlier tests have imported.
+providers.is_local_module_file = lambda path: False
 
 # Otherwise the live server holds back each body for 40 ms, until its headers are acknowledged.
 QuietWSGIRequestHandler.disable_nagle_algorithm = True

@@ -164,7 +164,9 @@ class Boutique(RuleBasedStateMachine):
         """Finish the count that is open, whatever has happened since, and begin another."""
         if self.counting:
             screen, counted, seen = self.counting
-            screen.send(seen + found)
+            if (page := screen.send(seen + found)).status_code == 200:  # it asks about what moved
+                in_count = {field.name: "yes" for _, field in page.context["questions"]}
+                assert screen.send(seen + found, **in_count).status_code == 302
             self.owned[counted] += found
         self.counting = Screen(self.staff.client, "counted", blouse(size).sku), size, left(size)
 

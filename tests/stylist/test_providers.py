@@ -227,6 +227,7 @@ def test_a_compatible_endpoint_gets_its_thought_signature_back(agent, compatible
 def test_the_providers_message_reaches_the_owner_without_the_key(
     agent, staff, model, settings, caplog
 ):
+    caplog.set_level("WARNING", "agentia.agents.stylist")  # an evaluation run silences it
     settings.OPENAI_API_KEY = "test-key"
     said = "There is no such model for test-key."
     model.will(Status(404, said), Status(404, said))
