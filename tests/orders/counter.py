@@ -10,6 +10,7 @@ from django.utils import timezone
 from agentia.operations import queue, scheduler
 from catalog.models import Variant
 from catalog.services import stock
+from orders.admin.steps import refunds_of
 from orders.models import Document, Order
 from tests.helpers import ADDRESS, BLOUSE
 
@@ -51,7 +52,8 @@ def work(staff, order, step, **data):
 
 
 def refund(staff, order, **data):
-    return work(staff, order, "refund", **{"seen": order.refunds.count(), **data})
+    order = Order.objects.get(pk=order.pk)
+    return work(staff, order, "refund", **{"seen": refunds_of(order).count(), **data})
 
 
 def state(order):

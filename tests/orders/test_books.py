@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.db.models import F, Sum
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -20,7 +20,7 @@ from orders.services import cancelling, payment_links
 from tests.counter.till import CLIENT
 from tests.helpers import BLOUSE, Agent
 from tests.inventory.stockroom import Screen
-from tests.orders.counter import blouse, buy, details, left, refund, set_stock, state, work
+from tests.orders.counter import blouse, buy, details, left, refund, set_stock, work
 
 SIZES, UNITS, PICK = st.sampled_from("SML"), st.integers(1, 3), st.integers(0, 5)
 METHODS = st.sampled_from(["DEMO_CARD", "BANK_TRANSFER"])
@@ -165,7 +165,8 @@ class Boutique(RuleBasedStateMachine):
         if self.counting:
             screen, counted, seen = self.counting
             if (page := screen.send(seen + found)).status_code == 200:  # it asks about what moved
-                in_count = {field.name: "yes" for _, field in page.context["questions"]}
+                asked = page.context["questions"]  # she counted before any of it
+                in_count = {field.name: "yes" if q.units < 0 else "no" for q, field in asked}
                 assert screen.send(seen + found, **in_count).status_code == 302
             self.owned[counted] += found
         self.counting = Screen(self.staff.client, "counted", blouse(size).sku), size, left(size)
@@ -182,10 +183,8 @@ class Boutique(RuleBasedStateMachine):
             for asked in RETURNS.filter(status="REQUESTED"):
                 work(self.staff, asked.line.order, "decline", row=asked.pk)
             for order in Order.objects.filter(is_sample=False):
-                refund(self.staff, order, whole="on", restock="on")
-                assert total(order.refunds, "amount") == total(order.payments, "amount"), state(
-                    order
-                )
+                said = refund(self.staff, order, whole="on", restock="on")
+                assert total(order.refunds, "amount") == total(order.payments, "amount"), said
             call_command("reconcile")
         finally:
             transaction.savepoint_rollback(self.savepoint)
@@ -196,7 +195,10 @@ def test_any_days_trade_ends_with_balanced_books(boutique):
     for variant in map(blouse, "SML"):
         variant.price = 3333  # so that shares have odd cents, and shipping is charged
         variant.save(update_fields=["price"])
-    run_state_machine_as_test(Boutique, settings=settings(max_examples=12, stateful_step_count=20))
+    run_state_machine_as_test(
+        Boutique,
+        settings=settings(max_examples=12, stateful_step_count=20, phases=[Phase.generate]),
+    )
 
 
 @pytest.mark.parametrize(

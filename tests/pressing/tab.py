@@ -15,6 +15,15 @@ from tests.helpers import PHONE, delay_network
 from tests.storefront.reading import developer_words
 
 PATIENCE = 3000  # milliseconds for a fault to mend, as when a script moves focus a moment later
+#: The browser may never report the end of a request that a page made just as it was left.
+ABANDONED_SECONDS = 20
+UNWILLING_DEVICE = {
+    "protocol": "ctap2",
+    "transport": "internal",
+    "hasResidentKey": True,
+    "hasUserVerification": True,
+    "isUserVerified": False,
+}
 #: The admin's own views work alike for every model.
 ADMIN_VIEW = re.compile(r"^admin:\w+_(changelist|add|change|delete|history)$")
 
@@ -44,6 +53,10 @@ class Tab:
         self.has_written = False  # whether a form was sent, which may have changed the shop
         self._underway, self._delay = set(), None
         page.add_init_script(path=Path(__file__).with_name("controls.js"))
+        # Without a device that says no at once, the browser's passkey dialog would block all taps.
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("WebAuthn.enable")
+        devtools.send("WebAuthn.addVirtualAuthenticator", {"options": UNWILLING_DEVICE})
         page.on("request", self._sent)
         page.on("requestfinished", lambda request: self._underway.discard(request))
         page.on("requestfailed", lambda request: self._underway.discard(request))
@@ -99,11 +112,11 @@ class Tab:
 
     def settle(self):
         """Wait until the page has its answers and has drawn them."""
-        is_drawn = False
+        is_drawn, deadline = False, time.monotonic() + ABANDONED_SECONDS
         while self._underway or not is_drawn:
-            for request in list(self._underway):
-                if request.resource_type in ("document", "xhr", "fetch"):
-                    request.response()
+            while self._underway and time.monotonic() < deadline:
+                self.page.wait_for_timeout(15)
+            self._underway.clear()
             is_drawn = False
             with suppress(Error):  # raised when another document takes this one's place
                 self.page.wait_for_load_state()

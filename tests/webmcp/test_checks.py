@@ -150,7 +150,7 @@ def test_a_form_made_by_the_tag(add_tool, add_template, options, old, new, error
         (form_of(pin=text(widget=forms.PasswordInput))(), "password"),
     ],
 )
-def test_the_tag_refuses_a_form_that_the_checks_could_not_see(add_tool, form, message):
+def test_the_tag_refuses_a_form_that_the_checks_could_not_see(db, add_tool, form, message):
     add_tool()
     with pytest.raises(ImproperlyConfigured, match=message):
         Template(TAGGED).render(Context({"form": form}))
