@@ -17,13 +17,9 @@ from tests.storefront.reading import developer_words
 PATIENCE = 3000  # milliseconds for a fault to mend, as when a script moves focus a moment later
 #: The browser may never report the end of a request that a page made just as it was left.
 ABANDONED_SECONDS = 20
-UNWILLING_DEVICE = {
-    "protocol": "ctap2",
-    "transport": "internal",
-    "hasResidentKey": True,
-    "hasUserVerification": True,
-    "isUserVerified": False,
-}
+#: She dismisses the browser's passkey dialog, which would otherwise block every tap.
+DISMISS_PASSKEYS = """navigator.credentials.get = navigator.credentials.create =
+    () => Promise.reject(new DOMException("Dismissed", "NotAllowedError"))"""
 #: The admin's own views work alike for every model.
 ADMIN_VIEW = re.compile(r"^admin:\w+_(changelist|add|change|delete|history)$")
 
@@ -53,10 +49,7 @@ class Tab:
         self.has_written = False  # whether a form was sent, which may have changed the shop
         self._underway, self._delay = set(), None
         page.add_init_script(path=Path(__file__).with_name("controls.js"))
-        # Without a device that says no at once, the browser's passkey dialog would block all taps.
-        devtools = page.context.new_cdp_session(page)
-        devtools.send("WebAuthn.enable")
-        devtools.send("WebAuthn.addVirtualAuthenticator", {"options": UNWILLING_DEVICE})
+        page.add_init_script(f"if (navigator.credentials) {DISMISS_PASSKEYS}")
         page.on("request", self._sent)
         page.on("requestfinished", lambda request: self._underway.discard(request))
         page.on("requestfailed", lambda request: self._underway.discard(request))
