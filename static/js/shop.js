@@ -113,7 +113,7 @@ function keepCollectionConsistent({ target }) {
 }
 document.addEventListener("change", keepCollectionConsistent, { capture: true });
 
-// A button that asks for a passkey names the script for it, which no page needs before that.
+// The button names its script, which no page needs before.
 function askForPasskey(event) {
   const button = event.target.closest("[data-passkey]");
   if (!button) return;

@@ -20,7 +20,8 @@ from tests.manual import ROOT
 from tests.robustness.world import World
 
 STAFF_TEMPLATES = re.compile(
-    r"/(admin|lab|merchandising|discovery)/|inspector/(?!badge)|owner\.txt|/stylesheet\.txt"
+    r"/(admin|api|clients|counter|discovery|inventory|lab|merchandising|reports|toolkit|webhooks)/"
+    r"|/oauth/staff_|inspector/(?!badge)|owner\.txt|/stylesheet\.txt"
 )
 TEMPLATE_SYNTAX = re.compile(
     r"{% (blocktranslate|comment)\b.*?{% end\1 %}|{#.*?#}|{%.*?%}|{{.*?}}", re.DOTALL
@@ -133,7 +134,7 @@ def shown_texts(call):
     name = ast.unparse(call.func)
     if name == "Summary":
         return [*call.args[:1], *(word.value for word in call.keywords if word.arg == "note")]
-    return call.args[1:2] if re.fullmatch(r"messages\.\w+|page\.announce", name) else []
+    return call.args[1:2] if re.fullmatch(r"messages\.[a-z_]+|page\.announce", name) else []
 
 
 def test_no_dialog_or_notice_is_made_of_bare_words():

@@ -17,12 +17,15 @@ FITTING = "/fitting/FNDU35SCRWMS:yVU-pnDrYSJK8PUQ8hT-Kd3xElR7dTNnOjDH6lggtXE/"
 MEMBERS_ORDER = "C7G6P-5F42L"
 
 MOVED_TABLES = {"catalog_shop": "shop_shop", "catalog_change": "shop_change"}
+TRACKING = ("carrier", "tracking_number", "tracking_url")
 
 
 def as_migrated(table, row):
     """The row with the changes that migrations make on purpose."""
     if table == "accounts_user":
         return row | {"email": row["email"].replace("xn--strae-oqa", "straße")}
+    if table in ("orders_order", "orders_returnrequest"):  # their parcels have the tracking now
+        return row | {name: None for name in TRACKING if name in row}
     if table == "stylist_usage":  # each row is the whole shop's now
         return row | {"who": None}
     if table == "django_content_type" and f"{row['app_label']}_{row['model']}" in MOVED_TABLES:
@@ -73,6 +76,9 @@ def test_every_row_and_picture_is_still_there(shop):
         ]
         for row in rows:
             assert as_migrated(table, row) in kept, table
+    parcels = {row["order_id"]: row for row in after["orders_shipment"] if not row["replaces_id"]}
+    for order in (row for row in before["orders_order"] if row["shipped_at"]):
+        assert [parcels[order["id"]][name] for name in TRACKING] == [order[n] for n in TRACKING]
     del files["shop.json"]
     assert files.items() <= kept_files.items()
 

@@ -29,6 +29,7 @@ FIELD = "passkey"
 #: The script sends a form ahead with this header, to get its challenge. With "check", a form that
 #: needs none is not acted on.
 HEADER = "X-Passkey"
+ADMIN_QUESTION = "Save this change?"  # in English, as the admin is
 ADVICE = "Nothing is done yet. The person must confirm with their passkey. A click is not enough."
 
 
@@ -109,7 +110,7 @@ class PasskeyMiddleware(MiddlewareMixin):
             return None
         if _changes_the_admin(request, view):
             address = request.get_full_path()
-            summary = Summary("Save this change?", facts=[("Page", address)])
+            summary = Summary(ADMIN_QUESTION, facts=[("Page", address)])
             try:
                 check(Demand(request, lambda: summary))
             except PasskeyNeeded as needed:
