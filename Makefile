@@ -4,14 +4,18 @@ BIN := $(VENV)/bin
 TEMPLATES := templates webmcp/templates
 PRETTIER := npx --yes prettier@3.10.3 --print-width 100 --log-level warn '{,webmcp/}static/**/*.{css,js}'
 
-.PHONY: run test interop check format messages bench lock
+.PHONY: run test press interop check format messages bench lock
 
 run: $(VENV)/.runs
 	$(BIN)/agentia demo $(ARGS)
 
 test: $(VENV)/.tests
 	scripts/install-test-programs $(BIN)
-	$(BIN)/pytest -q -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'not exploration' $(ARGS)
+
+press: $(VENV)/.tests
+	scripts/install-test-programs $(BIN)
+	$(BIN)/pytest -q -n 2 -m exploration tests/pressing
 
 interop: $(VENV)/.tests
 	cd tests/interop && npm install --no-package-lock --ignore-scripts --no-audit --no-fund

@@ -15,8 +15,6 @@ from tests.helpers import PHONE, delay_network
 from tests.storefront.reading import developer_words
 
 PATIENCE = 3000  # milliseconds for a fault to mend, as when a script moves focus a moment later
-#: The browser may never report the end of a request that a page made just as it was left.
-ABANDONED_SECONDS = 20
 #: She dismisses the browser's passkey dialog, which would otherwise block every tap.
 DISMISS_PASSKEYS = """navigator.credentials.get = navigator.credentials.create =
     () => Promise.reject(new DOMException("Dismissed", "NotAllowedError"))"""
@@ -105,11 +103,11 @@ class Tab:
 
     def settle(self):
         """Wait until the page has its answers and has drawn them."""
-        is_drawn, deadline = False, time.monotonic() + ABANDONED_SECONDS
+        is_drawn = False
         while self._underway or not is_drawn:
-            while self._underway and time.monotonic() < deadline:
-                self.page.wait_for_timeout(15)
-            self._underway.clear()
+            for request in list(self._underway):
+                if request.resource_type in ("document", "xhr", "fetch"):
+                    request.response()
             is_drawn = False
             with suppress(Error):  # raised when another document takes this one's place
                 self.page.wait_for_load_state()

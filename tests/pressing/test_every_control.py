@@ -19,6 +19,7 @@ def open_tab(open_browser, live_server):
     )
 
 
+@pytest.mark.exploration
 @pytest.mark.parametrize("screen", SCREENS)
 def test_every_kind_of_control_behaves_for_a_guest_a_member_and_staff(
     open_tab, untidy_shop, screen
